@@ -1,0 +1,78 @@
+"""How a handler is registered, and where it runs.
+
+A handler takes its method's parameters as keyword arguments in snake_case, already validated
+against methods.json and with defaults filled in. It gets the `request` too if it names one, and
+`timeout` only if it names it. It returns the result, or raises `DriverError` or `gdb.error`.
+"""
+
+from __future__ import annotations
+
+import enum
+from typing import Any, Callable, NamedTuple, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A handler that returns this answers the request itself, later.
+DEFERRED: Any = object()
+
+
+class Place(enum.Enum):
+    SOCKET = "on the socket thread, at once; it must not call gdb"
+    POSTED = "on gdb's thread, between commands, unseen"
+    PROMPT = "on gdb's thread, as a foreground command at the person's prompt"
+
+
+class Needs(enum.Enum):
+    """Checked before the handler runs; a request that the state forbids fails, naming it."""
+
+    NOTHING = "also while the program runs, when a failing `gdb.execute` would crash gdb 13"
+    STILL = "the program is not running, and may not exist"
+    PAUSED = "a live process or a core, not running"
+
+
+class Handler(NamedTuple):
+    function: Callable[..., Any]
+    place: Place
+    needs: Needs
+
+
+class NeedsPrompt(Exception):
+    """Raised by a read that turns out to have side effects.
+
+    The handler is called again as an action, with `request.at_prompt` true, unless its client is
+    read-only or someone else holds control.
+    """
+
+
+handlers: dict[str, Handler] = {}
+
+
+def _register(name: str, place: Place, needs: Needs) -> Callable[[Function], Function]:
+    def register(function: Function) -> Function:
+        handlers[name] = Handler(function, place, needs)
+        return function
+
+    return register
+
+
+def immediate(name: str) -> Callable[[Function], Function]:
+    return _register(name, Place.SOCKET, Needs.NOTHING)
+
+
+def read(name: str, needs: Needs = Needs.PAUSED) -> Callable[[Function], Function]:
+    """A read must leave the person's frame, thread, settings and value history as they were.
+
+    A long one is a generator: it yields progress (`message`, `done`, `total`) every few tens of
+    milliseconds and returns its result. The person and other clients get their turn at each
+    yield, and a cancel or a timeout closes it there.
+    """
+    return _register(name, Place.POSTED, needs)
+
+
+def action(name: str, needs: Needs = Needs.STILL) -> Callable[[Function], Function]:
+    """An action does its work through `console.run`, which echoes and journals it.
+
+    With `Needs.NOTHING` it is posted instead while the program runs, and must then use only
+    gdb's Python API and `console.echo`; `request.at_prompt` tells which.
+    """
+    return _register(name, Place.PROMPT, needs)

@@ -1,0 +1,73 @@
+export const ERROR_CODES = {
+  parse_error: 'The line is not JSON.',
+  invalid_request: 'The JSON is not a request.',
+  unknown_method: 'No such method.',
+  invalid_params: 'A parameter is missing, unknown or of the wrong type.',
+  limit: 'The request exceeds a stated limit.',
+  unsupported: 'This session or target cannot do that.',
+  not_running: 'The request needs a program that has been started.',
+  running: 'The program is running; interrupt it or wait.',
+  busy: 'The debugger is executing another command.',
+  waiting: 'The debugger is asking the person something.',
+  ended: 'The session has ended.',
+  failed: 'The debugger died.',
+  debugger_error: 'The debugger refused; the message is its own.',
+  stale_ref: 'The program has resumed since that `ref` was handed out.',
+  not_found: 'The named thing does not exist.',
+  timeout: 'No answer came in time.',
+  cancelled: 'The caller or an interrupt cancelled the request.',
+  read_only: 'The client is read-only.',
+  controlled: 'Someone else holds control.',
+  no_session: 'No session matches.',
+  ambiguous_session: 'Several sessions match.',
+  bad_program: 'The file cannot be debugged.',
+  missing_tool: 'A program that gdb-driver needs is not installed.',
+  spawn_failed: 'The session could not start.',
+  unsafe: 'A folder or socket is open to another user.',
+  io_error: 'A file could not be read or written.',
+  internal: 'A bug in gdb-driver.',
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_CODES;
+
+export interface WireError {
+  code: ErrorCode;
+  /** The cause. */
+  message: string;
+  /** The remedy. */
+  hint?: string;
+  /** Facts for programs, such as `state`, or the `output` of a command that failed. */
+  data?: Record<string, unknown>;
+}
+
+export class DriverError extends Error {
+  override readonly name = 'DriverError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint?: string,
+    readonly data?: Record<string, unknown>,
+  ) {
+    super(message);
+  }
+
+  static fromWire({ code, message, hint, data }: WireError): DriverError {
+    return new DriverError(code, message, hint, data);
+  }
+
+  /** Anything that is not already one of ours is a bug. */
+  static from(error: unknown): DriverError {
+    if (error instanceof DriverError) return error;
+    const message = error instanceof Error ? error.message : String(error);
+    return new DriverError('internal', message, 'This is a bug in gdb-driver; please report it.');
+  }
+
+  toJSON(): WireError {
+    return { code: this.code, message: this.message, hint: this.hint, data: this.data };
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is DriverError {
+  return error instanceof DriverError && codes.includes(error.code);
+}

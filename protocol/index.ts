@@ -1,0 +1,14 @@
+// Types only, but for the errors: importing this file must not load zod, which the CLI's start-up
+// time and the renderer's bundle cannot afford. The schemas are in `methods.ts` and `events.ts`.
+export * from './errors';
+export type * from './core/comparison';
+export type * from './core/reports';
+export type * from './core/sessions';
+export type * from './core/terminals';
+export type * from './debugger/binary';
+export type * from './debugger/inspection';
+export type * from './debugger/session';
+export type * from './define';
+export type * from './events';
+export type * from './methods';
+export type * from './types';
