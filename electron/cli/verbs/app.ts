@@ -1,0 +1,3 @@
+import type { Verb } from '../verb';
+
+export const appVerbs: Verb[] = [];

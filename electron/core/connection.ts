@@ -1,0 +1,98 @@
+import { createConnection, type Socket } from 'node:net';
+import { DriverError, type Progress, type SessionEvent, type WireError } from '../../protocol';
+import { LineSplitter } from './lineSplitter';
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+}
+
+interface Pending extends RequestOptions {
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+interface Reply {
+  id: number;
+  result?: unknown;
+  error?: WireError;
+  progress?: Progress;
+}
+
+/** The socket could not be reached, or closed. The session knows why. */
+export class Disconnected extends Error {}
+
+/** JSON lines to one debugger socket, with any number of requests in flight. */
+export class Connection {
+  onEvent?: (event: SessionEvent) => void;
+  readonly closed: Promise<void>;
+  private readonly socket: Socket;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 1;
+
+  constructor(path: string) {
+    const splitter = new LineSplitter();
+    this.socket = createConnection(path);
+    this.socket.on('data', (chunk) => splitter.push(chunk).forEach((line) => this.receive(line)));
+    this.socket.on('error', () => this.socket.destroy());
+    this.closed = new Promise((resolve) => {
+      this.socket.on('close', () => {
+        for (const request of [...this.pending.values()]) request.reject(new Disconnected());
+        resolve();
+      });
+    });
+  }
+
+  get open(): boolean {
+    return !this.socket.destroyed;
+  }
+
+  /** An abort rejects with the signal's reason and tells the debugger to give the request up. */
+  async request(method: string, params: object, options: RequestOptions = {}): Promise<unknown> {
+    const { signal, onProgress } = options;
+    signal?.throwIfAborted();
+    if (!this.open) throw new Disconnected();
+    const id = this.nextId++;
+    const abort = () => {
+      this.send({ id: this.nextId++, method: 'cancel', params: { id } });
+      this.pending.get(id)?.reject(signal?.reason);
+    };
+    try {
+      return await new Promise((resolve, reject) => {
+        this.pending.set(id, { resolve, reject, onProgress });
+        signal?.addEventListener('abort', abort);
+        this.socket.ref();
+        this.send({ id, method, params, progress: onProgress && true });
+      });
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      this.pending.delete(id);
+      // An idle connection must not keep a finished script alive.
+      if (this.pending.size === 0 && !this.onEvent) this.socket.unref();
+    }
+  }
+
+  close(): void {
+    this.socket.destroy();
+  }
+
+  private send(message: object): void {
+    this.socket.write(JSON.stringify(message) + '\n');
+  }
+
+  private receive(line: string): void {
+    let message: Reply | SessionEvent;
+    try {
+      message = JSON.parse(line) as Reply | SessionEvent;
+      if ('event' in message && !this.onEvent) return;
+    } catch {
+      // Whatever listens there is not a debugger of ours.
+      return this.close();
+    }
+    if ('event' in message) return this.onEvent?.(message);
+    const request = this.pending.get(message.id);
+    if (message.progress) request?.onProgress?.(message.progress);
+    else if (message.error) request?.reject(DriverError.fromWire(message.error));
+    else request?.resolve(message.result);
+  }
+}

@@ -1,0 +1,20 @@
+import type { CoreMethod } from '../../protocol';
+import { coreMethods } from '../../protocol/methods';
+import { validate } from '../../protocol/validate';
+import { comparisonHandlers } from './comparison/handlers';
+import type { CallContext, Handlers } from './core';
+import { reportHandlers } from './reports/handlers';
+import { sessionHandlers } from './sessions/handlers';
+import { terminalHandlers } from './terminals/handlers';
+
+const handlers: Handlers<typeof coreMethods> = {
+  ...sessionHandlers,
+  ...terminalHandlers,
+  ...comparisonHandlers,
+  ...reportHandlers,
+};
+
+export function runHandler(method: CoreMethod, params: unknown, context: CallContext): unknown {
+  const handler = handlers[method] as (params: unknown, context: CallContext) => unknown;
+  return handler(validate(method, coreMethods[method], params), context);
+}

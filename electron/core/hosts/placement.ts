@@ -1,0 +1,17 @@
+/** Where a session's panes are. It is stored in the session's record. */
+export type Placement = TmuxPlacement | PtyPlacement;
+
+export interface TmuxPlacement {
+  host: 'tmux';
+  tmuxSocket: string;
+  pane: string;
+  programPane?: string;
+  /** The person's own pane, in which they sourced the plugin. We never close it. */
+  adopted?: boolean;
+}
+
+export interface PtyPlacement {
+  host: 'pty';
+  holderSocket: string;
+  programPane?: boolean;
+}

@@ -1,0 +1,21 @@
+const NEWLINE = 0x0a;
+
+/** Cuts a byte stream into lines, decoding only whole ones so that no character is split. */
+export class LineSplitter {
+  private parts: Buffer[] = [];
+
+  /** Bytes held of a line that has not ended yet. */
+  get pendingBytes(): number {
+    return this.parts.reduce((sum, part) => sum + part.length, 0);
+  }
+
+  push(chunk: Buffer): string[] {
+    const lines: string[] = [];
+    let start = 0;
+    for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
+      lines.push(Buffer.concat([...this.parts.splice(0), chunk.subarray(start, end)]).toString());
+    }
+    if (start < chunk.length) this.parts.push(chunk.subarray(start));
+    return lines;
+  }
+}

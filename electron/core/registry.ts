@@ -1,0 +1,126 @@
+import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Author, Breakpoint, Params } from '../../protocol';
+import { writeAtomically } from './files';
+import type { Placement } from './hosts/placement';
+import type { Paths } from './paths';
+import type { ProcessIdentity } from './processIdentity';
+
+export const RECORD_VERSION = 1;
+
+/** `ID.json`, written by whoever starts the session. */
+export interface SessionRecord {
+  version: number;
+  id: string;
+  name?: string;
+  /** `gdb`, the name of a profile, or `terminal`. */
+  adapter: string;
+  title: string;
+  createdAt: string;
+  cwd: string;
+  /** Where the debugger methods are served; a plain terminal has none. */
+  sock?: string;
+  placement?: Placement;
+  /** What runs in the main pane. Until it exists, the process that is starting it. */
+  process: ProcessIdentity;
+  command?: string[];
+  /** How a gdb session was spawned, with absolute paths, so that it can be revived. */
+  launch?: Params<'spawn'>;
+  programTty?: string;
+}
+
+/** `ID.debugger.json`, written by whatever serves the socket: what is needed once it is dead. */
+export interface DebuggerRecord {
+  version: number;
+  process: ProcessIdentity;
+  sock: string;
+  ready: boolean;
+  /** It exited on purpose. */
+  ended?: boolean;
+  holder?: Author;
+  program?: string;
+  /** When the program's file was last changed, as of loading it, in milliseconds. */
+  programTime?: number;
+  /** A process that the debugger launched, which must not outlive a stopped session. */
+  child?: ProcessIdentity;
+  breakpoints?: Breakpoint[];
+  /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
+  origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;
+}
+
+/** Each file has one writer and is replaced whole, so there is nothing to lock. */
+export class Registry {
+  constructor(private readonly paths: Paths) {}
+
+  newId(): string {
+    for (;;) {
+      const id = Math.random().toString(16).slice(2, 8);
+      // An id of digits alone would be taken for a number by `drive raw` and by spreadsheets.
+      if (/^[a-f][\da-f]{5}$/.test(id) && !this.read(id)) return id;
+    }
+  }
+
+  all(): SessionRecord[] {
+    const files = readdirSync(this.paths.sessions).filter((file) => file.endsWith('.json'));
+    const ids = new Set(files.map((file) => file.slice(0, file.indexOf('.'))));
+    return [...ids]
+      .flatMap((id) => this.read(id) ?? [])
+      .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+  }
+
+  read(id: string): SessionRecord | undefined {
+    const record = readRecord<SessionRecord>(this.file(`${id}.json`));
+    if (record) return typeof record.createdAt === 'string' ? record : undefined;
+    const { origin, version, sock, process, program } = this.readDebugger(id) ?? {};
+    if (!origin || !version || !process) return undefined;
+    return {
+      version,
+      id,
+      adapter: 'gdb',
+      title: basename(program ?? 'gdb'),
+      sock,
+      process,
+      ...origin,
+    };
+  }
+
+  readDebugger(id: string): DebuggerRecord | undefined {
+    return readRecord(this.file(`${id}.debugger.json`));
+  }
+
+  write(record: SessionRecord): void {
+    writeAtomically(this.file(`${record.id}.json`), JSON.stringify(record));
+  }
+
+  writeDebugger(id: string, record: DebuggerRecord): void {
+    writeAtomically(this.file(`${id}.debugger.json`), JSON.stringify(record));
+  }
+
+  remove(id: string): void {
+    for (const file of readdirSync(this.paths.sessions)) {
+      if (file.startsWith(`${id}.`)) rmSync(this.file(file), { force: true });
+    }
+  }
+
+  /** Calls back with the id of each session whose files change. Returns how to stop. */
+  watch(onChange: (id: string) => void): () => void {
+    const watcher = watch(this.paths.sessions, (_, file) => {
+      if (file?.endsWith('.json')) onChange(file.slice(0, file.indexOf('.')));
+    });
+    return () => watcher.close();
+  }
+
+  private file(name: string): string {
+    return join(this.paths.sessions, name);
+  }
+}
+
+function readRecord<T extends { process: ProcessIdentity }>(path: string): T | undefined {
+  try {
+    const record = JSON.parse(readFileSync(path, 'utf8')) as T;
+    return Number.isInteger(record.process.pid) ? record : undefined;
+  } catch {
+    // Removed since it was listed, or not ours.
+    return undefined;
+  }
+}

@@ -1,0 +1,200 @@
+import {
+  DriverError,
+  type Author,
+  type DebuggerMethod,
+  type Params,
+  type Question,
+  type Result,
+  type SessionEvent,
+} from '../../protocol';
+import { Connection, Disconnected, type RequestOptions } from './connection';
+import type { Terminal } from './hosts/host';
+import type { Env, Paths } from './paths';
+import { isAlive } from './processIdentity';
+import { questionOnLine } from './question';
+import type { DebuggerRecord, Registry, SessionRecord } from './registry';
+
+/** How long a request goes unanswered before we check that the debugger answers at all. */
+const SUSPICION_MS = 400;
+
+export interface SessionContext {
+  readonly env: Env;
+  readonly paths: Paths;
+  readonly registry: Registry;
+  readonly author: Author;
+  readonly readOnly: boolean;
+}
+
+export interface Subscription {
+  /** Number of the latest event at the time of subscribing. */
+  seq: number;
+  /** Settles when the debugger goes away, or on `close`. */
+  closed: Promise<void>;
+  close(): void;
+}
+
+/** One front end's handle on a session: its record, its socket and its panes. */
+export class Session {
+  private connection?: Connection;
+
+  constructor(
+    private readonly context: SessionContext,
+    public record: SessionRecord,
+  ) {}
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get alive(): boolean {
+    return isAlive(this.record.process);
+  }
+
+  get connected(): boolean {
+    return this.connection?.open ?? false;
+  }
+
+  get debuggerRecord(): DebuggerRecord | undefined {
+    return this.context.registry.readDebugger(this.id);
+  }
+
+  async request<M extends DebuggerMethod>(
+    method: M,
+    params: Params<M>,
+    options: RequestOptions = {},
+  ): Promise<Result<M>> {
+    const connection = this.connection?.open ? this.connection : (this.connection = this.connect());
+    const frozen = new AbortController();
+    const forward = () => frozen.abort(options.signal?.reason);
+    options.signal?.throwIfAborted();
+    options.signal?.addEventListener('abort', forward);
+    const watchdog = setTimeout(() => void this.failIfFrozen(connection, frozen), SUSPICION_MS);
+    try {
+      return (await connection.request(method, params, {
+        ...options,
+        signal: frozen.signal,
+      })) as Result<M>;
+    } catch (error) {
+      throw error instanceof Disconnected ? this.whyGone() : error;
+    } finally {
+      clearTimeout(watchdog);
+      options.signal?.removeEventListener('abort', forward);
+    }
+  }
+
+  /** Events come on a connection of their own, so that a flood of them delays no reply. */
+  async subscribe(
+    listener: (event: SessionEvent) => void,
+    params: Params<'subscribe'> = {},
+  ): Promise<Subscription> {
+    const connection = this.connect();
+    connection.onEvent = listener;
+    try {
+      const { seq } = (await connection.request('subscribe', params)) as Result<'subscribe'>;
+      return { seq, closed: connection.closed, close: () => connection.close() };
+    } catch (error) {
+      connection.close();
+      throw error instanceof Disconnected ? this.whyGone() : error;
+    }
+  }
+
+  async terminal(): Promise<Terminal> {
+    const { placement } = this.record;
+    if (!placement) {
+      throw new DriverError(
+        'unsupported',
+        `Session ${this.id} has no pane that gdb-driver can reach.`,
+        'Run gdb inside tmux, or start it with `drive spawn`.',
+      );
+    }
+    const { hostFor } = await import('./hosts');
+    return hostFor(this.context, placement.host).open(this.id, placement);
+  }
+
+  /** For actions that bypass the socket. The lock is read from disk: the debugger may be frozen. */
+  assertMayAct(): void {
+    const holder = this.alive ? this.debuggerRecord?.holder : undefined;
+    const { kind, name } = this.context.author;
+    if (!holder || (holder.kind === kind && holder.name === name)) return;
+    throw new DriverError(
+      'controlled',
+      `${holder.name} (${holder.kind}) has taken control of this session.`,
+      'Reads still work. Act again once control is released.',
+      { holder },
+    );
+  }
+
+  /** What the pane is asking, for when the debugger cannot say. */
+  async questionOnScreen(): Promise<Question | undefined> {
+    if (this.record.adapter !== 'gdb') return undefined;
+    try {
+      return questionOnLine((await (await this.terminal()).screen('main')).cursorLine);
+    } catch {
+      return undefined;
+    }
+  }
+
+  disconnect(): void {
+    this.connection?.close();
+  }
+
+  private connect(): Connection {
+    if (!this.record.sock) {
+      throw new DriverError(
+        'unsupported',
+        `Session ${this.id} is a plain terminal, not a debugger.`,
+        'Use keys, type, screen and output, or start it with an adapter.',
+      );
+    }
+    const connection = new Connection(this.record.sock);
+    const { author, readOnly } = this.context;
+    // Requests are handled in order, so nothing need wait for this one.
+    connection.request('hello', { author, readOnly }).catch(() => connection.close());
+    return connection;
+  }
+
+  private async failIfFrozen(connection: Connection, frozen: AbortController): Promise<void> {
+    const answers = () =>
+      connection.request('ping', {}, { signal: AbortSignal.timeout(SUSPICION_MS) }).then(
+        () => true,
+        () => false,
+      );
+    if (await answers()) return;
+    const question = await this.questionOnScreen();
+    if (!question) return;
+    frozen.abort(
+      new DriverError(
+        'waiting',
+        `gdb is waiting: the person is in a ${question.cause} block or prompt.`,
+        'Finish it in the pane, then try again.',
+        { state: 'waiting', question },
+      ),
+    );
+  }
+
+  private whyGone(): DriverError {
+    const served = this.debuggerRecord;
+    if (served?.ended || !this.context.registry.read(this.id)) {
+      return new DriverError(
+        'ended',
+        `Session ${this.id} has ended.`,
+        'Start another with `drive spawn PROGRAM`.',
+        { state: 'ended' },
+      );
+    }
+    if (!served && this.alive) {
+      return new DriverError(
+        'busy',
+        `Session ${this.id} is still starting.`,
+        'Try again in a moment.',
+        { state: 'starting' },
+      );
+    }
+    return new DriverError(
+      'failed',
+      `Session ${this.id} has failed: its debugger died.`,
+      '`drive status` shows its last output, and `drive restart` brings it back.',
+      { state: 'failed' },
+    );
+  }
+}
