@@ -1,0 +1,152 @@
+// What a window's renderer and its backend say to each other, over Electron IPC or a WebSocket.
+// None of it is served on a session's socket.
+import { z } from 'zod';
+import { spawnParams, type SessionInfo } from './core/sessions';
+import { PaneName } from './core/terminals';
+import { launchSettings } from './debugger/targets';
+import { Done, flag, method, natural, text } from './define';
+import type { WireError } from './errors';
+import type { SessionEvent } from './events';
+import type { Method, Params, Result } from './methods';
+import { Breakpoint, type Progress } from './types';
+
+export const Preferences = z.object({
+  layout: z.unknown().optional().describe("The panels' arrangement, opaque to the backend"),
+  theme: z.enum(['system', 'light', 'dark']).optional(),
+  fontSize: z.number().min(6).max(72).optional(),
+});
+export type Preferences = z.infer<typeof Preferences>;
+
+export const ProgramMemory = z.object({
+  program: text('Absolute path'),
+  openedAt: text('When the app last launched it, in ISO 8601').optional(),
+  launch: z.object(launchSettings).default({}),
+  breakpoints: z.array(Breakpoint).default([]),
+  watches: z.array(z.string()).default([]),
+  sourceMappings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
+});
+export type ProgramMemory = z.infer<typeof ProgramMemory>;
+
+export const MenuCommand = z.object({
+  id: z.string(),
+  title: z.string(),
+  keys: text('Shown beside it, such as Ctrl+Shift+P; the renderer handles the key').optional(),
+  menu: text('The menu that holds it, such as File, View or Run'),
+  group: text('A separator goes wherever this changes').optional(),
+  enabled: z.boolean().default(true),
+});
+export type MenuCommand = z.input<typeof MenuCommand>;
+
+const program = text('Absolute path of the program');
+const mirror = natural('Chosen by the renderer');
+const size = z.int().min(2).max(2000);
+
+export const windowMethods = {
+  preferences: method('read', "The user's saved preferences", {}, Preferences),
+  savePreferences: method('action', 'Change some preferences', Preferences.shape, Done),
+  programMemory: method('read', 'What is remembered of a program', { program }, ProgramMemory),
+  saveWatches: method(
+    'action',
+    "Remember a program's watch expressions",
+    { program, watches: z.array(z.string()) },
+    Done,
+  ),
+  recentPrograms: method(
+    'read',
+    'The programs that the app has launched, latest first',
+    {},
+    z.object({ programs: z.array(ProgramMemory) }),
+  ),
+  forgetRecent: method('action', 'Take a program off the recent list', { program }, Done),
+  launch: method(
+    'action',
+    '`spawn`, then restore what is remembered of the program and push `show`',
+    spawnParams,
+    z.object({ session: z.string() }),
+  ),
+  completePath: method(
+    'read',
+    'Paths that start with some text; those of folders end with a slash',
+    { text: text('The start of a path'), foldersOnly: flag('Leave files out') },
+    z.object({ paths: z.array(z.string()) }),
+  ),
+  openMirror: method(
+    'read',
+    'Start pushing a pane',
+    { mirror, session: z.string(), pane: PaneName },
+    Done,
+  ),
+  resizeMirror: method('action', 'Ask for a size', { mirror, cols: size, rows: size }, Done),
+  closeMirror: method('read', 'Stop pushing a pane', { mirror }, Done),
+};
+
+/** Only the desktop app has these; the web mode answers `unsupported`. */
+export const desktopMethods = {
+  choosePath: method(
+    'read',
+    'Ask for a file or folder in a native dialog',
+    { title: z.string(), kind: z.enum(['file', 'folder']), start: z.string().optional() },
+    z.object({ path: text('Absent if the dialog was dismissed').optional() }),
+  ),
+  saveText: method(
+    'action',
+    'Ask where to save some text, and save it',
+    { name: text('Suggested file name'), text: z.string() },
+    z.object({ saved: z.boolean() }),
+  ),
+  readClipboard: method('read', "The clipboard's text", {}, z.object({ text: z.string() })),
+  writeClipboard: method('action', 'Put text on the clipboard', { text: z.string() }, Done),
+  setMenu: method('action', 'Fill the native menu', { commands: z.array(MenuCommand) }, Done),
+};
+
+type Specs = typeof windowMethods & typeof desktopMethods;
+export type WindowMethod = keyof Specs;
+export type WindowValidParams<M extends WindowMethod> = z.output<Specs[M]['params']>;
+
+export type AnyMethod = Method | WindowMethod;
+export type AnyParams<M extends AnyMethod> = M extends WindowMethod
+  ? z.input<Specs[M]['params']>
+  : Params<M & Method>;
+export type AnyResult<M extends AnyMethod> = M extends WindowMethod
+  ? z.output<Specs[M]['result']>
+  : Result<M & Method>;
+
+/** What the backend tells the renderer unasked. */
+export interface Pushes {
+  /** Every session, oldest first: once on connecting, then whenever any of it changes. */
+  sessions: { sessions: SessionInfo[] };
+  /** A debugger's events flow from now on, so read its state. Again after a revival or reconnection. */
+  subscribed: { session: string };
+  /** `stopped` events carry a snapshot. */
+  event: { session: string; event: SessionEvent };
+  /** Bring this session forward. A `sessions` that lists it has come first. */
+  show: { session: string };
+  /** The person chose this command from the native menu. */
+  menu: { command: string };
+  /** Something that the person should know, such as a saved file that was set aside. */
+  notice: { level: 'warning' | 'error'; message: string; hint?: string };
+}
+
+export type ToBackend =
+  | { type: 'connect' }
+  | { type: 'call'; id: number; method: string; params: unknown; progress: boolean }
+  | { type: 'cancel'; id: number }
+  | { type: 'mirrorInput'; mirror: number; bytes: Uint8Array }
+  /** The terminal has parsed this many more bytes. */
+  | { type: 'mirrorAck'; mirror: number; count: number };
+
+export type ToRenderer =
+  | { type: 'result'; id: number; result: unknown }
+  | { type: 'error'; id: number; error: WireError }
+  | { type: 'progress'; id: number; progress: Progress }
+  | { [P in keyof Pushes]: { type: 'push'; name: P; payload: Pushes[P] } }[keyof Pushes]
+  | { type: 'mirrorReset'; mirror: number; cols: number; rows: number; bytes: Uint8Array }
+  | { type: 'mirrorData'; mirror: number; bytes: Uint8Array }
+  | { type: 'mirrorClosed'; mirror: number };
+
+/** All that the preload script exposes, as `window.gdbDriver`. */
+export interface DesktopBridge<DroppedFile> {
+  send(message: ToBackend): void;
+  listen(listener: (message: ToRenderer) => void): void;
+  pathOf(file: DroppedFile): string;
+}

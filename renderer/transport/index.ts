@@ -1,0 +1,12 @@
+import type { DesktopBridge } from '../../protocol/window';
+import { ipcLink } from './link';
+import { browserPlatform, desktopPlatform } from './platform';
+import { SocketLink } from './socketLink';
+import { Transport } from './transport';
+
+export type { CallOptions, Mirror, MirrorListener, Notifications } from './transport';
+
+const bridge = (window as { gdbDriver?: DesktopBridge<File> }).gdbDriver;
+
+export const transport = new Transport(bridge ? ipcLink(bridge) : new SocketLink());
+export const platform = bridge ? desktopPlatform(transport, bridge) : browserPlatform;
