@@ -58,6 +58,12 @@ export const inspectionMethods = {
       expression: line('In the language of the frame'),
       ...shown,
       length: z.int().min(1).optional().describe('See a pointer as an array of this many'),
+      maxLength: z
+        .int()
+        .min(1)
+        .max(1 << 20)
+        .default(2000)
+        .describe('The most characters of a string to show'),
       pure: flag('Refuse side effects, as for a hover or a watch'),
       timeout,
     },

@@ -1,0 +1,99 @@
+"""The children that a pretty-printer gives, a page at a time."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from typing import Any, Generator, Iterator
+
+import gdb
+
+from ..errors import Json
+from . import naming, printers, summary
+from .node import Cursor, Node, Style, address_of, referent
+
+_SKIP_BATCH = 500
+# Containers whose elements lie side by side, so that any page is found by arithmetic.
+_CONTIGUOUS = re.compile(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
+
+_revision = 0
+
+
+def _on_write(_event: object) -> None:
+    global _revision
+    _revision += 1
+
+
+gdb.events.memory_changed.connect(_on_write)
+
+
+def printer_of(node: Node) -> Any:
+    printer = printers.find(referent(node.value)[0])
+    return printer if hasattr(printer, "children") else None
+
+
+def seek(parent: Node, printer: Any, start: int) -> Generator[Json, None, Cursor]:
+    """Printers can only be walked, so this reports progress on a long way to `start`."""
+    cursor = parent.cursor
+    parent.cursor = None
+    if cursor is None or cursor.position > start or cursor.revision != _revision:
+        with printers.neutral_printing(), printers.contained():
+            cursor = _jump(parent, printer, start) or Cursor(0, printers.items(printer), _revision)
+    while cursor.position < start:
+        step = min(_SKIP_BATCH, start - cursor.position)
+        with printers.neutral_printing(), printers.contained():
+            skipped = sum(1 for _ in itertools.islice(cursor.items, step))
+        cursor = cursor._replace(position=cursor.position + step if skipped == step else start)
+        if cursor.position < start:
+            yield {"message": "Walking the container", "done": cursor.position, "total": start}
+    return cursor
+
+
+def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[Node], bool]:
+    locator, nodes = naming.Locator(), []
+    with printers.neutral_printing():
+        is_map = printers.hint(printer) == "map"
+        while True:
+            position = cursor.position + len(nodes)
+            try:
+                with printers.contained():
+                    item = next(cursor.items, None)
+            except gdb.error as error:
+                if len(nodes) == count:
+                    return nodes, True
+                return [*nodes, Node.failed(f"[{position}]", error)], False
+            if item is None:
+                return nodes, False
+            if len(nodes) == count:
+                parent.cursor = Cursor(position, _prepend(item, cursor.items), cursor.revision)
+                return nodes, True
+            nodes.append(_child(item, is_map, locator))
+
+
+def _prepend(item: tuple[Any, Any], rest: Iterator[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
+    return itertools.chain([item], rest)
+
+
+def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node:
+    label, value = item
+    name = f"[{summary.of_key(label, Style())}]" if is_map else str(label)
+    if name.isdigit():
+        name = f"[{name}]"
+    try:
+        if not isinstance(value, gdb.Value):
+            return Node(name, value.value() if hasattr(value, "value") else gdb.Value(value))
+        return Node(name, value, locator.expression(value))
+    except (gdb.error, TypeError) as error:
+        return Node.failed(name, error)
+
+
+def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
+    if not _CONTIGUOUS.match(referent(parent.value)[1].tag or ""):
+        return None
+    length = printers.stated_length(printer, printers.headline(printer))
+    first = next(printers.items(printer), (None, None))[1]
+    if length is None or not isinstance(first, gdb.Value) or address_of(first) is None:
+        return None
+    base = first.address
+    items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
+    return Cursor(start, items, _revision)

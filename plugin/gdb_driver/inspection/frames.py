@@ -1,0 +1,76 @@
+"""The call stack. It is never counted: a runaway recursion has hundreds of thousands of frames."""
+
+from __future__ import annotations
+
+import time
+from typing import Generator
+
+import gdb
+
+from ..errors import Json, compact
+from ..rpc import read
+from . import scope
+
+_SLICE_SECONDS = 0.05
+_SPECIAL_NAMES = {
+    gdb.SIGTRAMP_FRAME: "<signal handler called>",
+    gdb.DUMMY_FRAME: "<function called from gdb>",
+}
+
+
+def describe(frame: gdb.Frame) -> Json:
+    kind = frame.type()
+    result: Json = {"level": frame.level(), "function": "??"}
+    if kind == gdb.INLINE_FRAME:
+        result["inlined"] = True
+    try:
+        pc = frame.pc()
+        result["pc"] = hex(pc)
+        result["function"] = _SPECIAL_NAMES.get(kind) or frame.name() or "??"
+        result.update(source_position(frame.find_sal()), **compact(library=gdb.solib_name(pc)))
+    except (gdb.error, UnicodeError):
+        pass  # A damaged frame is shown with as much as is known of it.
+    return result
+
+
+def source_position(sal: gdb.Symtab_and_line) -> Json:
+    if sal.symtab is None or not sal.line:
+        return {}
+    try:
+        return {"file": sal.symtab.fullname(), "line": sal.line}
+    except UnicodeError:
+        return {}
+
+
+def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Json], bool]:
+    """Describes `frame` and its callers, and says whether more follow."""
+    frames: list[Json] = []
+    while frame is not None and len(frames) < count:
+        frames.append(describe(frame))
+        frame = scope.older(frame)
+    return frames, frame is not None
+
+
+@read("backtrace")
+def backtrace(start: int, count: int, thread: int | None = None) -> Generator[Json, None, Json]:
+    frame: gdb.Frame | None = None
+    allowance = _SLICE_SECONDS
+    while True:
+        with scope.selected(thread=thread):
+            began = time.monotonic()
+            if frame is None or not frame.is_valid():
+                frame = gdb.newest_frame()
+            # Leaving a thread drops its unwound frames, so a slice must outlast finding them again.
+            allowance = max(allowance, time.monotonic() - began)
+            frame = _descend(frame, start, time.monotonic() + allowance)
+            if frame is None or frame.level() >= start:
+                frames, more = page_from(frame, count)
+                return {"frames": frames, "more": more}
+            level = frame.level()
+        yield {"message": "Unwinding the stack", "done": level, "total": start}
+
+
+def _descend(frame: gdb.Frame | None, level: int, deadline: float) -> gdb.Frame | None:
+    while frame is not None and frame.level() < level and time.monotonic() < deadline:
+        frame = scope.older(frame)
+    return frame

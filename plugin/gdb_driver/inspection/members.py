@@ -1,0 +1,94 @@
+"""The children of a value that has no pretty-printer: members, elements, or what it points to."""
+
+from __future__ import annotations
+
+import re
+from typing import Iterator
+
+import gdb
+
+from . import naming, printers, summary
+from .node import AGGREGATES, UNREADABLE, Node, bounds, referent, shown_fields, size_of
+
+
+def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
+    value, plain = referent(parent.value)
+    if plain.code == gdb.TYPE_CODE_ARRAY:
+        indices = bounds(plain)
+        chosen = indices[start : start + count]
+        elements = [_element(value, index, parent.expression) for index in chosen]
+        return elements, start + count < size_of(indices)
+    nodes: list[Node] = []
+    if plain.code in AGGREGATES:
+        nodes = list(_members(value, parent.expression, "."))
+    elif plain.code == gdb.TYPE_CODE_PTR and summary.points_to_data(value, plain):
+        nodes = _pointee(parent, value)
+    return nodes[start : start + count], start + count < len(nodes)
+
+
+def _element(array: gdb.Value, index: int, owner: str | None) -> Node:
+    name = f"[{index}]"
+    try:
+        return Node(name, array[index], owner and naming.operand(owner) + name)
+    except UNREADABLE as error:
+        return Node.failed(name, error)
+
+
+def _pointee(parent: Node, pointer: gdb.Value) -> list[Node]:
+    owner, target = parent.expression, pointer.dereference()
+    is_aggregate = target.type.strip_typedefs().code in AGGREGATES
+    if is_aggregate and _has_vtable(target) and pointer.dynamic_type != pointer.type:
+        actual = pointer.dynamic_type
+        target = pointer.dynamic_cast(actual).dereference()
+        cast = naming.verified(target, owner and f"*({actual}){naming.operand(owner)}")
+        return list(_members(target, cast, "."))
+    dereferenced = owner and f"*{naming.operand(owner)}"
+    if not is_aggregate or printers.find(target) is not None:
+        return [Node(f"*{parent.name}", target, dereferenced)]
+    if naming.is_c_family():
+        return list(_members(target, owner, "->"))
+    return list(_members(target, dereferenced, "."))
+
+
+def _has_vtable(instance: gdb.Value) -> bool:
+    """Asked first, because gdb prints a warning when it seeks the dynamic type of garbage."""
+    if gdb.current_language() != "c++":
+        return False
+    try:
+        words = gdb.lookup_type("void").pointer().pointer()
+        first_word = int(instance.address.reinterpret_cast(words).dereference())
+        with printers.neutral_printing():
+            return bool(re.search("<(vtable for |_ZTV)", gdb.format_address(first_word)))
+    except UNREADABLE:
+        return False
+
+
+def _members(value: gdb.Value, owner: str | None, access: str) -> Iterator[Node]:
+    for field in shown_fields(value.type.strip_typedefs()):
+        name = field.name or "<anonymous>"
+        try:
+            member = value[field]
+            if field.is_base_class:
+                yield Node(f"<{name}>", member, _base_expression(member, name, owner, access))
+            elif field.name:
+                yield Node(name, member, _member_expression(member, name, owner, access))
+            elif member.type.strip_typedefs().code in AGGREGATES:
+                # The members of an anonymous struct or union belong to its owner.
+                yield from _members(member, owner, access)
+        except UNREADABLE as error:
+            yield Node.failed(name, error)
+
+
+def _base_expression(base: gdb.Value, name: str, owner: str | None, access: str) -> str | None:
+    take_address = "&" if access == "." else ""
+    return naming.verified(base, owner and f"*({name} *){take_address}{naming.operand(owner)}")
+
+
+def _member_expression(member: gdb.Value, name: str, owner: str | None, access: str) -> str | None:
+    if owner is None:
+        return None
+    prefix = naming.operand(owner) + access
+    if naming.is_c_family():
+        return prefix + name if naming.is_identifier(name) else None
+    # Rust calls a tuple's fields `__0` in its debug information and `0` in an expression.
+    return naming.verified(member, prefix + re.sub(r"^__(?=\d+$)", "", name))

@@ -1,0 +1,90 @@
+"""A value in the tree that clients browse, and questions about its type."""
+
+from __future__ import annotations
+
+from typing import Iterator, NamedTuple
+
+import gdb
+
+AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
+_REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+
+# What reading one value can raise, without its neighbours being any the worse.
+UNREADABLE = (gdb.error, UnicodeError, OverflowError)
+
+
+class Node:
+    """`failure` stands in for a value that gdb could not even locate."""
+
+    __slots__ = ("cursor", "expression", "failure", "frame", "name", "thread", "value")
+
+    def __init__(
+        self,
+        name: str,
+        value: gdb.Value,
+        expression: str | None = None,
+        failure: str | None = None,
+    ) -> None:
+        self.name = name
+        self.value = value
+        self.expression = expression
+        self.failure = failure
+        # Where `expression` holds; set when the node gets a ref.
+        self.frame: int | None = None
+        self.thread: int | None = None
+        self.cursor: Cursor | None = None
+
+    @staticmethod
+    def failed(name: str, error: BaseException) -> Node:
+        return Node(name, gdb.Value(0), failure=str(error) or type(error).__name__)
+
+
+class Cursor(NamedTuple):
+    """Where a page of a pretty-printer's children ended, so that the next need not start over."""
+
+    position: int
+    items: Iterator[tuple[str, object]]
+    revision: int
+
+
+class Style(NamedTuple):
+    """`limit` is the most characters of a string, and roughly of a summary."""
+
+    format: str | None = None
+    limit: int = 200
+
+
+def referent(value: gdb.Value) -> tuple[gdb.Value, gdb.Type]:
+    """The value behind any C++ reference, and its type without typedefs."""
+    plain = value.type.strip_typedefs()
+    if plain.code in _REFERENCES:
+        value = value.referenced_value()
+        plain = value.type.strip_typedefs()
+    return value, plain
+
+
+def address_of(value: gdb.Value) -> int | None:
+    try:
+        address = value.address
+        return None if address is None else int(address)
+    except gdb.error:
+        return None
+
+
+def bounds(array: gdb.Type) -> range:
+    low, high = array.range()
+    return range(low, high + 1)
+
+
+def size_of(indices: range) -> int:
+    """Unlike `len`, this takes the garbage bounds of an array that is not yet initialised."""
+    return min(max(0, indices.stop - indices.start), 2**53 - 1)
+
+
+def is_static(field: gdb.Field) -> bool:
+    return not hasattr(field, "bitpos")
+
+
+def shown_fields(aggregate: gdb.Type) -> list[gdb.Field]:
+    """Leaves out the compiler's own, such as vtable pointers and Rust's discriminants."""
+    return [field for field in aggregate.fields() if not field.artificial]

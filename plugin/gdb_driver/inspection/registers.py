@@ -1,0 +1,67 @@
+"""Registers, in hex."""
+
+from __future__ import annotations
+
+import functools
+
+import gdb
+
+from ..errors import DriverError, Json
+from ..rpc import read
+from . import scalars, scope
+from .node import AGGREGATES, bounds
+
+# gdb's own bookkeeping, which means nothing to a user.
+_INTERNAL_GROUPS = ("save", "restore")
+
+
+@read("registers")
+def registers(group: str, frame: int | None = None, thread: int | None = None) -> Json:
+    with scope.selected(frame, thread):
+        current = gdb.selected_frame()
+        names = (each.name for each in current.architecture().register_groups())
+        groups = [name for name in names if name not in _INTERNAL_GROUPS]
+        if group not in groups:
+            raise DriverError(
+                "not_found",
+                f"There is no register group {group!r}.",
+                f"The groups are {', '.join(groups)}.",
+            )
+        return {"registers": of_group(current, group), "groups": groups}
+
+
+def of_group(frame: gdb.Frame, group: str) -> list[Json]:
+    return [describe(frame, *entry) for entry in _descriptors(frame.architecture(), group)]
+
+
+def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor) -> Json:
+    value = frame.read_register(register)
+    try:
+        return {"name": name, "value": _in_hex(value)}
+    except gdb.error:
+        return {"name": name, "value": "<not saved>" if value.is_optimized_out else "<unavailable>"}
+
+
+@functools.lru_cache(maxsize=None)
+def _descriptors(
+    architecture: gdb.Architecture, group: str
+) -> list[tuple[str, gdb.RegisterDescriptor]]:
+    return [(register.name, register) for register in architecture.registers(group)]
+
+
+def _in_hex(value: gdb.Value) -> str:
+    declared = value.type
+    code = declared.code
+    if code == gdb.TYPE_CODE_FLT:
+        value.fetch_lazy()
+        return value.format_string()
+    if code in AGGREGATES or code == gdb.TYPE_CODE_ARRAY:
+        return hex(_vector_bits(value))
+    return hex(scalars.integer(value) & ((1 << 8 * declared.sizeof) - 1))
+
+
+def _vector_bits(value: gdb.Value) -> int:
+    """A vector register as one number, with lane 0 lowest."""
+    size = value.type.sizeof
+    lanes = value.cast(gdb.selected_frame().architecture().integer_type(8, False).vector(size - 1))
+    return sum(int(lanes[index]) << 8 * index for index in bounds(lanes.type))

@@ -1,0 +1,91 @@
+"""Borrowing a thread and a frame for one request, and giving the person's back."""
+
+from __future__ import annotations
+
+from contextlib import contextmanager
+from typing import Iterator
+
+import gdb
+
+from .. import settings
+from ..errors import DriverError
+
+# Settings that change what an expression means or which frames exist.
+_NEUTRAL = {"input-radix": 10, "print object": False, "backtrace limit": None}
+
+
+def current_frame() -> gdb.Frame | None:
+    try:
+        return gdb.selected_frame()
+    except gdb.error:
+        return None
+
+
+def all_threads() -> list[gdb.InferiorThread]:
+    threads = [thread for inferior in gdb.inferiors() for thread in inferior.threads()]
+    return sorted(threads, key=lambda thread: thread.global_num)
+
+
+def older(frame: gdb.Frame) -> gdb.Frame | None:
+    """The caller, or None where the stack ends or is too damaged to go on."""
+    try:
+        return frame.older()
+    except gdb.error:
+        return None
+
+
+@contextmanager
+def selected(frame: int | None = None, thread: int | None = None) -> Iterator[None]:
+    """Selects a frame level and a global thread number, each by default the person's."""
+    with settings.temporary(_NEUTRAL):
+        if frame is None and thread is None:
+            yield
+            return
+        with preserved():
+            if thread is not None:
+                _switch(thread)
+            if frame is not None:
+                _frame_at(frame).select()
+            yield
+
+
+@contextmanager
+def preserved() -> Iterator[None]:
+    """Puts the selected thread and frame back afterwards, if they still exist."""
+    thread, frame = gdb.selected_thread(), current_frame()
+    try:
+        yield
+    finally:
+        if thread is not None and thread.is_valid() and gdb.selected_thread() != thread:
+            thread.switch()
+        if frame is not None and frame.is_valid():
+            frame.select()
+
+
+def _switch(number: int) -> None:
+    current = gdb.selected_thread()
+    if current is not None and current.global_num == number:
+        return
+    for thread in all_threads():
+        if thread.global_num == number:
+            thread.switch()
+            return
+    raise DriverError("not_found", f"There is no thread {number}.", "`threads` lists them.")
+
+
+def _frame_at(level: int) -> gdb.Frame:
+    frame = current_frame()
+    if frame is None:
+        raise DriverError("not_running", "The program has no stack.", "Start it with `run`.")
+    if frame.level() > level:
+        frame = gdb.newest_frame()
+    for _ in range(level - frame.level()):
+        caller = older(frame)
+        if caller is None:
+            raise DriverError(
+                "not_found",
+                f"There is no frame {level}; the outermost is {frame.level()}.",
+                "`backtrace` lists them.",
+            )
+        frame = caller
+    return frame

@@ -1,0 +1,23 @@
+"""What a viewer shows after each step, gathered in the step's own round trip."""
+
+from __future__ import annotations
+
+import gdb
+
+from ..errors import Json
+from . import frames, registers, scope, variables
+from .node import Style
+
+_FRAMES = 20
+_VARIABLES = 500
+
+
+def take() -> Json:
+    with scope.selected():
+        top, more = frames.page_from(gdb.newest_frame(), _FRAMES)
+        return {
+            "frames": top,
+            "moreFrames": more,
+            "variables": variables.page(0, _VARIABLES, Style())["variables"],
+            "registers": registers.of_group(gdb.selected_frame(), "general"),
+        }

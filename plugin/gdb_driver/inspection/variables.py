@@ -1,0 +1,82 @@
+"""The variables of a frame."""
+
+from __future__ import annotations
+
+from typing import Iterator
+
+import gdb
+
+from ..errors import Json
+from ..rpc import read
+from . import naming, scope, values
+from .node import UNREADABLE, Node, Style
+
+
+@read("locals")
+def local_variables(
+    start: int,
+    count: int,
+    frame: int | None = None,
+    thread: int | None = None,
+    format: str | None = None,
+) -> Json:
+    with scope.selected(frame, thread):
+        return page(start, count, Style(format))
+
+
+@read("arguments")
+def arguments(
+    frame: int | None = None, thread: int | None = None, format: str | None = None
+) -> Json:
+    with scope.selected(frame, thread):
+        current = gdb.selected_frame()
+        found = [entry for entry in _symbols(current) if entry[0].is_argument]
+        variables = [_describe(current, *entry, Style(format)) for entry in found]
+        return {"variables": variables, "more": False}
+
+
+def page(start: int, count: int, style: Style) -> Json:
+    """Of the selected frame."""
+    frame = gdb.selected_frame()
+    found = list(_symbols(frame))
+    variables = [_describe(frame, *entry, style) for entry in found[start : start + count]]
+    return {"variables": variables, "more": start + count < len(found)}
+
+
+def _symbols(frame: gdb.Frame) -> Iterator[tuple[gdb.Symbol, bool]]:
+    """Each variable, innermost block first, and whether an inner one hides its name."""
+    try:
+        block = frame.block()
+    except RuntimeError:
+        return  # No debug information.
+    seen: set[str] = set()
+    while block is not None and not block.is_static and not block.is_global:
+        for symbol in block:
+            if symbol.is_variable or symbol.is_argument or _is_constant(symbol):
+                yield symbol, symbol.name in seen
+                seen.add(symbol.name)
+        if block.function is not None:
+            return
+        block = block.superblock
+
+
+def _is_constant(symbol: gdb.Symbol) -> bool:
+    """The optimiser turns variables into constants, but a local enum's names are not variables."""
+    if not symbol.is_constant or symbol.type is None:
+        return False
+    is_enum = symbol.type.code == gdb.TYPE_CODE_ENUM
+    return not is_enum or all(field.name != symbol.name for field in symbol.type.fields())
+
+
+def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) -> Json:
+    name = symbol.name
+    try:
+        value = symbol.value(frame)
+        by_name = not hidden and naming.is_identifier(name)
+        node = Node(name, value, name if by_name else naming.verified(value))
+    except UNREADABLE as error:
+        node = Node.failed(name, error)
+    result = values.describe_node(node, style)
+    if symbol.is_argument:
+        result["argument"] = True
+    return result

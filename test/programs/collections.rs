@@ -1,0 +1,21 @@
+use std::collections::HashMap;
+
+#[allow(dead_code)]
+struct Point {
+    x: i32,
+    y: u8,
+}
+
+fn main() {
+    let numbers: Vec<i32> = (0..100_000).collect();
+    let text = String::from("héllo");
+    let slice = "borrowed";
+    let pair = (7, 'z');
+    let maybe = Some(Point { x: -1, y: 200 });
+    let nothing: Option<i32> = None;
+    let boxed = Box::new(Point { x: 3, y: 4 });
+    let mut ages = HashMap::new();
+    ages.insert("ada", 36);
+    println!("{}", numbers.len()); // ready
+    std::hint::black_box((&text, slice, pair, &maybe, nothing, &boxed, &ages));
+}
