@@ -1,6 +1,20 @@
 import type { HostName, PaneName } from '../../../protocol';
-import type { Env } from '../paths';
+import type { Spool } from '../output/spool';
+import type { Env, Paths } from '../paths';
 import type { Placement } from './placement';
+
+/** The size of a pane until somebody asks for another. */
+export const DEFAULT_SIZE: Size = { cols: 120, rows: 36 };
+
+export interface HostContext {
+  readonly env: Env;
+  readonly paths: Paths;
+}
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
 
 export interface LaunchRequest {
   /** Program and arguments; never passed through a shell. */
@@ -27,12 +41,13 @@ export interface Exit {
   signal?: string;
 }
 
-export interface Screen {
+export interface Screen extends Size {
   /** Wrapped lines are joined, and trailing blank lines dropped. */
   text: string;
+  /** The whole line that the cursor is on, without trailing blanks. */
   cursorLine: string;
-  cols: number;
-  rows: number;
+  /** The program has asked for the other encoding of the arrow keys. */
+  applicationCursor: boolean;
 }
 
 export interface MirrorListener {
@@ -59,6 +74,10 @@ export interface Terminal {
   screen(pane: PaneName, history?: number): Promise<Screen>;
   /** Reaches the program even while the pane is in copy mode. */
   send(pane: PaneName, bytes: Uint8Array): Promise<void>;
+  /** Gives the size that came of it: a person's own window is never resized. */
+  resize(pane: PaneName, size: Size): Promise<Size>;
+  /** Everything that the pane has printed. */
+  spool(pane: PaneName): Promise<Spool>;
   mirror(pane: PaneName, listener: MirrorListener): Promise<Mirror>;
   /** How the main command ended, or undefined while it runs. Empty if its pane has vanished. */
   exit(): Promise<Exit | undefined>;

@@ -1,8 +1,9 @@
 import { DriverError, type HostName } from '../../../protocol';
-import type { Env, Paths } from '../paths';
-import type { Host } from './host';
+import type { Host, HostContext } from './host';
+import { TmuxHost } from './tmux/host';
 
 /** The named host; by default tmux, or node-pty on a machine without it. */
-export function hostFor(_context: { env: Env; paths: Paths }, name?: HostName): Host {
-  throw new DriverError('unsupported', `The ${name ?? 'default'} host is not available.`);
+export function hostFor(context: HostContext, name?: HostName): Host {
+  if (name === 'pty') throw new DriverError('unsupported', 'The pty host is not available.');
+  return new TmuxHost(context);
 }

@@ -1,0 +1,195 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { DriverError, type PaneName } from '../../../../protocol';
+import { removeSpools, Spool } from '../../output/spool';
+import { isAlive } from '../../processIdentity';
+import { endProcesses } from '../endProcesses';
+import { commandEnded, noProgramPane, paneGone } from '../errors';
+import type * as host from '../host';
+import type { TmuxPlacement } from '../placement';
+import { signalName } from '../signalName';
+import { Format, pipeTo } from './formats';
+import { pasteCommand } from './input';
+import { Launch } from './launch';
+import { launchScriptPath } from './launchScript';
+import { PrivateServer } from './privateServer';
+import { parseScreen, screenCommands } from './screen';
+import { TmuxServer, type Command } from './server';
+import { clientsCommand, personIsAttached, resizeCommands } from './size';
+import { watchTty } from './ttyWatch';
+
+const STATUS = new Format([
+  'pane_id',
+  'pane_pid',
+  'pane_tty',
+  'pane_pipe',
+  'pane_dead',
+  'pane_dead_status',
+  'pane_dead_signal',
+]);
+type Status = ReturnType<typeof STATUS.parse>;
+
+export class TmuxTerminal implements host.Terminal {
+  constructor(
+    private readonly context: host.HostContext,
+    private readonly sessionId: string,
+    private placement: TmuxPlacement,
+  ) {}
+
+  async screen(pane: PaneName, history = 0): Promise<host.Screen> {
+    return parseScreen(await this.inPane(pane, (id) => screenCommands(id, history)));
+  }
+
+  async send(pane: PaneName, bytes: Uint8Array): Promise<void> {
+    if (bytes.length === 0) return;
+    const buffer = `gdb-driver-${randomUUID()}`;
+    const paste = (id: string) => [['load-buffer', '-b', buffer, '-'], pasteCommand(buffer, id)];
+    if (await this.inPane(pane, paste, bytes)) throw commandEnded();
+  }
+
+  async resize(pane: PaneName, size: host.Size): Promise<host.Size> {
+    if (this.isPrivate && !personIsAttached(await this.inPane(pane, (id) => [clientsCommand(id)])))
+      await this.inPane(pane, (id) => resizeCommands(id, size));
+    const { cols, rows } = await this.screen(pane);
+    return { cols, rows };
+  }
+
+  /** An adopted pane is spooled from the first time that somebody asks. */
+  async spool(pane: PaneName): Promise<Spool> {
+    this.idOf(pane);
+    const spool = new Spool(this.context.paths, this.sessionId, pane);
+    if (!this.placement.adopted || spool.beingWritten) return spool;
+    if ((await this.status(pane))?.pane_pipe === '1') {
+      throw new DriverError(
+        'unsupported',
+        'This pane is already piped elsewhere, and tmux allows a pane one pipe.',
+        'End that pipe with `tmux pipe-pane`, or use `drive screen --history N`.',
+      );
+    }
+    await this.inPane(pane, (id) => [pipeTo(id, spool.prepareWriter(this.context.env))]);
+    await spool.flushed();
+    return spool;
+  }
+
+  mirror(): Promise<host.Mirror> {
+    return Promise.reject(new DriverError('unsupported', 'Mirrors are not available.'));
+  }
+
+  async exit(): Promise<host.Exit | undefined> {
+    return this.exitOf(await this.status('main'));
+  }
+
+  async waitForExit(signal?: AbortSignal): Promise<host.Exit> {
+    let status = await this.status('main');
+    while (status?.pane_dead === '0') {
+      signal?.throwIfAborted();
+      let wake = () => {};
+      const woken = new Promise<void>((resolve) => (wake = resolve));
+      const unwatch = watchTty(status.pane_tty, wake);
+      signal?.addEventListener('abort', wake);
+      // If it died before the watch began, the name may already be another terminal's.
+      if (isAlive({ pid: Number(status.pane_pid) })) await woken;
+      unwatch();
+      signal?.removeEventListener('abort', wake);
+      signal?.throwIfAborted();
+      status = await this.status('main');
+    }
+    return (await this.exitOf(status)) ?? {};
+  }
+
+  async relaunch(request: host.LaunchRequest): Promise<host.Launched> {
+    if (this.placement.adopted) {
+      throw new DriverError(
+        'unsupported',
+        'This pane is your own, so gdb-driver starts nothing in it.',
+        'Start gdb there again, or use `drive spawn`.',
+      );
+    }
+    const launch = new Launch(this.context, this.sessionId, request);
+    const [main, program] = await this.statuses();
+    if (main && (!request.programPane || program?.pane_dead === '0')) {
+      const pid = await launch.respawn(this.server, this.placement);
+      return { pid, placement: this.placement, programTty: program?.pane_tty };
+    }
+    await this.removePanes('now');
+    const launched = await launch.start();
+    this.placement = launched.placement as TmuxPlacement;
+    return launched;
+  }
+
+  async close(how: 'gracefully' | 'now'): Promise<void> {
+    const { paths } = this.context;
+    if (!this.placement.adopted) await this.removePanes(how);
+    else if (new Spool(paths, this.sessionId, 'main').beingWritten)
+      await this.ask([['pipe-pane', '-t', this.placement.pane]]);
+    rmSync(launchScriptPath(paths, this.sessionId), { force: true });
+    removeSpools(paths, this.sessionId);
+  }
+
+  private get server(): TmuxServer {
+    return new TmuxServer(this.placement.tmuxSocket, this.context.env);
+  }
+
+  private get isPrivate(): boolean {
+    return this.placement.tmuxSocket === this.context.paths.socket('tmux');
+  }
+
+  private get serverIsGone(): boolean {
+    return this.placement.server !== undefined && !isAlive(this.placement.server);
+  }
+
+  private idOf(pane: PaneName): string {
+    const id = pane === 'main' ? this.placement.pane : this.placement.programPane;
+    if (!id) throw noProgramPane();
+    return id;
+  }
+
+  private async ask(commands: Command[], input?: Uint8Array): Promise<string | undefined> {
+    return this.serverIsGone ? undefined : this.server.runIfThere(commands, input);
+  }
+
+  private async inPane(
+    pane: PaneName,
+    commands: (id: string) => Command[],
+    input?: Uint8Array,
+  ): Promise<string> {
+    const output = await this.ask(commands(this.idOf(pane)), input);
+    if (output === undefined) throw paneGone(pane);
+    return output;
+  }
+
+  private async status(pane: PaneName): Promise<Status | undefined> {
+    return (await this.statuses())[pane === 'main' ? 0 : 1];
+  }
+
+  private async statuses(): Promise<[main?: Status, program?: Status]> {
+    const all = STATUS.parseLines((await this.ask([['list-panes', '-aF', STATUS.text]])) ?? '');
+    const find = (id?: string) => all.find(({ pane_id }) => pane_id === id);
+    return [find(this.placement.pane), find(this.placement.programPane)];
+  }
+
+  private async exitOf(status: Status | undefined): Promise<host.Exit | undefined> {
+    if (status?.pane_dead === '0') return undefined;
+    // Debian's tmux 3.3a can miss a child's exit. The exit of any other child makes it look again.
+    for (let tries = 0; tries < 5 && status && !hasExitStatus(status); tries++) {
+      await this.ask([['run-shell', 'true']]);
+      status = await this.status('main');
+    }
+    await new Spool(this.context.paths, this.sessionId, 'main').flushed();
+    if (status?.pane_dead_signal) return { signal: signalName(status.pane_dead_signal) };
+    return status?.pane_dead_status ? { code: Number(status.pane_dead_status) } : {};
+  }
+
+  private async removePanes(how: 'gracefully' | 'now'): Promise<void> {
+    const [main, program] = await this.statuses();
+    if (main) await endProcesses({ pid: Number(main.pane_pid), exited: hasExitStatus(main) }, how);
+    for (const pane of [program, main]) {
+      if (pane) await this.ask([['kill-pane', '-t', pane.pane_id]]);
+    }
+    if (this.isPrivate) await new PrivateServer(this.context).sweep();
+  }
+}
+
+function hasExitStatus(status: Status): boolean {
+  return Boolean(status.pane_dead_status || status.pane_dead_signal);
+}

@@ -1,0 +1,20 @@
+import { statSync, watch } from 'node:fs';
+import { unlessMissing } from '../../output/spool';
+
+/**
+ * Calls back when a terminal device goes away, and returns how to stop. tmux closes a pane's
+ * terminal when its command ends, when it is killed, and when the server dies; it announces none
+ * of these reliably.
+ */
+export function watchTty(tty: string, onGone: () => void): () => void {
+  // The next terminal to be opened takes the same name.
+  const identity = () => statSync(tty, { throwIfNoEntry: false })?.ctimeMs;
+  const original = identity();
+  const watcher = unlessMissing(() =>
+    watch(tty, (event) => {
+      if (event === 'rename' || identity() !== original) onGone();
+    }),
+  );
+  if (!watcher) setImmediate(onGone);
+  return () => watcher?.close();
+}
