@@ -1,0 +1,80 @@
+// The two ways to show the renderer: the real Electron window, and `drive serve` in Chromium.
+import { _electron, type Browser, type ElectronApplication, type Page } from '@playwright/test';
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { findElectron, SANDBOX_FLAGS } from '../../electron/launcher/electronBinary';
+import { ROOT } from '../harness/programs';
+import { DRIVE, type Sandbox } from '../harness/sandbox';
+
+export const electronBinary = findElectron(process.env, ROOT);
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface OpenWindow {
+  page: Page;
+  /** Absent in the web mode. */
+  electron?: ElectronApplication;
+  /** The address of `drive serve`; absent in Electron. */
+  url?: string;
+  resize(size: Size): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The sandbox's environment, with what a window needs of the real one. */
+export function displayEnv(box: Sandbox): Record<string, string> {
+  const names = ['DISPLAY', 'XAUTHORITY', 'ELECTRON_OVERRIDE_DIST_PATH'];
+  const real = names.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  return { ...box.env, ...Object.fromEntries(real) };
+}
+
+/** Runs this checkout's app, or else a packaged one. */
+export async function openElectron(
+  box: Sandbox,
+  args: string[],
+  packaged?: string,
+): Promise<OpenWindow> {
+  const electron = await _electron.launch({
+    executablePath: packaged ?? (electronBinary as { path: string }).path,
+    args: [...SANDBOX_FLAGS, '--disable-gpu', ...(packaged ? [] : [ROOT]), ...args],
+    env: displayEnv(box),
+    cwd: box.dir,
+  });
+  const page = await electron.firstWindow();
+  const resize = async ({ width, height }: Size) => {
+    const window = await electron.browserWindow(page);
+    await window.evaluate((it, [w, h]) => it.setContentSize(w, h), [width, height]);
+  };
+  return { page, electron, resize, close: () => electron.close() };
+}
+
+/** The first line that a process prints, which must be JSON. */
+export async function firstJson(child: ChildProcess) {
+  let stderr = '';
+  child.stderr?.on('data', (text) => (stderr += text));
+  for await (const line of createInterface(child.stdout!)) return JSON.parse(line);
+  throw new Error(`It printed nothing. ${stderr}`);
+}
+
+export async function openWeb(box: Sandbox, args: string[], browser: Browser): Promise<OpenWindow> {
+  const server = box.start(process.execPath, [DRIVE, 'serve', '--json', ...args]);
+  const exited = once(server, 'exit');
+  const { url, error } = await firstJson(server);
+  if (error) throw new Error(error.message);
+  const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'] });
+  const page = await context.newPage();
+  await page.goto(url, { waitUntil: 'commit' });
+  return {
+    page,
+    url,
+    resize: (size) => page.setViewportSize(size),
+    async close() {
+      await context.close();
+      server.kill();
+      await exited;
+    },
+  };
+}
