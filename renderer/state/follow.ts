@@ -1,0 +1,104 @@
+// Keeps a session's view in step with its debugger.
+import { hasCode, type SessionEvent, type SessionInfo } from '../../protocol';
+import { applyEvent, applyJournal, applyStop, TIMELINE_LENGTH } from './applyEvent';
+import type { Session } from './session';
+import { isGone } from './sessionView';
+import { reportError } from './toasts';
+import { evaluateWatches, loadWatches } from './watches';
+
+/** Matches --stale-delay. */
+const LINGER_MS = 150;
+
+/** A session that is going away shows that through its state, which says more than a toast. */
+function reportUnlessGone(error: unknown): void {
+  if (!hasCode(error, 'ended', 'failed', 'no_session', 'io_error', 'timeout')) reportError(error);
+}
+
+async function readStatus(session: Session): Promise<void> {
+  const {
+    connection,
+    programPid,
+    version,
+    recording = false,
+    lastOutput,
+  } = await session.call('status', {});
+  session.update({ connection, programPid, version, recording, lastOutput });
+}
+
+async function readPeople(session: Session): Promise<void> {
+  const { holder, clients } = await session.read('info', {});
+  session.update({ holder, clients });
+}
+
+async function readStop(session: Session): Promise<void> {
+  const before = session.view;
+  const { state, question, ...stop } = await session.read('state', { snapshot: true });
+  // An event that came meanwhile is at least as new as this answer.
+  const { view } = session;
+  if (view.state === before.state) session.update({ state, question });
+  if (view.stop !== before.stop || view.target !== before.target) return;
+  session.update(applyStop(view, stop));
+  evaluateWatches(session);
+}
+
+async function readBreakpoints(session: Session): Promise<void> {
+  const before = session.view.breakpoints;
+  const { breakpoints } = await session.read('breakpoints', {});
+  if (session.view.breakpoints === before) session.update({ breakpoints });
+}
+
+async function readJournal(session: Session): Promise<void> {
+  const { total } = await session.read('journal', { count: 1 });
+  const start = Math.max(0, total - TIMELINE_LENGTH);
+  const { entries } = await session.read('journal', { start, count: TIMELINE_LENGTH });
+  session.update(applyJournal(session.view, entries));
+}
+
+async function readEverything(session: Session): Promise<void> {
+  const { methods } = await session.read('methods', {});
+  session.update({ methods: new Set(methods.map(({ name }) => name)) });
+  await Promise.all([
+    readStop(session),
+    readStatus(session),
+    loadWatches(session),
+    session.supports('info') && readPeople(session),
+    session.supports('breakpoints') && readBreakpoints(session),
+    session.supports('journal') && readJournal(session),
+  ]);
+}
+
+export function onSubscribed(session: Session): void {
+  readEverything(session).catch(reportUnlessGone);
+}
+
+export function onInfo(session: Session, info: SessionInfo): void {
+  const wasGone = isGone(session.view);
+  // While a debugger's events flow, they are fresher than the list.
+  const listedStateWins = !session.view.methods || !info.alive || wasGone;
+  session.update(listedStateWins ? { info, state: info.state } : { info });
+  if (isGone(session.view)) {
+    session.update({ target: 'none', stop: undefined, frame: undefined, snapshot: undefined });
+    session.update({ question: undefined, acting: undefined, holder: undefined, clients: [] });
+    readStatus(session).catch(reportUnlessGone);
+  } else if (wasGone) {
+    // A revived debugger numbers its stops from one again.
+    session.update({ timeline: [], past: undefined });
+  }
+}
+
+export function onEvent(session: Session, event: SessionEvent): void {
+  const before = session.view;
+  session.update(applyEvent(before, event));
+  const { revision, stop } = session.view;
+  if (revision !== before.revision) evaluateWatches(session);
+  if (event.event === 'gap') onSubscribed(session);
+  if (event.event === 'running') {
+    setTimeout(() => {
+      const { view } = session;
+      if (view.target === 'running' && view.stop === stop) session.update({ lingering: true });
+    }, LINGER_MS);
+  }
+  const recordingChanged = event.event === 'changed' && event.what === 'recording';
+  if (recordingChanged || stop?.target !== before.stop?.target)
+    readStatus(session).catch(reportUnlessGone);
+}

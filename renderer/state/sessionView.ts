@@ -1,0 +1,96 @@
+import type { Author, Breakpoint, DebuggerMethod, DebuggerStatus, Frame } from '../../protocol';
+import type { Question, SessionInfo, SessionState, Snapshot, Stop, Value } from '../../protocol';
+
+/** A stop on the timeline. One from before the window opened has no snapshot. */
+export interface PastStop {
+  id: number;
+  stop: Stop;
+  time: string;
+  command?: string;
+  watches?: Record<string, Value>;
+}
+
+/** What panels can be asked to show. */
+export interface Destinations {
+  source: { file: string; line?: number; focus?: boolean };
+  /** Anything that `disassemble` takes as a location. */
+  code: { location: string };
+  memory: { address: string };
+  function: { location: string };
+}
+
+/** All that the window knows of one session. Events keep it current. */
+export interface SessionView {
+  info: SessionInfo;
+  /** Absent until the session has answered. */
+  methods?: ReadonlySet<string>;
+  state: SessionState;
+  question?: Question;
+  target: Stop['target'];
+  /** The program has been running for long enough to say so, which a quick step never does. */
+  lingering: boolean;
+  /** Steps from this window are under way or queued. */
+  stepping: boolean;
+  /** The latest stop or exit. It stays while the program runs, as do `frame` and `thread`. */
+  stop?: Stop;
+  frame?: Frame;
+  thread?: number;
+  /** Present only while it describes the selected frame at this `revision`. */
+  snapshot?: Snapshot;
+  /** Grows at each stop, selection and change of values. */
+  revision: number;
+  /** Grows when symbols, their addresses or the user's annotations change. */
+  symbolsRevision: number;
+  breakpoints: Breakpoint[];
+  connection?: DebuggerStatus['connection'];
+  programPid?: number;
+  version?: string;
+  recording: boolean;
+  holder?: Author;
+  clients: Author[];
+  acting?: { author: Author; command: string };
+  /** The end of the pane, once the debugger is gone. */
+  lastOutput?: string;
+  timeline: PastStop[];
+  /** The timeline stop that panels show instead of the present. */
+  past?: PastStop;
+  watches: string[];
+  watchValues: { revision: number; values: Record<string, Value> };
+  /** The latest request for each destination. Each request is a new object. */
+  requests: Partial<Destinations>;
+}
+
+export function initialView(info: SessionInfo): SessionView {
+  return {
+    info,
+    state: info.state,
+    target: 'none',
+    lingering: false,
+    stepping: false,
+    revision: 0,
+    symbolsRevision: 0,
+    breakpoints: [],
+    recording: false,
+    clients: [],
+    timeline: [],
+    watches: [],
+    watchValues: { revision: 0, values: {} },
+    requests: {},
+  };
+}
+
+/** A gdb that has not answered yet, or has died, is taken to support everything. */
+export const supports = ({ methods, info }: SessionView, method: DebuggerMethod): boolean =>
+  methods?.has(method) ?? info.adapter === 'gdb';
+
+export const isGone = ({ state }: SessionView): boolean => state === 'ended' || state === 'failed';
+
+/** The target as people should see it: a quick step does not flash through `running`. */
+export const shownTarget = (view: SessionView): Stop['target'] =>
+  view.target === 'running' && !view.lingering ? (view.stop?.target ?? 'none') : view.target;
+
+/** The frame that panels show: the selected one, or that of the chosen past stop. */
+export const shownFrame = (view: SessionView): Frame | undefined =>
+  view.past ? view.past.stop.frame : view.frame;
+
+export const titleOf = ({ name, title }: SessionInfo): string => name ?? title;

@@ -1,0 +1,40 @@
+import { create } from 'zustand';
+import { DriverError } from '../../protocol';
+import { platform } from '../transport';
+
+export interface Toast {
+  id: number;
+  tone: 'accent' | 'warning' | 'danger';
+  message: string;
+  hint?: string;
+}
+
+const MOST_TOASTS = 3;
+/** A warning tells of something that happened unasked, so it waits to be read. */
+const LIFETIME_MS = { accent: 2500, warning: undefined, danger: 12_000 };
+
+export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+let nextId = 1;
+
+export function toast(message: string, tone: Toast['tone'] = 'accent', hint?: string): void {
+  const id = nextId++;
+  useToasts.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((old) => old.message !== message), { id, tone, message, hint }].slice(
+      -MOST_TOASTS,
+    ),
+  }));
+  if (LIFETIME_MS[tone]) setTimeout(() => dismissToast(id), LIFETIME_MS[tone]);
+}
+
+export function dismissToast(id: number): void {
+  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((each) => each.id !== id) }));
+}
+
+export function reportError(thrown: unknown): void {
+  const error = DriverError.from(thrown);
+  if (error.code !== 'cancelled') toast(error.message, 'danger', error.hint);
+}
+
+export function copyText(text: string): void {
+  platform.copy(text).then(() => toast('Copied.'), reportError);
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { useSession, useSupports } from '../state/context';
+import { classes } from './classes';
+import './controls.css';
+
+interface AddressLinkProps {
+  address: string;
+  /** Where it leads. By default, code to the disassembly and anything else to the memory view. */
+  to?: 'code' | 'memory';
+  className?: string;
+  children?: ReactNode;
+}
+
+/** Not a tab stop, as lists hold hundreds: offer the same jump in the row's menu. */
+export function AddressLink({ address, to, className, children = address }: AddressLinkProps) {
+  const session = useSession();
+  if (!useSupports('readMemory') || /^0x0+$/.test(address))
+    return <span className={className}>{children}</span>;
+  return (
+    <span
+      role="link"
+      className={classes('link mono', className)}
+      onClick={(event) => {
+        event.stopPropagation();
+        if (to === 'code') session.reveal('code', { location: address });
+        else if (to === 'memory') session.reveal('memory', { address });
+        else void session.revealAddress(address);
+      }}
+    >
+      {children}
+    </span>
+  );
+}
+
+/** Text in which every address is a link. */
+export function LinkedText({ text }: { text: string }) {
+  return text
+    .split(/\b(0x[0-9a-f]{5,16})\b/)
+    .map((part, index) => (index % 2 ? <AddressLink key={index} address={part} /> : part));
+}

@@ -1,0 +1,23 @@
+import type { Breakpoint } from '../../protocol';
+import { classes } from './classes';
+import './breakpointDot.css';
+
+/** Its shape gives the kind; hollow means pending, and grey means disabled. */
+export function dotClass({ kind, enabled, pending, condition, ignoreCount }: Breakpoint): string {
+  return classes(
+    `dot dot-${kind}`,
+    !enabled && 'dot-disabled',
+    pending && 'dot-pending',
+    (!!condition || ignoreCount > 0) && 'dot-conditional',
+  );
+}
+
+export function BreakpointDot({ breakpoint }: { breakpoint: Breakpoint }) {
+  return (
+    <span
+      className={dotClass(breakpoint)}
+      role="img"
+      aria-label={`Breakpoint ${breakpoint.number}`}
+    />
+  );
+}

@@ -1,0 +1,125 @@
+import { standardKeymap } from '@codemirror/commands';
+import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
+import { EditorState, Text, type Extension, type StateEffect } from '@codemirror/state';
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
+import { useImperativeHandle, useLayoutEffect, useRef, type Ref } from 'react';
+import { highlighting } from './highlighting';
+import { lineMarks, setLineMarks, type LineMark } from './lineMarks';
+import './source.css';
+
+export type { LineMark };
+
+interface SourceViewProps {
+  /** Chooses the highlighting, and names the view. */
+  file: string;
+  /** Keep the array: a new one is a new document. */
+  lines: readonly string[];
+  marks?: readonly LineMark[];
+  /** Each new object brings its line into view and puts the cursor there. */
+  reveal?: { line: number };
+  /** More behaviour, such as gutters. Keep the value: a new one is a new document. */
+  extensions?: Extension;
+  /** For the state fields of `extensions`; sent with the marks whenever either changes. */
+  effects?: readonly StateEffect<unknown>[];
+  ref?: Ref<() => EditorView>;
+}
+
+/** Lines closer than this to an edge count as out of view, so that a stop always has context. */
+const CONTEXT_LINES = 2;
+
+const documents = new WeakMap<readonly string[], Text>();
+
+function documentOf(lines: readonly string[]): Text {
+  const doc = documents.get(lines) ?? Text.of(lines.length > 0 ? lines : ['']);
+  documents.set(lines, doc);
+  return doc;
+}
+
+function createState(file: string, lines: readonly string[], extensions: Extension = []) {
+  return EditorState.create({
+    doc: documentOf(lines),
+    extensions: [
+      extensions,
+      EditorState.readOnly.of(true),
+      EditorView.contentAttributes.of({ 'aria-label': `Source of ${file}`, tabindex: '0' }),
+      lineNumbers(),
+      lineMarks,
+      highlighting(file),
+      highlightSpecialChars(),
+      highlightSelectionMatches({ minSelectionLength: 2 }),
+      search({
+        top: true,
+        scrollToMatch: (range) => EditorView.scrollIntoView(range, { y: 'center' }),
+      }),
+      keymap.of([...searchKeymap, ...standardKeymap]),
+    ],
+  });
+}
+
+/** Judged from the last measurement, because asking the DOM would force a layout at each step. */
+function isComfortablyVisible(
+  view: EditorView,
+  position: number,
+  box: { top: number; height: number },
+) {
+  const { top, bottom } = view.lineBlockAt(position);
+  const margin = CONTEXT_LINES * view.defaultLineHeight;
+  return top >= box.top + (box.top > 0 ? margin : 0) && bottom <= box.top + box.height - margin;
+}
+
+/** A read-only, highlighted and searchable source file of any size. */
+export function SourceView({
+  file,
+  lines,
+  marks,
+  reveal,
+  extensions,
+  effects,
+  ref,
+}: SourceViewProps) {
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const box = useRef({ top: 0, height: 0 });
+  const fresh = useRef(true);
+
+  useLayoutEffect(() => {
+    const created = new EditorView({ parent: parent.current! });
+    const { scrollDOM } = created;
+    const measure = () =>
+      (box.current = { top: scrollDOM.scrollTop, height: scrollDOM.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(scrollDOM);
+    scrollDOM.addEventListener('scroll', measure, { passive: true });
+    view.current = created;
+    return () => {
+      observer.disconnect();
+      created.destroy();
+    };
+  }, []);
+
+  useImperativeHandle(ref, () => () => view.current!, []);
+
+  useLayoutEffect(() => {
+    view.current!.setState(createState(file, lines, extensions));
+    fresh.current = true;
+  }, [file, lines, extensions]);
+
+  useLayoutEffect(() => {
+    view.current!.dispatch({ effects: [setLineMarks.of(marks ?? []), ...(effects ?? [])] });
+  }, [file, lines, extensions, marks, effects]);
+
+  useLayoutEffect(() => {
+    if (!reveal) return;
+    const editor = view.current!;
+    const { doc } = editor.state;
+    const { from } = doc.line(Math.max(1, Math.min(reveal.line, doc.lines)));
+    const inView = !fresh.current && isComfortablyVisible(editor, from, box.current);
+    fresh.current = false;
+    editor.dispatch({
+      selection: { anchor: from },
+      effects: inView ? [] : EditorView.scrollIntoView(from, { y: 'center' }),
+    });
+  }, [file, lines, extensions, reveal]);
+
+  return <div ref={parent} className="source-view" />;
+}

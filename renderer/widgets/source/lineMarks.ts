@@ -1,0 +1,43 @@
+import { RangeSet, StateEffect, StateField } from '@codemirror/state';
+import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirror/view';
+
+export interface LineMark {
+  line: number;
+  /** Where the program is, where a caller is, where it once was, or where two runs part. */
+  kind: 'current' | 'caller' | 'past' | 'difference';
+}
+
+class GutterClass extends GutterMarker {
+  constructor(override readonly elementClass: string) {
+    super();
+  }
+}
+
+export const setLineMarks = StateEffect.define<readonly LineMark[]>();
+
+export const lineMarks = StateField.define({
+  create: () => ({ lines: Decoration.none, gutter: RangeSet.empty as RangeSet<GutterMarker> }),
+  update(value, { effects, newDoc }) {
+    const effect = effects.find((each) => each.is(setLineMarks));
+    if (!effect) return value;
+    const marks = (effect.value as readonly LineMark[])
+      .filter(({ line }) => line >= 1 && line <= newDoc.lines)
+      .map(({ line, kind }) => ({ at: newDoc.line(line).from, line, name: `line-${kind}` }));
+    return {
+      lines: Decoration.set(
+        marks.map(({ at, line, name }) =>
+          Decoration.line({ class: name, attributes: { 'data-line': String(line) } }).range(at),
+        ),
+        true,
+      ),
+      gutter: RangeSet.of(
+        marks.map(({ at, name }) => new GutterClass(name).range(at)),
+        true,
+      ),
+    };
+  },
+  provide: (field) => [
+    EditorView.decorations.from(field, ({ lines }) => lines),
+    gutterLineClass.from(field, ({ gutter }) => gutter),
+  ],
+});

@@ -1,0 +1,94 @@
+import { DockviewReact, type DockviewApi, type IDockviewPanelProps } from 'dockview-react';
+import 'dockview-react/dist/styles/dockview.css';
+import { LayoutDashboard } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import { useSession, useSessionView } from '../state/context';
+import type { Panel } from '../state/contributions';
+import { Button } from '../widgets/Button';
+import { Empty } from '../widgets/states';
+import { GroupActions, PanelTab } from './DockHeader';
+import { focusPanel } from './focus';
+import {
+  keepLayoutSaved,
+  layoutName,
+  openPanel,
+  resetLayouts,
+  restoreLayout,
+  useLayoutResets,
+} from './layouts';
+import { PanelFrame } from './PanelFrame';
+import { isAvailable, panels as allPanels } from './registry';
+import './dock.css';
+
+const THEME = { name: 'gdb-driver', className: 'dock-theme', dndTabIndicator: 'line' } as const;
+
+const COMPONENTS = Object.fromEntries(
+  allPanels.map((panel) => [
+    panel.id,
+    ({ api }: IDockviewPanelProps) => <PanelFrame panel={panel} api={api} />,
+  ]),
+);
+
+function Watermark() {
+  return (
+    <Empty icon={LayoutDashboard} title="Every panel is closed">
+      <Button onClick={resetLayouts}>Reset layout</Button>
+    </Empty>
+  );
+}
+
+function Panels({ panels, narrow }: { panels: Panel[]; narrow: boolean }) {
+  const session = useSession();
+  const root = useRef<HTMLDivElement>(null);
+  const [api, setApi] = useState<DockviewApi>();
+
+  useEffect(() => api && keepLayoutSaved(api, layoutName(panels, narrow)), [api, panels, narrow]);
+
+  useEffect(() => {
+    if (!api) return;
+    const show = (panel: Panel | undefined) => panel && openPanel(api, panel, panels);
+    const stopShowing = session.onShowPanel((id, focus) => {
+      show(panels.find((panel) => panel.id === id));
+      if (focus)
+        requestAnimationFrame(() =>
+          focusPanel(root.current?.querySelector(`[data-panel="${id}"]`)),
+        );
+    });
+    const stopRevealing = session.store.subscribe(({ requests }, before) =>
+      show(panels.find(({ reveals }) => reveals && requests[reveals] !== before.requests[reveals])),
+    );
+    return () => {
+      stopShowing();
+      stopRevealing();
+    };
+  }, [api, session, panels]);
+
+  return (
+    <div ref={root} className="dock">
+      <DockviewReact
+        theme={THEME}
+        components={COMPONENTS}
+        defaultTabComponent={PanelTab}
+        rightHeaderActionsComponent={GroupActions}
+        watermarkComponent={Watermark}
+        // Taking a panel out of the page would lose its scroll position.
+        defaultRenderer="always"
+        disableFloatingGroups
+        onReady={(event) => {
+          restoreLayout(event.api, panels, narrow);
+          setApi(event.api);
+        }}
+      />
+    </div>
+  );
+}
+
+/** The panels that this session supports, as the user has arranged them. */
+export function Dock({ narrow }: { narrow: boolean }) {
+  const panels = useSessionView(
+    useShallow((view) => allPanels.filter((panel) => isAvailable(panel, view))),
+  );
+  const resets = useLayoutResets();
+  return <Panels key={`${layoutName(panels, narrow)} ${resets}`} panels={panels} narrow={narrow} />;
+}

@@ -1,0 +1,5 @@
+import { Dock } from './Dock';
+
+export function SessionScreen() {
+  return <Dock narrow={false} />;
+}
