@@ -2,7 +2,6 @@ import type { PaneName } from '../../../../protocol';
 import { Spool } from '../../output/spool';
 import { identify } from '../../processIdentity';
 import { DEFAULT_SIZE, type HostContext, type Launched, type LaunchRequest } from '../host';
-import type { TmuxPlacement } from '../placement';
 import { ttyHolderCommand } from '../ttyHolder';
 import { Format, literal, pipeTo } from './formats';
 import { launchCommand } from './launchScript';
@@ -25,9 +24,13 @@ export class Launch {
     return (beside && (await this.split(beside.socket, beside.pane))) ?? this.inPrivate();
   }
 
-  /** Starts the command in the dead pane of an earlier one. `-R` moves its screen to history. */
-  async respawn(server: TmuxServer, { pane }: TmuxPlacement): Promise<number> {
+  /**
+   * Starts the command in the dead pane of an earlier one. `-R` moves its screen to history.
+   * Pausing the mirrors makes them forget their place in the old output, and seed again.
+   */
+  async respawn(server: TmuxServer, pane: string, mirrors: string[]): Promise<number> {
     const output = await server.run([
+      ...mirrors.map((client) => ['refresh-client', '-t', client, '-A', `${pane}:pause`]),
       ['send-keys', '-R', '-t', pane],
       ['respawn-pane', '-k', '-t', pane, ...this.command('main')],
       NEW_PANE.of(pane),
@@ -67,7 +70,7 @@ export class Launch {
    * placeholder. Gives undefined if the window has no room, or the server is no longer there.
    */
   private async split(socket: string, beside: string): Promise<Launched | undefined> {
-    const server = new TmuxServer(socket, this.context.env);
+    const server = new TmuxServer(socket, this.context);
     const ids: string[] = [];
     try {
       for (const pane of this.panes) {

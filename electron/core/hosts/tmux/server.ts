@@ -2,6 +2,8 @@ import { execFile } from 'node:child_process';
 import { DriverError } from '../../../../protocol';
 import { findExecutable } from '../../executables';
 import type { Env } from '../../paths';
+import type { HostContext } from '../host';
+import { Marks } from './marks';
 
 /** A tmux command and its arguments. */
 export type Command = string[];
@@ -21,10 +23,16 @@ export class TmuxError extends DriverError {
 
 /** A tmux server, known by its socket. It need not be running. */
 export class TmuxServer {
+  readonly env: Env;
+  readonly marks: Marks;
+
   constructor(
     readonly socket: string,
-    readonly env: Env,
-  ) {}
+    context: HostContext,
+  ) {
+    this.env = context.env;
+    this.marks = new Marks(context.paths);
+  }
 
   /** `-u` keeps tabs and non-ASCII text in replies. `-f` only matters if the server starts. */
   get client(): [string, ...string[]] {

@@ -8,17 +8,20 @@ import { commandEnded, noProgramPane, paneGone } from '../errors';
 import type * as host from '../host';
 import type { TmuxPlacement } from '../placement';
 import { signalName } from '../signalName';
+import { clientsCommand, parseClients } from './clients';
 import { Format, pipeTo } from './formats';
 import { pasteCommand } from './input';
 import { Launch } from './launch';
 import { launchScriptPath } from './launchScript';
+import { TmuxMirror } from './mirror';
 import { PrivateServer } from './privateServer';
 import { parseScreen, screenCommands } from './screen';
 import { TmuxServer, type Command } from './server';
-import { clientsCommand, personIsAttached, resizeCommands } from './size';
+import { resizeCommand } from './size';
 import { watchTty } from './ttyWatch';
 
 const STATUS = new Format([
+  'session_id',
   'pane_id',
   'pane_pid',
   'pane_tty',
@@ -44,12 +47,13 @@ export class TmuxTerminal implements host.Terminal {
     if (bytes.length === 0) return;
     const buffer = `gdb-driver-${randomUUID()}`;
     const paste = (id: string) => [['load-buffer', '-b', buffer, '-'], pasteCommand(buffer, id)];
-    if (await this.inPane(pane, paste, bytes)) throw commandEnded();
+    if (await this.server.marks.during('announcing', () => this.inPane(pane, paste, bytes)))
+      throw commandEnded();
   }
 
   async resize(pane: PaneName, size: host.Size): Promise<host.Size> {
-    if (this.isPrivate && !personIsAttached(await this.inPane(pane, (id) => [clientsCommand(id)])))
-      await this.inPane(pane, (id) => resizeCommands(id, size));
+    if (this.isPrivate && (await this.clients(pane)).people.length === 0)
+      await this.inPane(pane, (id) => [resizeCommand(id, size)]);
     const { cols, rows } = await this.screen(pane);
     return { cols, rows };
   }
@@ -71,8 +75,17 @@ export class TmuxTerminal implements host.Terminal {
     return spool;
   }
 
-  mirror(): Promise<host.Mirror> {
-    return Promise.reject(new DriverError('unsupported', 'Mirrors are not available.'));
+  async mirror(pane: PaneName, listener: host.MirrorListener): Promise<host.Mirror> {
+    const mirrored = {
+      server: this.server,
+      id: this.idOf(pane),
+      spool: new Spool(this.context.paths, this.sessionId, pane),
+      resizable: this.isPrivate && !this.placement.adopted,
+      locate: async () => (await this.status(pane))?.session_id,
+    };
+    const session = await mirrored.locate();
+    if (!session) throw paneGone(pane);
+    return new TmuxMirror(mirrored, session, listener);
   }
 
   async exit(): Promise<host.Exit | undefined> {
@@ -108,7 +121,8 @@ export class TmuxTerminal implements host.Terminal {
     const launch = new Launch(this.context, this.sessionId, request);
     const [main, program] = await this.statuses();
     if (main && (!request.programPane || program?.pane_dead === '0')) {
-      const pid = await launch.respawn(this.server, this.placement);
+      const { mirrors } = await this.clients('main');
+      const pid = await launch.respawn(this.server, main.pane_id, mirrors);
       return { pid, placement: this.placement, programTty: program?.pane_tty };
     }
     await this.removePanes('now');
@@ -127,7 +141,7 @@ export class TmuxTerminal implements host.Terminal {
   }
 
   private get server(): TmuxServer {
-    return new TmuxServer(this.placement.tmuxSocket, this.context.env);
+    return new TmuxServer(this.placement.tmuxSocket, this.context);
   }
 
   private get isPrivate(): boolean {
@@ -158,6 +172,10 @@ export class TmuxTerminal implements host.Terminal {
     return output;
   }
 
+  private async clients(pane: PaneName): Promise<ReturnType<typeof parseClients>> {
+    return parseClients(await this.inPane(pane, (id) => [clientsCommand(id)]));
+  }
+
   private async status(pane: PaneName): Promise<Status | undefined> {
     return (await this.statuses())[pane === 'main' ? 0 : 1];
   }
@@ -183,9 +201,11 @@ export class TmuxTerminal implements host.Terminal {
   private async removePanes(how: 'gracefully' | 'now'): Promise<void> {
     const [main, program] = await this.statuses();
     if (main) await endProcesses({ pid: Number(main.pane_pid), exited: hasExitStatus(main) }, how);
-    for (const pane of [program, main]) {
-      if (pane) await this.ask([['kill-pane', '-t', pane.pane_id]]);
-    }
+    await this.server.marks.during('announcing', async () => {
+      for (const pane of [program, main]) {
+        if (pane) await this.ask([['kill-pane', '-t', pane.pane_id]]);
+      }
+    });
     if (this.isPrivate) await new PrivateServer(this.context).sweep();
   }
 }

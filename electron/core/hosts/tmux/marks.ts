@@ -1,0 +1,59 @@
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { briefly } from '../../output/briefly';
+import { unlessMissing } from '../../output/spool';
+import type { Paths } from '../../paths';
+import { identify, isAlive } from '../../processIdentity';
+
+/** A process that is stopped while it holds a mark delays the others by no more than this. */
+const PATIENCE_MS = 20_000;
+
+const RIVALS = {
+  // Removing the private server's socket just as a new server starts would cut that one off.
+  launching: 'sweeping',
+  sweeping: 'launching',
+  // tmux 3.3a and 3.6a crash, with every pane, if they have something to announce to control
+  // clients while one is still introducing itself. They announce a session, client or buffer that
+  // comes or goes, and a change of focus.
+  attaching: 'announcing',
+  announcing: 'attaching',
+} as const;
+
+type Activity = keyof typeof RIVALS;
+
+/**
+ * Keeps rival activities apart, across processes, first come first served. It is Lamport's bakery
+ * with files for tickets: Node has no `flock`, and a dead process's ticket can simply be ignored.
+ */
+export class Marks {
+  private readonly folder: string;
+
+  constructor(paths: Paths) {
+    this.folder = paths.runtime;
+  }
+
+  async during<T>(activity: Activity, work: () => Promise<T>): Promise<T> {
+    const { pid, started = '' } = identify(process.pid);
+    const mark = (ticket: bigint) => join(this.folder, [activity, pid, started, ticket].join('.'));
+    // Until the ticket is drawn, 0 makes every rival wait.
+    writeFileSync(mark(0n), '');
+    const ticket = process.hrtime.bigint();
+    renameSync(mark(0n), mark(ticket));
+    try {
+      await briefly(PATIENCE_MS, () => !this.isAhead(RIVALS[activity], ticket));
+      return await work();
+    } finally {
+      rmSync(mark(ticket), { force: true });
+    }
+  }
+
+  private isAhead(rival: Activity, ours: bigint): boolean {
+    return (unlessMissing(() => readdirSync(this.folder)) ?? []).some((name) => {
+      const [activity, pid, started, ticket = '0'] = name.split('.');
+      if (activity !== rival || BigInt(ticket) > ours) return false;
+      if (isAlive({ pid: Number(pid), started: started || undefined })) return true;
+      rmSync(join(this.folder, name), { force: true });
+      return false;
+    });
+  }
+}
