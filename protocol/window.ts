@@ -2,7 +2,7 @@
 // None of it is served on a session's socket.
 import { z } from 'zod';
 import { spawnParams, type SessionInfo } from './core/sessions';
-import { PaneName } from './core/terminals';
+import { PaneName, terminalMethods } from './core/terminals';
 import { launchSettings } from './debugger/targets';
 import { Done, flag, method, natural, text } from './define';
 import type { WireError } from './errors';
@@ -17,11 +17,22 @@ export const Preferences = z.object({
 });
 export type Preferences = z.infer<typeof Preferences>;
 
+const RememberedBreakpoint = Breakpoint.pick({
+  kind: true,
+  location: true,
+  enabled: true,
+  ignoreCount: true,
+  condition: true,
+  logMessage: true,
+  commands: true,
+  access: true,
+}).extend({ session: text('The session that last had it') });
+
 export const ProgramMemory = z.object({
   program: text('Absolute path'),
   openedAt: text('When the app last launched it, in ISO 8601').optional(),
   launch: z.object(launchSettings).default({}),
-  breakpoints: z.array(Breakpoint).default([]),
+  breakpoints: z.array(RememberedBreakpoint).default([]),
   watches: z.array(z.string()).default([]),
   sourceMappings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
 });
@@ -63,6 +74,21 @@ export const windowMethods = {
     '`spawn`, then restore what is remembered of the program and push `show`',
     spawnParams,
     z.object({ session: z.string() }),
+  ),
+  launchTerminal: method(
+    'action',
+    '`term`, then push `show`',
+    {
+      ...terminalMethods.term.params.shape,
+      command: z.array(z.string()).describe("Empty for the user's shell"),
+    },
+    z.object({ session: z.string() }),
+  ),
+  adapters: method(
+    'read',
+    'The names of the debugger profiles',
+    {},
+    z.object({ adapters: z.array(z.string()) }),
   ),
   completePath: method(
     'read',

@@ -81,10 +81,10 @@ export class Transport {
     };
     signal?.addEventListener('abort', abort);
     try {
-      return (await new Promise((resolve, reject) => {
+      return await new Promise((resolve, reject) => {
         this.pending.set(id, { resolve, reject, onProgress });
         this.send({ type: 'call', id, method, params, progress: onProgress !== undefined });
-      })) as AnyResult<M>;
+      });
     } finally {
       signal?.removeEventListener('abort', abort);
       this.pending.delete(id);

@@ -1,0 +1,66 @@
+import type { ProgramMemory } from '../../protocol/window';
+import { transport, type CallOptions } from '../transport';
+import { PathField } from './PathField';
+import { StartForm, TextField, useFields } from './StartForm';
+import { joinEnvironment, joinWords, splitEnvironment, splitWords } from './words';
+
+function fieldsOf({ program = '', launch = {} }: Partial<ProgramMemory>) {
+  const { args = [], cwd = '', env = {}, stdin = '' } = launch;
+  return { program, args: joinWords(args), cwd, env: joinEnvironment(env), stdin };
+}
+
+/** `from` fills the form in. Choosing a program that is `known` does the same, if it is blank. */
+export function LaunchForm({ from, known }: { from?: ProgramMemory; known: ProgramMemory[] }) {
+  const { values, setValues, field } = useFields(fieldsOf(from ?? {}));
+  const { program, args, cwd, env, stdin } = values;
+
+  function chooseProgram(path: string) {
+    const memory = known.find((recent) => recent.program === path);
+    const blank = !(args || cwd || env || stdin);
+    setValues(memory && blank ? fieldsOf(memory) : { ...values, program: path });
+  }
+
+  const start = (options: CallOptions) =>
+    transport.call(
+      'launch',
+      {
+        program,
+        args: splitWords(args),
+        env: splitEnvironment(env),
+        cwd: cwd || undefined,
+        stdin: stdin || undefined,
+      },
+      options,
+    );
+
+  return (
+    <StartForm action="Start debugging" start={start}>
+      <PathField
+        label="Program"
+        required
+        placeholder="An executable, best built with -g"
+        value={program}
+        onChange={chooseProgram}
+      />
+      <TextField
+        label="Arguments"
+        hint="Quote as in a shell. Nothing is expanded."
+        {...field('args')}
+      />
+      <TextField label="Environment" placeholder="NAME=value OTHER='two words'" {...field('env')} />
+      <div className="start-pair">
+        <PathField
+          label="Working directory"
+          kind="folder"
+          placeholder="The app's own"
+          {...field('cwd')}
+        />
+        <PathField
+          label="Standard input"
+          placeholder="The program's terminal"
+          {...field('stdin')}
+        />
+      </div>
+    </StartForm>
+  );
+}

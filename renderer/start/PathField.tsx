@@ -1,0 +1,66 @@
+import { FolderOpen } from 'lucide-react';
+import { useId, useRef, useState } from 'react';
+import { reportError } from '../state/toasts';
+import { platform, transport } from '../transport';
+import { IconButton } from '../widgets/Button';
+import { Field, TextInput } from '../widgets/inputs';
+import './start.css';
+
+interface PathFieldProps {
+  label: string;
+  value: string;
+  onChange: (path: string) => void;
+  kind?: 'file' | 'folder';
+  placeholder?: string;
+  required?: boolean;
+}
+
+/** A path on the debugger's machine: completed as it is typed, or chosen in a native dialog. */
+export function PathField({ label, kind = 'file', onChange, ...input }: PathFieldProps) {
+  const listId = useId();
+  const [completions, setCompletions] = useState<string[]>([]);
+  const latest = useRef('');
+  const { choosePath } = platform;
+
+  async function edit(text: string) {
+    onChange((latest.current = text));
+    const { paths } = await transport.call('completePath', {
+      text,
+      foldersOnly: kind === 'folder',
+    });
+    if (latest.current === text) setCompletions(paths.filter((path) => path !== text));
+  }
+
+  async function browse() {
+    const path = await choosePath?.(label, kind);
+    if (path) onChange(path);
+  }
+
+  return (
+    <Field label={label}>
+      {(control) => (
+        <div className="path-field">
+          <TextInput
+            mono
+            list={listId}
+            onChange={(text) => void edit(text).catch(reportError)}
+            {...control}
+            {...input}
+          />
+          <datalist id={listId}>
+            {completions.map((path) => (
+              <option key={path} value={path} />
+            ))}
+          </datalist>
+          {choosePath && (
+            <IconButton
+              icon={FolderOpen}
+              label={`Browse for a ${kind}`}
+              onClick={() => void browse().catch(reportError)}
+            />
+          )}
+        </div>
+      )}
+    </Field>
+  );
+}

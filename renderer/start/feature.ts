@@ -1,0 +1,30 @@
+import { House } from 'lucide-react';
+import { defineFeature, type Command } from '../state/contributions';
+import { openPage, START_PAGE } from '../state/tabs';
+import { DropTarget } from './DropTarget';
+import { chooseStartMode, type StartMode } from './startMode';
+import { StartScreen } from './StartScreen';
+
+const command = (mode: StartMode, title: string, keys?: string[]): Command => ({
+  id: `start.${mode}`,
+  title,
+  keys,
+  menu: 'File',
+  group: 'start',
+  run() {
+    chooseStartMode(mode);
+    openPage(START_PAGE);
+  },
+});
+
+export default defineFeature({
+  page: { id: START_PAGE, title: 'Start', icon: House, component: StartScreen },
+  overlay: DropTarget,
+  commands: [
+    command('launch', 'Launch a program…', ['Ctrl+O']),
+    command('attach', 'Attach to a process…'),
+    command('core', 'Open a core file…'),
+    command('remote', 'Connect to a gdbserver…'),
+    command('terminal', 'New terminal…'),
+  ],
+});
