@@ -31,11 +31,15 @@ export const Instruction = z.object({
 });
 export type Instruction = z.infer<typeof Instruction>;
 
-const Call = z.object({
+export const Call = z.object({
   address: Address.describe('The calling instruction'),
   function: FunctionInfo.optional().describe('The other end; absent for an indirect call'),
   text: z.string(),
+  tail: flag('A jump, not a call'),
 });
+export type Call = z.infer<typeof Call>;
+
+const warning = text('Trouble with the saved names and comments').optional();
 
 export const binaryMethods = {
   functions: method(
@@ -47,7 +51,7 @@ export const binaryMethods = {
       library: text('Part of the path of a loaded library').optional(),
       timeout,
     },
-    z.object({ functions: z.array(FunctionInfo), more, total: z.int() }),
+    z.object({ functions: z.array(FunctionInfo), more, total: z.int(), warning }),
   ),
   disassemble: method(
     'read',
@@ -59,6 +63,7 @@ export const binaryMethods = {
       start: natural('Index of the first instruction').optional(),
       count: page(200, 5000).count,
       around: flag('Centre the page on the location, instead of giving `start`'),
+      flavor: z.enum(['att', 'intel']).optional().describe("x86 syntax; by default gdb's setting"),
       timeout,
     },
     z.object({
@@ -82,11 +87,12 @@ export const binaryMethods = {
       file: z.string().optional(),
       line: z.int().optional(),
       binary: z.string().optional(),
+      comment: z.string().optional(),
     }),
   ),
   callers: method(
     'read',
-    'The direct calls to a function',
+    'The direct calls to a function, from its own binary and from the executable',
     { location, ...page(200, 50_000), timeout },
     z.object({ calls: z.array(Call), more, total: z.int() }),
   ),
@@ -100,12 +106,12 @@ export const binaryMethods = {
     'action',
     'Name a function; saved per binary',
     { location, name: label('Empty to forget it') },
-    FunctionInfo,
+    FunctionInfo.extend({ warning }),
   ),
   comment: method(
     'action',
     'Comment on an address; saved per binary',
     { location, text: label('Empty to forget it') },
-    z.object({ address: Address }),
+    z.object({ address: Address, warning }),
   ),
 };

@@ -28,6 +28,7 @@ export const Region = z.object({
   permissions: z.string().optional(),
   offset: Address.optional(),
   path: z.string().optional(),
+  section: text("Before the program starts, the regions are its file's sections").optional(),
 });
 export type Region = z.infer<typeof Region>;
 
@@ -148,7 +149,7 @@ export const inspectionMethods = {
     'read',
     'Threads of every process, with their top frames',
     page(200, 5000),
-    z.object({ threads: z.array(Thread), more }),
+    z.object({ threads: z.array(Thread), more, total: z.int() }),
   ),
   inferiors: method(
     'read',

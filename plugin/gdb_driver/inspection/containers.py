@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import itertools
 import re
-from typing import Any, Generator, Iterator
+from typing import Any
 
 import gdb
 
-from ..errors import Json
+from ..slices import Pace, Work
 from . import naming, printers, summary
-from .node import Cursor, Node, Style, address_of, referent
+from .node import Cursor, Items, Node, Style, address_of, referent
 
 _SKIP_BATCH = 500
 # Containers whose elements lie side by side, so that any page is found by arithmetic.
@@ -32,20 +32,22 @@ def printer_of(node: Node) -> Any:
     return printer if hasattr(printer, "children") else None
 
 
-def seek(parent: Node, printer: Any, start: int) -> Generator[Json, None, Cursor]:
+def seek(parent: Node, printer: Any, start: int) -> Work[Cursor]:
     """Printers can only be walked, so this reports progress on a long way to `start`."""
     cursor = parent.cursor
     parent.cursor = None
     if cursor is None or cursor.position > start or cursor.revision != _revision:
         with printers.neutral_printing(), printers.contained():
-            cursor = _jump(parent, printer, start) or Cursor(0, printers.items(printer), _revision)
+            cursor = _jump(parent, printer, start) or Cursor(
+                0, Items(printers.items(printer)), _revision
+            )
+    pace = Pace("Walking the container", start)
     while cursor.position < start:
         step = min(_SKIP_BATCH, start - cursor.position)
         with printers.neutral_printing(), printers.contained():
             skipped = sum(1 for _ in itertools.islice(cursor.items, step))
         cursor = cursor._replace(position=cursor.position + step if skipped == step else start)
-        if cursor.position < start:
-            yield {"message": "Walking the container", "done": cursor.position, "total": start}
+        yield from pace.tick(cursor.position)
     return cursor
 
 
@@ -65,13 +67,10 @@ def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[N
             if item is None:
                 return nodes, False
             if len(nodes) == count:
-                parent.cursor = Cursor(position, _prepend(item, cursor.items), cursor.revision)
+                parent.cursor = cursor._replace(position=position)
+                cursor.items.put_back(item)
                 return nodes, True
             nodes.append(_child(item, is_map, locator))
-
-
-def _prepend(item: tuple[Any, Any], rest: Iterator[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
-    return itertools.chain([item], rest)
 
 
 def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node:
@@ -96,4 +95,4 @@ def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
         return None
     base = first.address
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
-    return Cursor(start, items, _revision)
+    return Cursor(start, Items(items), _revision)

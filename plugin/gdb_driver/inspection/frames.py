@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
-from typing import Generator
 
 import gdb
 
+from ..binary import annotations as user_notes
 from ..errors import Json, compact
 from ..rpc import read
+from ..slices import Work
 from . import scope
 
 _SLICE_SECONDS = 0.05
@@ -28,6 +29,7 @@ def describe(frame: gdb.Frame) -> Json:
         result["pc"] = hex(pc)
         result["function"] = _SPECIAL_NAMES.get(kind) or frame.name() or "??"
         result.update(source_position(frame.find_sal()), **compact(library=gdb.solib_name(pc)))
+        result.update(user_notes.for_frame(frame, pc))
     except (gdb.error, UnicodeError):
         pass  # A damaged frame is shown with as much as is known of it.
     return result
@@ -52,7 +54,7 @@ def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Json], bool]:
 
 
 @read("backtrace")
-def backtrace(start: int, count: int, thread: int | None = None) -> Generator[Json, None, Json]:
+def backtrace(start: int, count: int, thread: int | None = None) -> Work[Json]:
     frame: gdb.Frame | None = None
     allowance = _SLICE_SECONDS
     while True:

@@ -8,7 +8,17 @@ from typing import Iterator
 import gdb
 
 from . import naming, printers, summary
-from .node import AGGREGATES, UNREADABLE, Node, bounds, referent, shown_fields, size_of
+from .node import (
+    AGGREGATES,
+    TUPLE_FIELD,
+    UNREADABLE,
+    Node,
+    bounds,
+    referent,
+    rust_variant,
+    shown_fields,
+    size_of,
+)
 
 
 def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
@@ -64,8 +74,13 @@ def _has_vtable(instance: gdb.Value) -> bool:
 
 
 def _members(value: gdb.Value, owner: str | None, access: str) -> Iterator[Node]:
+    variant = rust_variant(value.type.strip_typedefs())
+    if variant is not None:
+        value = value[variant]
     for field in shown_fields(value.type.strip_typedefs()):
         name = field.name or "<anonymous>"
+        if gdb.current_language() == "rust" and TUPLE_FIELD.fullmatch(name):
+            name = name.lstrip("_")
         try:
             member = value[field]
             if field.is_base_class:
@@ -90,5 +105,4 @@ def _member_expression(member: gdb.Value, name: str, owner: str | None, access: 
     prefix = naming.operand(owner) + access
     if naming.is_c_family():
         return prefix + name if naming.is_identifier(name) else None
-    # Rust calls a tuple's fields `__0` in its debug information and `0` in an expression.
-    return naming.verified(member, prefix + re.sub(r"^__(?=\d+$)", "", name))
+    return naming.verified(member, prefix + name)

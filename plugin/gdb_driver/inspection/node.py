@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Iterator, NamedTuple
+import re
+from typing import Any, Iterator, NamedTuple
 
 import gdb
 
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+
+# Rust calls a tuple's fields `__0` in its debug information and `0` in an expression.
+TUPLE_FIELD = re.compile(r"__(\d+)")
 
 # What reading one value can raise, without its neighbours being any the worse.
 UNREADABLE = (gdb.error, UnicodeError, OverflowError)
@@ -39,11 +43,28 @@ class Node:
         return Node(name, gdb.Value(0), failure=str(error) or type(error).__name__)
 
 
+class Items:
+    """A printer's children. Learning that more follow takes one, which must then be put back."""
+
+    def __init__(self, source: Iterator[tuple[Any, Any]]) -> None:
+        self._source = source
+        self._returned: list[tuple[Any, Any]] = []
+
+    def __iter__(self) -> Items:
+        return self
+
+    def __next__(self) -> tuple[Any, Any]:
+        return self._returned.pop() if self._returned else next(self._source)
+
+    def put_back(self, item: tuple[Any, Any]) -> None:
+        self._returned.append(item)
+
+
 class Cursor(NamedTuple):
     """Where a page of a pretty-printer's children ended, so that the next need not start over."""
 
     position: int
-    items: Iterator[tuple[str, object]]
+    items: Items
     revision: int
 
 
@@ -83,6 +104,16 @@ def size_of(indices: range) -> int:
 
 def is_static(field: gdb.Field) -> bool:
     return not hasattr(field, "bitpos")
+
+
+def rust_variant(enum: gdb.Type) -> gdb.Field | None:
+    """gdb presents a Rust enum as a struct whose one field is the variant that it holds."""
+    if gdb.current_language() != "rust":
+        return None
+    fields = shown_fields(enum)
+    if len(fields) != 1 or fields[0].type is None:
+        return None
+    return fields[0] if fields[0].type.name == f"{enum.name}::{fields[0].name}" else None
 
 
 def shown_fields(aggregate: gdb.Type) -> list[gdb.Field]:

@@ -7,7 +7,7 @@ from typing import Iterator
 
 import gdb
 
-from .. import settings
+from .. import console, settings
 from ..errors import DriverError
 
 # Settings that change what an expression means or which frames exist.
@@ -60,6 +60,19 @@ def preserved() -> Iterator[None]:
             thread.switch()
         if frame is not None and frame.is_valid():
             frame.select()
+
+
+def run(command: str, frame: int | None, thread: int | None) -> None:
+    """Runs a command at the prompt, spelling out any frame or thread that is not the person's."""
+    person = (gdb.selected_thread(), current_frame())
+    with selected(frame, thread):
+        chosen, chosen_frame = gdb.selected_thread(), current_frame()
+        if chosen_frame is not None and (chosen, chosen_frame) != person:
+            command = f"frame apply level {chosen_frame.level()} -q {command}"
+        if chosen is not None and chosen != person[0]:
+            command = f"thread apply {chosen.inferior.num}.{chosen.num} -q {command}"
+    with settings.temporary({"input-radix": 10}):
+        console.run(command)
 
 
 def _switch(number: int) -> None:

@@ -10,6 +10,7 @@ import functools
 import importlib
 import os
 import sys
+import warnings
 from typing import Any, Callable, Optional
 
 import gdb
@@ -63,7 +64,10 @@ def _load(name: str, folders: list[str]) -> object:
     before = sys.path[:]
     sys.path[:0] = folders
     try:
-        return importlib.import_module(name)
+        # An older toolchain's printers draw warnings from a newer Python, right into the pane.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return importlib.import_module(name)
     except Exception:
         return None
     finally:

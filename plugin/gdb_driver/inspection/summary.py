@@ -8,7 +8,18 @@ from typing import Any, Iterable, NamedTuple
 import gdb
 
 from . import printers, scalars, strings
-from .node import AGGREGATES, UNREADABLE, Style, bounds, is_static, referent, shown_fields, size_of
+from .node import (
+    AGGREGATES,
+    TUPLE_FIELD,
+    UNREADABLE,
+    Style,
+    bounds,
+    is_static,
+    referent,
+    rust_variant,
+    shown_fields,
+    size_of,
+)
 from .strings import Text
 
 OPTIMIZED_OUT = "<optimized out>"
@@ -68,6 +79,8 @@ class _Writer:
         """What a printer yields need not be a gdb value."""
         if isinstance(item, gdb.Value):
             return self.summary(item, depth + 1).text
+        if isinstance(item, bool):
+            return Text("true" if item else "false")
         if _is_lazy_string(item):
             return _lazy_string(item, self._limit(depth + 1))
         return _clipped(str(item), self._limit(depth + 1))
@@ -79,12 +92,22 @@ class _Writer:
         if plain.code == gdb.TYPE_CODE_ARRAY:
             return self._array(value, plain, depth)
         if plain.code in AGGREGATES:
-            fields = shown_fields(plain)
-            members = ((_label(field), value[field]) for field in fields if not is_static(field))
-            return Summary("struct", self._braces(members, depth), bool(fields))
+            return self._struct(value, plain, depth)
         style = self.style if depth == 0 else Style(self.style.format, _NESTED_STRING_LIMIT)
         kind, text = scalars.show(value, plain, style)
         return Summary(kind, text, kind == "pointer" and _is_open_pointer(value, plain))
+
+    def _struct(self, value: gdb.Value, plain: gdb.Type, depth: int) -> Summary:
+        variant = rust_variant(plain)
+        if variant is not None:
+            value = value[variant]
+            plain = value.type
+        fields = shown_fields(plain)
+        members = ((_label(field), value[field]) for field in fields if not is_static(field))
+        text = self._braces(members, depth)
+        if variant is not None:
+            text = text._replace(shown=f"{variant.name} {text.shown}" if fields else variant.name)
+        return Summary("struct", text, bool(fields))
 
     def _array(self, value: gdb.Value, plain: gdb.Type, depth: int) -> Summary:
         indices = bounds(plain)
@@ -147,7 +170,7 @@ class _Writer:
 
 
 def _label(field: gdb.Field) -> str:
-    if not field.name:
+    if not field.name or TUPLE_FIELD.fullmatch(field.name):
         return ""
     return f"<{field.name}> = " if field.is_base_class else f"{field.name} = "
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any, Generator
+from typing import Any
 
 import gdb
 
-from .. import console
 from ..errors import DriverError, Json
 from ..rpc import Needs, NeedsPrompt, read
+from ..slices import Work
 from . import containers, members, naming, refs, scope, values
 from .expressions import SideEffect, evaluate_pure
 from .node import Node, Style, referent
@@ -26,16 +26,14 @@ def evaluate(
     length: int | None = None,
     pure: bool = False,
 ) -> Json:
+    printed = _print(expression, frame, thread) if request.at_prompt else None
     with scope.selected(frame, thread):
-        if request.at_prompt:
-            node = Node(expression, _print(expression))
-        else:
-            try:
-                node = Node(expression, evaluate_pure(expression), expression)
-            except SideEffect:
-                if pure:
-                    raise
-                raise NeedsPrompt from None
+        try:
+            node = printed or Node(expression, evaluate_pure(expression), expression)
+        except SideEffect:
+            if pure:
+                raise
+            raise NeedsPrompt from None
         if length is not None:
             node = _as_array(node, length)
         return values.describe_node(node, Style(format, max_length))
@@ -50,7 +48,7 @@ def children(
     frame: int | None = None,
     thread: int | None = None,
     format: str | None = None,
-) -> Generator[Json, None, Json]:
+) -> Work[Json]:
     parent = find_node(expression, ref, frame, thread)
     nodes, more = yield from child_nodes(parent, start, count)
     style = Style(format)
@@ -77,9 +75,7 @@ def find_node(
     return node
 
 
-def child_nodes(
-    parent: Node, start: int, count: int
-) -> Generator[Json, None, tuple[list[Node], bool]]:
+def child_nodes(parent: Node, start: int, count: int) -> Work[tuple[list[Node], bool]]:
     with scope.selected(parent.frame, parent.thread):
         printer = containers.printer_of(parent)
         if printer is None:
@@ -100,13 +96,15 @@ def reload(node: Node) -> None:
                 node.value = evaluate_pure(node.expression)
 
 
-def _print(expression: str) -> gdb.Value:
+def _print(expression: str, frame: int | None, thread: int | None) -> Node:
+    """The result has no `expression`, since evaluating it again would repeat the effects."""
     before = gdb.history_count()
     # Parentheses keep a leading `-` or `/` from being read as an option of the command.
-    console.run(f"print ({expression})" if expression[0] in "-/" else f"print {expression}")
+    operand = f"({expression})" if expression.lstrip()[0] in "-/" else expression
+    scope.run(f"print {operand}", frame, thread)
     if gdb.history_count() == before:
-        return gdb.parse_and_eval("$_driver_void")  # Never set, and so void.
-    return gdb.history(0)
+        return Node(expression, gdb.parse_and_eval("$_driver_void"))  # Never set, and so void.
+    return Node(expression, gdb.history(0))
 
 
 def _as_array(node: Node, length: int) -> Node:

@@ -1,0 +1,106 @@
+"""The user's names and comments where the rest of the plugin needs them: locations and frames."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+
+import gdb
+
+from ..errors import DriverError, Json, compact
+from ..slices import finish
+from . import images, store, view
+
+NAME = re.compile(r"[A-Za-z_]\w*(?:(?:::|\.)\w+)*", re.ASCII)
+MADE_UP_NAME = re.compile(r"sub_([0-9a-f]+)(_\w*)?")
+
+# Padding in an ELF header: always mapped, never read and never executed.
+_HEADER_PADDING = 12
+_PAGE = 4096
+
+# Where each name that a breakpoint uses led, so that the breakpoint outlives a renaming.
+_bound: dict[str, tuple[str, str | None, int]] = {}
+
+
+def resolve(name: str) -> int | None:
+    """The present address of a function that the user named, or of a `sub_1a2b`."""
+    made_up = MADE_UP_NAME.fullmatch(name)
+    if not made_up and not (NAME.fullmatch(name) and store.exists()):
+        return None
+    for image in images.loaded():
+        with suppress(DriverError):
+            if not made_up:
+                offset = store.load(image.objfile).offset_of(name)
+            elif view.made_up_suffix(image) == (made_up[2] or ""):
+                offset = _function_start(image, int(made_up[1], 16))
+            else:
+                continue
+            if offset is not None:
+                _bound[name] = (image.path, image.objfile.build_id, offset)
+                return offset + image.bias
+    return None
+
+
+def location_of(name: str) -> str | None:
+    """A breakpoint location for such a function, which follows it when its binary is relocated."""
+    return None if resolve(name) is None else f'*$_driver_address("{name}")'
+
+
+def for_frame(frame: gdb.Frame, pc: int) -> Json:
+    """The fields of a Frame that the user's notes replace or add."""
+    if not store.exists():
+        return {}
+    try:
+        image = images.containing(pc)
+        notes = image and store.load(image.objfile)
+        if image is None or notes is None or not (notes.names or notes.comments):
+            return {}
+        # A caller's pc is past its call, which may have been the function's last instruction.
+        function = finish(view.of(image)).function_at(pc - (frame.level() > 0))
+        is_named = function is not None and frame.type() != gdb.INLINE_FRAME
+        name = notes.names.get(function.start) if function and is_named else None
+        return compact(function=name, comment=notes.comments.get(pc - image.bias))
+    except DriverError:
+        return {}
+
+
+def _function_start(image: images.Image, offset: int) -> int | None:
+    function = finish(view.of(image)).function_at(offset + image.bias)
+    return offset if function and function.start == offset and not function.name else None
+
+
+class _AddressFunction(gdb.Function):
+    """Return the address of a function that was named in gdb-driver, or of a sub_XXXX.
+
+    Usage: break *$_driver_address("NAME")
+    """
+
+    def invoke(self, *arguments: gdb.Value) -> gdb.Value:
+        if len(arguments) != 1:
+            raise gdb.GdbError('Usage: $_driver_address("NAME")')
+        # gdb calls this while it relocates a program, before any event says that it has.
+        images.forget()
+        try:
+            address = self._address(arguments[0].string())
+        finally:
+            images.forget()
+        return gdb.Value(address).cast(gdb.lookup_type("void").pointer())
+
+    def _address(self, name: str) -> int:
+        address = resolve(name)
+        if address is not None:
+            return address
+        if name not in _bound:
+            raise gdb.GdbError(f'No function is named "{name}".')
+        path, build_id, offset = _bound[name]
+        for image in images.loaded():
+            if image.path != path:
+                continue
+            if image.objfile.build_id != build_id:
+                raise gdb.GdbError(f'"{name}" was named in another build of {path}.')
+            return offset + image.bias
+        # gdb would disable the breakpoint on an error, so it waits here until its library loads.
+        return images.executable().start // _PAGE * _PAGE + _HEADER_PADDING
+
+
+_AddressFunction("_driver_address")

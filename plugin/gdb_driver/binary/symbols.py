@@ -1,0 +1,35 @@
+"""Asking gdb for the name of a symbol or an address, without reading any debug information."""
+
+from __future__ import annotations
+
+import re
+
+import gdb
+
+from .. import settings
+
+_MANGLED = re.compile(r"_[ZR][\w.$]+", re.ASCII)
+_RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
+_SYMBOL_LINE = re.compile(r"(.+?)(?: \+ (\d+))? in section (\S+)")
+
+
+def demangle(name: str) -> str:
+    if not _MANGLED.fullmatch(name):
+        return name
+    language = "c++" if name[1] == "Z" else "rust"
+    try:
+        plain = gdb.execute(f"demangle -l {language} {name}", to_string=True) or name
+    except (gdb.error, UnicodeError):
+        return name
+    return _RUST_HASH.sub("", plain.strip())
+
+
+def at(address: int) -> tuple[str, int] | None:
+    """The symbol that an address lies in, and how far into it."""
+    try:
+        with settings.temporary({"print demangle": True}):
+            answer = gdb.execute(f"info symbol {address:#x}", to_string=True)
+    except (gdb.error, UnicodeError):
+        return None
+    match = _SYMBOL_LINE.match(answer or "")
+    return match and (match[1], int(match[2] or 0))

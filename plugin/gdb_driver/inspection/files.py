@@ -1,0 +1,90 @@
+"""The libraries and source files that make up the program."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+
+import gdb
+
+from .. import listings
+from ..binary import images
+from ..errors import Json, compact
+from ..rpc import Needs, read
+
+_LIBRARY = re.compile(
+    r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE
+)
+
+
+@read("libraries", Needs.STILL)
+def libraries() -> Json:
+    found = [
+        compact(
+            path=path.rstrip(),
+            start=hex(int(start, 16)) if start else None,
+            end=hex(int(end, 16)) if end else None,
+            debugInfo=symbols == "Yes",
+        )
+        for start, end, symbols, path in _LIBRARY.findall(listings.of("info sharedlibrary"))
+    ]
+    return {"libraries": found}
+
+
+@read("sourceFiles", Needs.STILL)
+def source_files(start: int, count: int, filter: str | None = None, all: bool = False) -> Json:
+    found = _source_files(tuple(images.loaded()), all)
+    if filter:
+        found = [path for path in found if filter.lower() in path.lower()]
+    main = main_symbol()
+    return compact(
+        files=found[start : start + count],
+        more=start + count < len(found),
+        main=main and {"file": main.symtab.fullname(), "line": main.line},
+    )
+
+
+def main_symbol() -> gdb.Symbol | None:
+    """The function that the programmer calls `main`, if it has debug information."""
+    symbol = gdb.lookup_global_symbol("main") or gdb.lookup_static_symbol("main")
+    if symbol is not None:
+        return symbol
+    # In Rust `main` is the compiler's, and the programmer's is CRATE::main.
+    match = re.search(r"\bfn (\w+::main)\(", listings.of(r"info functions -q -n ^[^:<]*::main$"))
+    return match and (gdb.lookup_static_symbol(match[1]) or gdb.lookup_global_symbol(match[1]))
+
+
+@functools.lru_cache(maxsize=2)
+def _source_files(loaded: tuple[images.Image, ...], everything: bool) -> list[str]:
+    own = {gdb.current_progspace().filename}
+    if loaded and loaded[0].is_main:
+        for objfile in (loaded[0].objfile, *loaded[0].debug_objfiles()):
+            own.update((objfile.filename, objfile.username))
+    files: set[str] = set()
+    wanted = False
+    for line in listings.of("info sources").splitlines():
+        if line.endswith(":"):
+            wanted = everything or line[:-1] in own
+        elif wanted and line and not line.startswith("("):
+            files.update(_split(line))
+    return sorted(path for path in files if not path.endswith(("<built-in>", "<artificial>")))
+
+
+def _split(line: str) -> list[str]:
+    """gdb joins the paths with a comma, which a path may contain too."""
+    paths: list[str] = []
+    for piece in line.split(", "):
+        if paths and not piece.startswith("/") and _begins_a_path(f"{paths[-1]}, {piece}"):
+            paths[-1] += f", {piece}"
+        else:
+            paths.append(piece)
+    return paths
+
+
+def _begins_a_path(text: str) -> bool:
+    folder, name = os.path.split(text)
+    try:
+        return any(entry.startswith(name) for entry in os.listdir(folder))
+    except OSError:
+        return False

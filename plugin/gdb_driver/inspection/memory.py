@@ -1,0 +1,110 @@
+"""Reading memory, and its map."""
+
+from __future__ import annotations
+
+import re
+
+import gdb
+
+from .. import listings
+from ..binary import images
+from ..errors import DriverError, Json, compact
+from ..rpc import Needs, read
+from . import scope
+from .expressions import evaluate_address
+from .strings import PAGE
+
+_MAPPING = re.compile(
+    r"^ *(0x\w+) +(0x\w+) +0x\w+ +(0x\w+)(?: +([r-][w-][x-][ps]))? *(.*?) *$", re.MULTILINE
+)
+_SECTION = re.compile(r"(0x\w+)->(0x\w+) at (0x\w+): (\S+) (ALLOC.*)")
+
+
+@read("readMemory", Needs.STILL)
+def read_memory(
+    address: str, length: int, frame: int | None = None, thread: int | None = None
+) -> Json:
+    with scope.selected(frame, thread):
+        start = evaluate_address(address)
+        end = min(start + length, 2**64)
+        whole = try_read(start, end)
+        pieces = _pieces(start, end) if whole is None else [(start, end, whole)]
+    chunks = [
+        compact(address=hex(first), length=last - first, hex=data and data.hex())
+        for first, last, data in pieces
+    ]
+    return {"address": hex(start), "chunks": chunks}
+
+
+def try_read(start: int, end: int) -> bytearray | None:
+    try:
+        return bytearray(gdb.selected_inferior().read_memory(start, end - start))
+    except gdb.MemoryError:
+        return None
+
+
+def _pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
+    """Readable and unreadable runs. A process is readable by pages, and a file by sections."""
+    edges = set(range(start - start % PAGE, end, PAGE))
+    if not gdb.selected_inferior().pid:
+        for image in images.loaded():
+            edges.update(edge for each in image.sections for edge in (each.start, each.end))
+    cuts = [start, *sorted(edge for edge in edges if start < edge < end), end]
+    pieces: list[tuple[int, int, bytearray | None]] = []
+    for first, last in zip(cuts, cuts[1:]):
+        data = try_read(first, last)
+        if pieces and (pieces[-1][2] is None) == (data is None):
+            first, _, earlier = pieces.pop()
+            data = earlier + data if earlier and data else None
+        pieces.append((first, last, data))
+    return pieces
+
+
+@read("memoryMap", Needs.STILL)
+def memory_map() -> Json:
+    inferior = gdb.selected_inferior()
+    if not inferior.pid:
+        return {"regions": _sections("Exec file:", gdb.current_progspace().filename)}
+    regions = _mappings()
+    if inferior.connection is not None and inferior.connection.type == "core":
+        # A core lists the mapped files in one place, and the memory that it holds in another.
+        by_start = {region["start"]: region for region in regions}
+        for segment in _sections("Core file:", None):
+            by_start[segment["start"]] = {**segment, **by_start.get(segment["start"], {})}
+        regions = sorted(by_start.values(), key=lambda region: int(region["start"], 16))
+    if not regions:
+        raise DriverError(
+            "unsupported", "This target has no memory map.", "`cmd info files` lists its sections."
+        )
+    return {"regions": regions}
+
+
+def _mappings() -> list[Json]:
+    try:
+        listing = listings.of("info proc mappings")
+    except gdb.error:
+        return []
+    return [
+        compact(
+            start=hex(int(start, 16)),
+            end=hex(int(end, 16)),
+            permissions=permissions or None,
+            offset=hex(int(offset, 16)),
+            path=path or None,
+        )
+        for start, end, offset, permissions, path in _MAPPING.findall(listing)
+    ]
+
+
+def _sections(heading: str, path: str | None) -> list[Json]:
+    listing = listings.of("maint info sections").partition(heading)[2]
+    return [
+        compact(
+            start=hex(int(start, 16)),
+            end=hex(int(end, 16)),
+            permissions="r" + "w-"["READONLY" in flags] + "-x"["CODE" in flags],
+            path=path,
+            section=path and name,
+        )
+        for start, end, _offset, name, flags in _SECTION.findall(listing)
+    ]

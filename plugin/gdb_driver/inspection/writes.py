@@ -1,0 +1,86 @@
+"""Assigning to variables, registers and memory."""
+
+from __future__ import annotations
+
+import gdb
+
+from .. import console
+from ..errors import DriverError, Json
+from ..rpc import Needs, action
+from ..slices import finish
+from . import memory, naming, registers, scope, tree, values
+from .expressions import evaluate_address, evaluate_pure
+from .node import Node
+
+# A longer write is echoed as a comment, rather than filling the pane.
+_ECHOED_BYTES = 32
+
+
+@action("setValue", Needs.PAUSED)
+def set_value(
+    value: str,
+    expression: str | None = None,
+    ref: str | None = None,
+    index: int | None = None,
+    frame: int | None = None,
+    thread: int | None = None,
+) -> Json:
+    node = tree.find_node(expression, ref, frame, thread)
+    frame, thread = node.frame, node.thread
+    if index is not None:
+        node = _child(node, index)
+    if node.expression is None:
+        raise DriverError(
+            "unsupported",
+            f"No expression names {node.name}, so it cannot be assigned to.",
+            "If it has an `address`, use `writeMemory`.",
+        )
+    scope.run(f"set variable {naming.operand(node.expression)} = {value}", frame, thread)
+    with scope.selected(frame, thread):
+        return values.describe(node.name, evaluate_pure(node.expression), node.expression)
+
+
+@action("setRegister", Needs.PAUSED)
+def set_register(
+    name: str, value: str, frame: int | None = None, thread: int | None = None
+) -> Json:
+    name = name.lstrip("$")
+    with scope.selected(frame, thread):
+        try:
+            # Otherwise a typo would quietly create a convenience variable.
+            gdb.selected_frame().read_register(name)
+        except ValueError:
+            raise DriverError(
+                "not_found", f"There is no register {name!r}.", "`registers` lists them."
+            ) from None
+    scope.run(f"set variable ${name} = {value}", frame, thread)
+    with scope.selected(frame, thread):
+        return registers.describe(gdb.selected_frame(), name, name)
+
+
+@action("writeMemory", Needs.PAUSED)
+def write_memory(address: str, hex: str) -> Json:
+    with scope.selected():
+        start, data = evaluate_address(address), bytes.fromhex(hex)
+    if memory.try_read(start, start + len(data)) is None:
+        raise DriverError(
+            "debugger_error",
+            f"Cannot access all of the {len(data)} bytes at {start:#x}, so none was written.",
+            "`memoryMap` shows what is mapped.",
+        )
+    gdb.selected_inferior().write_memory(start, data)
+    if len(data) <= _ECHOED_BYTES:
+        listed = ", ".join(f"{byte:#04x}" for byte in data)
+        console.echo(f"set variable {{unsigned char[{len(data)}]}}{start:#x} = {{{listed}}}")
+    else:
+        console.echo(f"# write {len(data)} bytes at {start:#x}")
+    return {"address": f"{start:#x}", "length": len(data)}
+
+
+def _child(parent: Node, index: int) -> Node:
+    nodes, _ = finish(tree.child_nodes(parent, index, 1))
+    if not nodes:
+        raise DriverError(
+            "not_found", f"{parent.name} has no child {index}.", "`children` lists them."
+        )
+    return nodes[0]
