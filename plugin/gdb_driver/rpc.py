@@ -12,9 +12,6 @@ from typing import Any, Callable, NamedTuple, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A handler that returns this answers the request itself, later.
-DEFERRED: Any = object()
-
 
 class Place(enum.Enum):
     SOCKET = "on the socket thread, at once; it must not call gdb"
@@ -30,10 +27,20 @@ class Needs(enum.Enum):
     PAUSED = "a live process or a core, not running"
 
 
+class Blocked(enum.Enum):
+    """What becomes of a request while gdb stays busy or the program keeps running."""
+
+    FAIL = "it fails, naming the state"
+    WAIT = "it waits, until its timeout"
+    INSIST = "it interrupts whatever is in its way"
+    ANSWER = "its handler is called on the socket thread, to answer from what is known"
+
+
 class Handler(NamedTuple):
     function: Callable[..., Any]
     place: Place
     needs: Needs
+    blocked: Blocked = Blocked.FAIL
 
 
 class NeedsPrompt(Exception):
@@ -47,32 +54,39 @@ class NeedsPrompt(Exception):
 handlers: dict[str, Handler] = {}
 
 
-def _register(name: str, place: Place, needs: Needs) -> Callable[[Function], Function]:
+def _register(
+    name: str, place: Place, needs: Needs, blocked: Blocked
+) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        handlers[name] = Handler(function, place, needs)
+        handlers[name] = Handler(function, place, needs, blocked)
         return function
 
     return register
 
 
 def immediate(name: str) -> Callable[[Function], Function]:
-    return _register(name, Place.SOCKET, Needs.NOTHING)
+    return _register(name, Place.SOCKET, Needs.NOTHING, Blocked.FAIL)
 
 
-def read(name: str, needs: Needs = Needs.PAUSED) -> Callable[[Function], Function]:
+def read(
+    name: str, needs: Needs = Needs.PAUSED, blocked: Blocked = Blocked.FAIL
+) -> Callable[[Function], Function]:
     """A read must leave the person's frame, thread, settings and value history as they were.
 
-    A long one is a generator: it yields progress (`message`, `done`, `total`) every few tens of
-    milliseconds and returns its result. The person and other clients get their turn at each
-    yield, and a cancel or a timeout closes it there.
+    A long one is a generator: it yields a dict of progress (`message`, `done`, `total`) every few
+    tens of milliseconds and returns its result. The person and other clients get their turn at
+    each yield, and a cancel or a timeout ends it there.
     """
-    return _register(name, Place.POSTED, needs)
+    return _register(name, Place.POSTED, needs, blocked)
 
 
-def action(name: str, needs: Needs = Needs.STILL) -> Callable[[Function], Function]:
+def action(
+    name: str, needs: Needs = Needs.STILL, blocked: Blocked = Blocked.FAIL
+) -> Callable[[Function], Function]:
     """An action does its work through `console.run`, which echoes and journals it.
 
     With `Needs.NOTHING` it is posted instead while the program runs, and must then use only
-    gdb's Python API and `console.echo`; `request.at_prompt` tells which.
+    gdb's Python API and `console.echo`; `request.at_prompt` tells which. If that will not do, it
+    raises `NeedsPrompt`, and the program is paused for it and then resumed.
     """
-    return _register(name, Place.PROMPT, needs)
+    return _register(name, Place.PROMPT, needs, blocked)

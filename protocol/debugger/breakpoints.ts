@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Done, flag, line, method, natural } from '../define';
+import { Done, flag, line, method, natural, text } from '../define';
 import { Breakpoint } from '../types';
 
 const number = natural('Breakpoint number');
@@ -18,6 +18,7 @@ export const breakpointMethods = {
       ignoreCount,
       temporary,
       logMessage,
+      commands: text('Console commands to run at each stop, one a line').optional(),
       thread: natural('Stop only in this thread').optional(),
       enabled: z.boolean().default(true).describe('Whether it starts enabled'),
       pending: z.boolean().default(true).describe('Let an unknown location wait for a library'),

@@ -27,6 +27,8 @@ export const DebuggerStatus = z.object({
 });
 export type DebuggerStatus = z.infer<typeof DebuggerStatus>;
 
+const force = flag('Override whoever holds control; an agent cannot');
+
 export const sessionMethods = {
   ping: method(
     'read',
@@ -84,7 +86,7 @@ export const sessionMethods = {
     z.object({
       output: text('What it printed, without escape codes'),
       truncated: flag('Only the start of the output is here'),
-      timedOut: flag('It was interrupted at the timeout, or left the program running'),
+      timedOut: flag('It was interrupted at the timeout'),
       interrupted: flag('Someone interrupted it'),
       stop: Stop.optional().describe('Present if it resumed the program'),
       durationMs: z.number(),
@@ -107,9 +109,9 @@ export const sessionMethods = {
   takeControl: method(
     'action',
     "Refuse other clients' actions until control is released",
-    {},
+    { force },
     z.object({ holder: Author }),
   ),
-  releaseControl: method('action', 'Let every client act again', {}, Done),
+  releaseControl: method('action', 'Let every client act again', { force }, Done),
   quit: method('destructive', 'End the debugger', { mode: StopMode.optional() }, Done),
 };

@@ -16,6 +16,12 @@ export const targetMethods = {
     { ...launchSettings, tty: line('Terminal for its input and output').optional() },
     Done,
   ),
+  loadProgram: method(
+    'action',
+    'Load an executable, or its newest build',
+    { path: line('The ELF file'), timeout },
+    Done,
+  ),
   attach: method(
     'action',
     'Attach to a running process',

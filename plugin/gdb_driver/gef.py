@@ -1,0 +1,34 @@
+"""Moves GEF's stop hook to the prompt.
+
+That hook runs a gdb command, and any command run from a stop handler also runs the breakpoint's
+`commands` there and then: with a `continue` among them, gdb hangs for good. At the prompt the same
+context is drawn, once for each real stop.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import sys
+from typing import Any, Callable
+
+import gdb
+
+from . import settings
+
+_hook: Callable[[Any], None] | None = None
+
+
+def adopt_stop_hook() -> None:
+    """Cheap enough for every prompt, which catches a GEF that is sourced later."""
+    global _hook
+    hook = getattr(sys.modules["__main__"], "hook_stop_handler", None)
+    if hook and hook is not _hook:
+        gdb.events.stop.disconnect(hook)
+        _hook = hook
+
+
+def draw_context(stop_event: Any) -> None:
+    if _hook:
+        # GEF reports its own failures, and none of them is a reason to lose the stop.
+        with contextlib.suppress(Exception), settings.temporary({"pagination": False}):
+            _hook(stop_event)

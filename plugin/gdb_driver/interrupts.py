@@ -1,0 +1,81 @@
+"""Stops the program or gdb, and keeps a stray SIGINT out of the plugin's own bookkeeping."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import signal
+import threading
+from typing import Any, Callable, Iterator
+
+import gdb
+
+from . import processes, stops, target
+
+_GDB_THREAD = threading.get_ident()
+
+
+def on_gdb_thread() -> bool:
+    return threading.get_ident() == _GDB_THREAD
+
+
+def pause_program(forcefully: bool = False) -> None:
+    """Safe from any thread, and harmless if the program has stopped meanwhile."""
+    run = stops.runs
+
+    def pause() -> None:
+        if run != stops.runs or not target.is_running():
+            return
+        pid = target.local_pid()
+        if pid and (forcefully or processes.blocks_sigint(pid)):
+            stops.sent_signal = "SIGSTOP"
+            processes.send_signal(pid, signal.SIGSTOP)
+        else:
+            stops.sent_signal = "SIGINT"
+            gdb.execute("interrupt")
+
+    gdb.post_event(pause)
+
+
+def abort_command() -> None:
+    """Does what Ctrl-C would. Only while gdb is busy: at the prompt it drops the person's line."""
+    for pid in processes.shell_children():
+        processes.send_signal(pid, signal.SIGINT)
+    signal.pthread_kill(_GDB_THREAD, signal.SIGINT)
+
+
+@contextlib.contextmanager
+def _mask(how: int) -> Iterator[None]:
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(how, (signal.SIGINT,))
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def allowed() -> contextlib.AbstractContextManager[None]:
+    """Inside a `shielded` function, lets SIGINT raise KeyboardInterrupt again."""
+    return _mask(signal.SIG_UNBLOCK)
+
+
+def shielded(function: Callable[..., None]) -> Callable[..., None]:
+    """For what gdb calls: a SIGINT waits until the function is done."""
+
+    def masked(*arguments: Any) -> None:
+        with _mask(signal.SIG_BLOCK):
+            function(*arguments)
+
+    return functools.wraps(function)(forwarding(masked))
+
+
+def forwarding(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Python swallows a Ctrl-C that lands in a callback. It was meant for the program."""
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except KeyboardInterrupt:
+            pause_program()
+
+    return call

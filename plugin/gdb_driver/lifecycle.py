@@ -1,0 +1,138 @@
+"""Starts the plugin, connects it to gdb's events, and cleans up when gdb exits."""
+
+from __future__ import annotations
+
+import importlib
+import json
+import os
+from typing import Any
+
+import gdb
+
+from . import (
+    breakpoint_table,
+    gef,
+    journal,
+    observer,
+    pane,
+    paths,
+    prompt_commands,
+    record,
+    scheduler,
+    stops,
+)
+from .errors import DriverError
+from .interrupts import forwarding
+from .server import Server
+from .state import session
+
+OLDEST_GDB = 13
+
+
+_sock: str | None = None
+
+
+def start() -> None:
+    global _sock
+    if _sock:
+        gdb.write(f"gdb-driver is already listening on {_sock}\n")
+        return
+    # `drive spawn` names the session. A gdb started from this one must not inherit the name.
+    spawned_as = os.environ.pop("GDB_DRIVER_SESSION", None)
+    session_id = spawned_as or "a" + os.urandom(3).hex()[1:]
+    try:
+        _require_supported_gdb()
+        sock = os.path.abspath(
+            os.environ.get("GDB_DRIVER_SOCK") or f"{paths.runtime_dir()}/{session_id}.sock"
+        )
+        journal.open_file(record.file_of(session_id, "journal"))
+        server = Server(sock)
+    except (DriverError, OSError) as error:
+        gdb.write(f"gdb-driver cannot start: {error} {getattr(error, 'hint', '')}\n", gdb.STDERR)
+        return
+
+    _sock = sock
+    _register_handlers()
+    for name in ("GDB_DRIVER_SOCK", "GDB_DRIVER_SESSION"):
+        gdb.execute(f"unset environment {name}")
+    record.create(session_id, sock, adopted=not spawned_as)
+    prompt_commands.define()
+    _connect_events()
+    gdb.events.gdb_exiting.connect(lambda _: _finish(session_id, sock, bool(spawned_as)))
+    server.start()
+    if not spawned_as:
+        gdb.write(f"gdb-driver: session {session_id} is listening on {sock}\n")
+
+
+def _require_supported_gdb() -> None:
+    if not hasattr(gdb.Breakpoint, "locations"):
+        raise DriverError(
+            "unsupported", f"gdb {gdb.VERSION} is too old.", f"Install gdb {OLDEST_GDB} or later."
+        )
+
+
+def _register_handlers() -> None:
+    """A module registers its own, on import."""
+    for name in sorted(os.listdir(os.path.dirname(__file__))):
+        topic = name[: -len(".py")] if name.endswith(".py") else name
+        if topic.isidentifier() and not topic.startswith("_"):
+            importlib.import_module(f".{topic}", __package__)
+
+
+def _connect_events() -> None:
+    def on_target_event(event: Any) -> None:
+        """Whoever causes one, a look from the event loop follows."""
+        if isinstance(event, gdb.ContinueEvent):
+            was_resumed = stops.resumed
+            stops.on_resume(event)
+            if was_resumed:
+                return
+        elif isinstance(event, gdb.ExitedEvent):
+            stops.on_exit(event)
+        else:
+            stops.on_stop(event)
+        if not scheduler.active:
+            scheduler.wake()
+
+    events = gdb.events
+    for registry in (events.cont, events.stop, events.exited):
+        registry.connect(forwarding(on_target_event))
+    for registry in (
+        events.breakpoint_created,
+        events.breakpoint_modified,
+        events.breakpoint_deleted,
+    ):
+        registry.connect(forwarding(breakpoint_table.on_change))
+    for registry in (events.memory_changed, events.register_changed):
+        registry.connect(lambda _: stops.note_change("values"))
+    events.inferior_call.connect(stops.on_call)
+    events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
+    events.before_prompt.connect(scheduler.before_prompt)
+    gef.adopt_stop_hook()
+    for objfile in gdb.objfiles():
+        observer.on_load(objfile)
+
+
+def _finish(session_id: str, sock: str, spawned: bool) -> None:
+    paths.remove(sock)
+    if spawned:
+        record.update(ended=True)
+        _release_panes(session_id)
+    else:
+        for suffix in ("debugger.json", "journal"):
+            paths.remove(record.file_of(session_id, suffix))
+    session.enter("ended")
+
+
+def _release_panes(session_id: str) -> None:
+    """The panes remain after a crash, for its last output. After `quit` they would be litter."""
+    try:
+        with open(record.file_of(session_id, "json"), encoding="utf-8") as file:
+            placement = json.load(file)["placement"]
+    except (OSError, ValueError, KeyError):
+        return
+    in_users_window = not placement.get("tmuxSocket", "").startswith(paths.runtime_dir())
+    if placement["host"] == "tmux" and in_users_window:
+        pane.tmux("set-option", "-p", "-t", placement["pane"], "remain-on-exit", "off")
+        if "programPane" in placement:
+            pane.tmux("kill-pane", "-t", placement["programPane"])

@@ -1,0 +1,45 @@
+"""Tells gdb's outermost event loop from a nested one.
+
+A question, the pager, a multi-line block and a scripted run each wait in an event loop of their
+own, where posted events run as usual, and no API says so. But such a loop sits more than a dozen
+C frames deeper than the outermost one, which the C library's `backtrace` can count.
+"""
+
+from __future__ import annotations
+
+from typing import Callable
+
+# The outermost loop's depth varies by a frame or two with how Python happens to make its calls.
+_TOLERANCE = 6
+_MAX_FRAMES = 96
+
+_outermost = _MAX_FRAMES
+
+
+def _load_counter() -> Callable[[], int] | None:
+    try:
+        import ctypes
+
+        backtrace = ctypes.PyDLL(None).backtrace  # pyright: ignore[reportArgumentType]
+    except (ImportError, OSError, AttributeError):
+        return None
+    frames = (ctypes.c_void_p * _MAX_FRAMES)()
+    return lambda: backtrace(frames, _MAX_FRAMES)
+
+
+_count_frames = _load_counter()
+
+
+def is_nested() -> bool | None:
+    """For a posted event. None where frames cannot be counted."""
+    global _outermost
+    if not _count_frames:
+        return None
+    depth = _count_frames()
+    _outermost = min(_outermost, depth)
+    return depth > _outermost + _TOLERANCE
+
+
+def command_failed() -> bool:
+    """For a `before_prompt` handler: an error unwinds the stack before the prompt is shown."""
+    return _count_frames is not None and _count_frames() <= _outermost + _TOLERANCE

@@ -1,0 +1,157 @@
+"""Keeps the state, the journal and the record true to what gdb is doing, whoever caused it."""
+
+from __future__ import annotations
+
+import os
+
+import gdb
+
+from . import (
+    breakpoint_table,
+    control,
+    events,
+    gef,
+    history,
+    journal,
+    nesting,
+    pane,
+    processes,
+    record,
+    stops,
+    target,
+)
+from .errors import DriverError, Json, compact
+from .state import session
+
+# What the socket thread may know of the target. It is replaced whole.
+facts: Json = {}
+
+_first_entry = 0
+_action_stop: Json | None = None
+_prompt_follows_action = False
+_journalled_run = 0
+_persons_command_failed = False
+_prompted = False
+
+
+def look_around(serving: bool) -> bool:
+    """For a posted event. Returns whether gdb is at its top-level prompt with nothing running."""
+    nested = nesting.is_nested()
+    if target.is_running():
+        if not serving:
+            _journal_person()
+        _note_facts()
+        if session.state != "interrupting" and stops.resumed:
+            session.enter("running")
+        return False
+    if serving:
+        return False
+    if nested is None:
+        nested = not pane.shows_prompt()
+    if not nested:
+        # A program that ran in the background stops with no new prompt.
+        if _prompted or stops.resumed or session.state != "idle":
+            _catch_up()
+        return True
+    if pane.is_reading_keys() or not pane.uses_readline():
+        session.enter("waiting", pane.question())
+    elif session.state in ("idle", "waiting"):
+        session.enter("executing")
+    return False
+
+
+def before_prompt() -> None:
+    global _prompt_follows_action, _persons_command_failed, _prompted
+    gef.adopt_stop_hook()
+    if _prompt_follows_action:
+        _prompt_follows_action = False
+        return
+    _persons_command_failed = nesting.command_failed()
+    if session.state == "starting":
+        history.skip_past()
+        session.enter("running" if target.is_running() else "idle")
+        record.update(ready=True)
+    stops.draw_context()
+    _catch_up()
+    # The prompt's own hook has yet to run, and may change things again.
+    _prompted = True
+
+
+def begin_action() -> None:
+    global _first_entry, _action_stop
+    _first_entry, _action_stop = journal.size(), None
+    session.enter("executing")
+
+
+def settle_action() -> None:
+    """For a handler that answers with the stop."""
+    global _action_stop
+    stops.draw_context()
+    breakpoint_table.announce()
+    _action_stop = stops.settle() or _action_stop
+
+
+def end_action(error: DriverError | None) -> None:
+    global _prompt_follows_action
+    _prompt_follows_action = True
+    settle_action()
+    journal.finish(_first_entry, error, _action_stop)
+    _rest()
+
+
+def _catch_up() -> None:
+    """With whatever the person did."""
+    global _prompted, _persons_command_failed
+    _prompted = False
+    _journal_person()
+    stops.draw_context()
+    breakpoint_table.announce()
+    stop = stops.settle()
+    if not target.is_running():
+        failed = _persons_command_failed and not stop
+        journal.finish(0, DriverError("debugger_error", "See the pane.") if failed else None, stop)
+    _persons_command_failed = False
+    _rest()
+
+
+def _journal_person() -> None:
+    global _journalled_run
+    new_run = stops.resumed and stops.author == control.TERMINAL and _journalled_run != stops.runs
+    history.journal_new_lines(resumed=new_run)
+    if new_run:
+        _journalled_run, stops.command = stops.runs, journal.last_command
+
+
+def _rest() -> None:
+    _note_facts()
+    session.enter("running" if target.is_running() else "idle")
+
+
+def _note_facts() -> None:
+    global facts
+    known = facts
+    pid, program, connection = gdb.selected_inferior().pid, target.program(), target.connection()
+    recording = not target.is_running() and gdb.current_recording() is not None
+    facts = compact(
+        programPid=pid or None,
+        program=program,
+        connection=connection,
+        recording=known.get("recording", False) if target.is_running() else recording,
+    )
+    if facts == known:
+        return
+    if known and facts["recording"] != known["recording"]:
+        events.publish("changed", what="recording")
+    record.update(
+        program=program,
+        child=processes.identify(pid) if connection == "launched" else None,
+        attached=processes.identify(pid) if connection == "attached" else None,
+    )
+
+
+def on_load(objfile: gdb.Objfile) -> None:
+    """Notes the program's age as it is loaded, so that a client can tell stale source."""
+    stops.note_change("symbols")
+    path = objfile.filename
+    if path and path == gdb.current_progspace().filename and os.path.exists(path):
+        record.update(programTime=os.stat(path).st_mtime * 1000)

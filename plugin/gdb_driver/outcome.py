@@ -1,0 +1,74 @@
+"""Calls a handler and turns whatever it raises into an answer."""
+
+from __future__ import annotations
+
+import traceback
+from typing import Any, Callable, NamedTuple
+
+import gdb
+
+from .errors import DriverError
+from .request import Request
+from .rpc import NeedsPrompt
+from .state import session
+
+_HINTS = {
+    "No symbol table is loaded": "Load a program that was built with -g.",
+    "No symbol": "Check the spelling, and that the name is in scope in the selected frame.",
+    "not defined": "Check the spelling; `drive functions --filter TEXT` lists functions.",
+    "Cannot find bounds of current function": "There are no symbols here: use stepi or nexti.",
+    "syntax error": "Write the expression in the language of the selected frame.",
+    "Undefined command": "`drive cmd help` lists gdb's commands.",
+    "ptrace: Operation not permitted": "`drive doctor` shows how to allow attaching.",
+    "outermost frame": "There is no caller to return to: use continue.",
+    "does not support reverse": "Start recording first, with `drive record`.",
+    "does not support this command": "To step backwards, first start `drive record`.",
+}
+
+
+class Outcome(NamedTuple):
+    result: Any = None
+    error: DriverError | None = None
+    needs_prompt: bool = False
+
+    def deliver(self, request: Request) -> None:
+        if self.error:
+            session.last_error = str(self.error)
+            request.fail(self.error)
+        else:
+            request.reply(self.result)
+
+
+def attempt(request: Request, work: Callable[[], Any]) -> Outcome:
+    try:
+        return Outcome(work())
+    except NeedsPrompt:
+        return Outcome(needs_prompt=True)
+    except DriverError as error:
+        return Outcome(error=error)
+    except KeyboardInterrupt:
+        return Outcome(error=request.abort_error())
+    except (gdb.error, gdb.GdbError) as error:
+        return Outcome(error=request.abort_error() if request.aborted else from_gdb(error))
+    except Exception as error:
+        message = f"{request.method} failed: {error!r}"
+        hint = "This is a bug in gdb-driver; please report it."
+        return Outcome(error=DriverError("internal", message, hint, trace=traceback.format_exc()))
+
+
+def from_gdb(error: Exception, **data: Any) -> DriverError:
+    message = str(error)
+    if "The program is not being run" in message:
+        return not_running(**data)
+    hint = next((hint for cause, hint in _HINTS.items() if cause in message), None)
+    return DriverError("debugger_error", message, hint or "Correct it and try again.", **data)
+
+
+def not_running(**data: Any) -> DriverError:
+    return DriverError(
+        "not_running",
+        "The program is not being run; the session is idle.",
+        "Start it with `run` or `start`.",
+        state="idle",
+        **data,
+    )

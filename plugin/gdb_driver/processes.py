@@ -1,0 +1,68 @@
+"""What /proc says of gdb's children. Safe from any thread; without /proc it knows nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import signal
+
+from .errors import Json, compact
+
+
+def identify(pid: int) -> Json:
+    """The start time tells a process from a later one with the same pid."""
+    fields = _stat(pid)
+    return compact(pid=pid, started=fields[19] if fields else None)
+
+
+def shell_children() -> list[int]:
+    """What a `shell` command is running. A debugged program has a process group of its own."""
+    group = str(os.getpgrp())
+    parents = {}
+    for pid in _numbered("/proc"):
+        fields = _stat(pid)
+        if fields and fields[0] != "Z" and fields[2] == group:
+            parents[pid] = int(fields[1])
+    found = [os.getpid()]
+    for ancestor in found:
+        found.extend(pid for pid, parent in parents.items() if parent == ancestor)
+    return found[1:]
+
+
+def blocks_sigint(pid: int) -> bool:
+    """Whether no thread of the process would take a SIGINT."""
+    masks = [
+        _signal_mask(f"/proc/{pid}/task/{tid}", "SigBlk") for tid in _numbered(f"/proc/{pid}/task")
+    ]
+    return bool(masks) and all(mask >> (signal.SIGINT - 1) & 1 for mask in masks)
+
+
+def send_signal(pid: int, number: int) -> None:
+    with contextlib.suppress(OSError):
+        os.kill(pid, number)
+
+
+def _signal_mask(folder: str, name: str) -> int:
+    match = re.search(rf"^{name}:\s*(\w+)", _read(f"{folder}/status"), re.MULTILINE)
+    return int(match.group(1), 16) if match else 0
+
+
+def _stat(pid: int) -> list[str]:
+    """The fields after the name, which may itself hold spaces and parentheses."""
+    return _read(f"/proc/{pid}/stat").rpartition(")")[2].split()
+
+
+def _numbered(folder: str) -> list[int]:
+    try:
+        return [int(name) for name in os.listdir(folder) if name.isdigit()]
+    except OSError:
+        return []
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="latin-1") as file:
+            return file.read()
+    except OSError:
+        return ""

@@ -1,0 +1,226 @@
+"""Follows the program through gdb's events, and says where it settled.
+
+The handlers only take notes. A stop may be a passing one, as under `commands ... continue`, and
+an exit may be one process of several, so nothing is announced until `settle`.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+import signal
+from typing import Any
+
+import gdb
+
+from . import events, gef, journal, target
+from .errors import Json, compact
+from .inspection import frames, refs, snapshot, values
+from .state import session
+
+_FINISH = re.compile(r"(reverse-)?fin(i|is|ish)?\s*$")
+_FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+
+# The latest Stop. It is replaced whole, so the socket thread may read it.
+latest: Json = {"target": "none"}
+# Whether the program has been resumed since it last settled; by whom, how often and with what.
+resumed = False
+author: Json | None = None
+runs = 0
+command = ""
+# We have sent this signal to pause the program, and have not seen it arrive.
+sent_signal: str | None = None
+# The function that `finish` leaves returns nothing, whatever a hook may print.
+returns_nothing = False
+
+_notes: Json | None = None
+_stop_event: Any = None
+_stop_id = 0
+_calls = 0
+_history_size = 0
+_changed: set[str] = set()
+_snapshot: Json | None = None
+
+
+def on_resume(_: Any) -> None:
+    global resumed, author, command, runs, _notes, _history_size
+    if _calls:
+        return
+    _notes = None
+    _history_size = gdb.history_count()
+    refs.invalidate()
+    if not resumed:
+        resumed, author, runs = True, journal.author, runs + 1
+        command = journal.last_command
+        session.enter("running")
+        events.publish("running", author=author)
+
+
+def on_stop(event: Any) -> None:
+    global _notes, _stop_event, sent_signal
+    _stop_event = event
+    if isinstance(event, gdb.SignalEvent):
+        ours = event.stop_signal == sent_signal
+        if ours:
+            sent_signal = None
+        paused = ours or event.stop_signal in ("SIGINT", "0")
+        _notes = {"reason": "interrupt" if paused else "signal", "signal": event.stop_signal}
+    else:
+        # A temporary breakpoint will be gone by the time that the stop settles.
+        hit = [
+            each for each in getattr(event, "breakpoints", ()) if each.is_valid() and each.visible
+        ]
+        _notes = (
+            {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
+        )
+
+
+def on_exit(event: Any) -> None:
+    global _notes, sent_signal
+    sent_signal = None
+    # Unless it was running, the process was killed or detached and has no status to tell.
+    _notes = compact(reason="exit", exitCode=getattr(event, "exit_code", None)) if resumed else None
+
+
+def on_call(event: Any) -> None:
+    global _calls
+    _calls = _calls + 1 if isinstance(event, gdb.InferiorCallPreEvent) else max(_calls - 1, 0)
+    note_change("values")
+
+
+def note_change(what: str) -> None:
+    _changed.add(what)
+
+
+def last_signal() -> str | None:
+    """What the program has just stopped at, before that is announced."""
+    return (_notes or {}).get("signal")
+
+
+def settle() -> Json | None:
+    """Announces what has changed, if nothing runs. Returns the stop, if there is a new one."""
+    global latest, _snapshot
+    if target.is_running():
+        return None
+    _snapshot = None
+    position = _position()
+    appeared_or_left = bool(position) != (latest["target"] == "paused")
+    stop = None
+    if resumed or _notes is not None or appeared_or_left:
+        stop = _announce_stop(position)
+    elif any(latest.get(name) != value for name, value in position.items()):
+        latest = {**latest, **position}
+        events.publish("selected", **position)
+    for what in sorted(_changed - {"values"} if stop else _changed):
+        events.publish("changed", what=what)
+    _changed.clear()
+    return stop
+
+
+def current(with_snapshot: bool = False) -> Json:
+    if with_snapshot and latest["target"] == "paused":
+        return {**latest, "snapshot": _take_snapshot()}
+    return latest
+
+
+def still_running() -> Json:
+    return compact(target="running", reason="timeout", author=author)
+
+
+def draw_context() -> None:
+    """Lets GEF show the latest stop, once."""
+    global _stop_event
+    event, _stop_event = _stop_event, None
+    if event and target.is_paused():
+        gef.draw_context(event)
+
+
+def forget_snapshot() -> None:
+    global _snapshot
+    _snapshot = None
+
+
+def _take_snapshot() -> Json:
+    """One serves both the `stopped` event and the reply."""
+    global _snapshot
+    _snapshot = _snapshot or snapshot.take()
+    return _snapshot
+
+
+def _announce_stop(position: Json) -> Json:
+    global latest, resumed, returns_nothing, _notes, _stop_id
+    notes = _notes or {}
+    refs.invalidate()
+    if position:
+        stop = {"target": "paused", **_explain_pause(notes), **position}
+    elif notes.get("reason") == "exit":
+        died_of = None if "exitCode" in notes else _signal_name("$_exitsignal")
+        stop = compact(target="exited", **notes, signal=died_of)
+    else:
+        stop = {"target": "none"}
+    _stop_id += 1
+    latest = compact(**stop, stopId=_stop_id, author=author if resumed else journal.author)
+    resumed, returns_nothing, _notes = False, False, None
+    if position:
+        events.publish_stop(latest, _take_snapshot)
+    else:
+        events.publish("exited", **latest)
+    return latest
+
+
+def _explain_pause(notes: Json) -> Json:
+    if target.connection() == "core":
+        notes = compact(reason="signal", signal=_signal_name("$_siginfo.si_signo"))
+    reason = notes.get("reason")
+    if reason == "interrupt":
+        if notes["signal"] == "SIGSTOP":
+            # Or the next resume would deliver it, and stop at once.
+            gdb.execute("queue-signal 0", to_string=True)
+        return {"reason": reason}
+    if reason == "signal" and notes.get("signal") in _FAULTS:
+        address = _integer("$_siginfo._sifields._sigfault.si_addr")
+        return compact(**notes, faultAddress=None if address is None else hex(address))
+    if reason not in (None, "exit"):
+        return notes
+    if not resumed:
+        return {}
+    if not _FINISH.match(command):
+        return {"reason": "step"}
+    if returns_nothing or gdb.history_count() == _history_size:
+        return {"reason": "finish"}
+    number = _history_size + 1
+    return {
+        "reason": "finish",
+        "returnValue": values.describe("return", gdb.history(number), f"${number}"),
+    }
+
+
+def _position() -> Json:
+    thread = gdb.selected_thread()
+    if not (thread and target.is_paused()):
+        return {}
+    position: Json = {"thread": thread.global_num}
+    with contextlib.suppress(gdb.error):
+        position["frame"] = frames.describe(gdb.selected_frame())
+    return position
+
+
+def _reason_for(breakpoint: gdb.Breakpoint) -> str:
+    if breakpoint.type in (gdb.BP_BREAKPOINT, gdb.BP_HARDWARE_BREAKPOINT):
+        return "breakpoint"
+    return "watchpoint" if breakpoint.expression else "catchpoint"
+
+
+def _signal_name(expression: str) -> str | None:
+    number = _integer(expression)
+    try:
+        return signal.Signals(number).name if number else None
+    except ValueError:
+        return f"SIG{number}"
+
+
+def _integer(expression: str) -> int | None:
+    try:
+        return int(gdb.parse_and_eval(expression))
+    except gdb.error:
+        return None

@@ -1,0 +1,38 @@
+"""Plain questions about the debugged program. For gdb's thread only."""
+
+from __future__ import annotations
+
+import gdb
+
+
+def is_running() -> bool:
+    thread = gdb.selected_thread()
+    if thread and thread.is_valid() and not thread.is_exited():
+        return thread.is_running()
+    return any(thread.is_running() for inferior in gdb.inferiors() for thread in inferior.threads())
+
+
+def is_paused() -> bool:
+    thread = gdb.selected_thread()
+    return bool(thread and thread.is_valid() and thread.is_stopped())
+
+
+def connection() -> str | None:
+    inferior = gdb.selected_inferior()
+    if not (inferior.pid and inferior.connection):
+        return None
+    kind = inferior.connection.type
+    if kind == "core":
+        return "core"
+    if kind != "native":
+        return "remote"
+    return "attached" if inferior.was_attached else "launched"
+
+
+def local_pid() -> int | None:
+    return gdb.selected_inferior().pid if connection() in ("launched", "attached") else None
+
+
+def program() -> str | None:
+    path = gdb.current_progspace().filename
+    return path[len("target:") :] if path and path.startswith("target:") else path
