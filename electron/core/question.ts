@@ -1,16 +1,16 @@
 import type { Question } from '../../protocol';
 
-const CAUSES: [RegExp, Question['cause']][] = [
-  [/\(\[?y\]? or \[?n\]?\)\s*$/, 'question'],
-  [/--Type <RET> for more|without paging--/, 'pager'],
-  [/^ *>/, 'python'],
-];
-
 /**
- * Reads the cursor line of a gdb that does not answer at all. The plugin names every other cause
- * itself, but a `python` block holds the interpreter's lock and freezes it.
+ * What gdb is asking, going by its cursor line. Every block has the prompt `>`, but only a `python`
+ * block holds the interpreter's lock, and so freezes the plugin.
  */
-export function questionOnLine(cursorLine: string): Question | undefined {
-  const cause = CAUSES.find(([pattern]) => pattern.test(cursorLine))?.[1];
+export function questionOnLine(cursorLine: string, pluginIsFrozen = false): Question | undefined {
+  const causes: [RegExp, Question['cause']][] = [
+    [/\(\[?y\]? or \[?n\]?\)\s*$/, 'question'],
+    [/--Type <RET> for more|without paging--/, 'pager'],
+    [/^>>>/, 'python'],
+    [/^ *>/, pluginIsFrozen ? 'python' : 'block'],
+  ];
+  const cause = causes.find(([pattern]) => pattern.test(cursorLine))?.[1];
   return cause && { cause, text: cursorLine };
 }

@@ -43,6 +43,8 @@ export interface DebuggerRecord {
   programTime?: number;
   /** A process that the debugger launched, which must not outlive a stopped session. */
   child?: ProcessIdentity;
+  /** A process that the debugger attached to. */
+  attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
   origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;

@@ -50,12 +50,17 @@ export class Session {
     return isAlive(this.record.process);
   }
 
+  /** A socket can also be reached by its path alone, which then serves as its id. */
+  get isRegistered(): boolean {
+    return !this.id.startsWith('/');
+  }
+
   get connected(): boolean {
     return this.connection?.open ?? false;
   }
 
   get debuggerRecord(): DebuggerRecord | undefined {
-    return this.context.registry.readDebugger(this.id);
+    return this.isRegistered ? this.context.registry.readDebugger(this.id) : undefined;
   }
 
   async request<M extends DebuggerMethod>(
@@ -125,13 +130,19 @@ export class Session {
   }
 
   /** What the pane is asking, for when the debugger cannot say. */
-  async questionOnScreen(): Promise<Question | undefined> {
+  async questionOnScreen(frozen = true): Promise<Question | undefined> {
     if (this.record.adapter !== 'gdb') return undefined;
     try {
-      return questionOnLine((await (await this.terminal()).screen('main')).cursorLine);
+      return questionOnLine((await (await this.terminal()).screen('main')).cursorLine, frozen);
     } catch {
       return undefined;
     }
+  }
+
+  /** Outside tmux the plugin knows that gdb is asking something, but cannot read what. */
+  async refine(question: Question | undefined): Promise<Question | undefined> {
+    if (question?.cause !== 'question' || question.text) return question;
+    return (await this.questionOnScreen(false)) ?? question;
   }
 
   disconnect(): void {

@@ -93,7 +93,12 @@ export const sessionsMethods = {
   stop: method(
     'destructive',
     'End a session, leaving no pane, process or socket behind',
-    { ...sessionParam, all: flag('Every session'), mode: StopMode.optional() },
+    {
+      ...sessionParam,
+      all: flag('Every session'),
+      mode: StopMode.optional(),
+      force: flag('Even if someone else holds control'),
+    },
     z.object({ stopped: z.array(z.string()) }),
   ),
   restart: method(

@@ -109,7 +109,7 @@ export class Sandbox {
   /** Stops every session the way a user would, and throws if any process is left. */
   async dispose(): Promise<void> {
     try {
-      await this.core.call('stop', { all: true });
+      await this.core.call('stop', { all: true, force: true });
       for (const client of this.clients) await client.dispose();
     } finally {
       this.core.dispose();

@@ -1,4 +1,30 @@
 import type { sessionsMethods } from '../../../protocol/core/sessions';
 import type { Handlers } from '../core';
+import { describeSession, observe, statusOf } from './describe';
+import { processes } from './processes';
+import { restart } from './restart';
+import { source } from './source';
+import { spawn } from './spawn';
+import { discard, stop } from './stop';
 
-export const sessionHandlers = {} as Handlers<typeof sessionsMethods>;
+export const sessionHandlers: Handlers<typeof sessionsMethods> = {
+  spawn,
+  stop,
+  restart,
+  processes,
+  source,
+
+  status: ({ session }, { core }) => statusOf(core.session(session)),
+
+  async list({ prune }, { core }) {
+    const all = core.registry.all().map((record) => core.sessionOf(record));
+    const dead = prune && !core.readOnly ? all.filter((session) => !session.alive) : [];
+    await Promise.all(dead.map((session) => discard(core, session)));
+    const sessions = await Promise.all(
+      all
+        .filter((session) => !dead.includes(session))
+        .map(async (session) => describeSession(session, (await observe(session)).state)),
+    );
+    return { sessions, pruned: prune ? dead.map(({ id }) => id) : undefined };
+  },
+};

@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import { DriverError, type Params } from '../../../protocol';
+import type { Core } from '../core';
+import { findExecutable } from '../executables';
+import type { LaunchRequest } from '../hosts/host';
+import { packageFile } from '../paths';
+import { isAlive } from '../processIdentity';
+import type { SessionRecord } from '../registry';
+import { checkCore, checkPath, resolveProgram } from './programFile';
+
+export type Launch = Params<'spawn'>;
+
+/** Asked before the first prompt, debuginfod's question would hold up the whole start. */
+const NO_DEBUGINFOD_QUESTION =
+  "python gdb.parameter('debuginfod enabled') == 'ask' and gdb.execute('set debuginfod enabled off')";
+
+/** Checks everything that can be checked without gdb, and makes each path absolute. */
+export function planLaunch(core: Core, params: Launch): Launch {
+  const { program, pid, remote } = params;
+  if ([pid, params.core, remote].filter((target) => target !== undefined).length > 1) {
+    throw new DriverError(
+      'invalid_params',
+      'A session has one target.',
+      'Give only one of pid, core and remote.',
+    );
+  }
+  if (!program && pid === undefined && !remote) {
+    throw new DriverError(
+      'invalid_params',
+      'No program was given.',
+      'Use: drive spawn PROGRAM [-- ARGS]',
+    );
+  }
+  if (pid !== undefined && !isAlive({ pid })) {
+    throw new DriverError('not_found', `There is no process ${pid}.`, '`drive ps` lists them.');
+  }
+  const absolute = (path: string) => resolve(core.cwd, path);
+  const cwd = checkPath(absolute(params.cwd ?? '.'), 'folder', 'working directory');
+  return {
+    ...params,
+    cwd,
+    program: program && resolveProgram(program, [core.cwd, cwd], core.env),
+    core: params.core && checkCore(absolute(params.core)),
+    init: params.init && checkPath(absolute(params.init), 'file', 'init file'),
+    stdin: params.stdin && checkPath(absolute(params.stdin), 'file', 'input file'),
+    gdb: findGdb(core, params.gdb),
+  };
+}
+
+export function findGdb(core: Core, given?: string): string {
+  const name = given ?? (core.env.GDB_DRIVER_GDB || 'gdb');
+  const path = findExecutable(name, core.env, core.cwd);
+  if (path) return path;
+  throw new DriverError(
+    'missing_tool',
+    `Cannot find the debugger ${name}.`,
+    'Install gdb 13 or later (sudo apt-get install gdb), or name one with --gdb PATH.',
+  );
+}
+
+/** Whether gdb itself starts the program, which then needs a pane. */
+export function launchesProgram({ pid, core, remote }: Launch): boolean {
+  return pid === undefined && !core && !remote;
+}
+
+export function launchRequest(core: Core, record: SessionRecord, launch: Launch): LaunchRequest {
+  return {
+    command: [
+      launch.gdb!,
+      '-q',
+      ...(launch.noInit ? ['-nx'] : []),
+      ...(core.env.DEBUGINFOD_URLS ? ['-iex', NO_DEBUGINFOD_QUESTION] : []),
+      ...(launch.init ? ['-x', launch.init] : []),
+      // A gdb without Python says so at this command, and only complains of syntax at the next.
+      ...['-ex', 'python pass', '-x', packageFile('plugin/driver.py')],
+      ...(launch.program ? [launch.program] : []),
+    ],
+    cwd: record.cwd,
+    env: { ...core.env, GDB_DRIVER_SESSION: record.id, GDB_DRIVER_SOCK: record.sock },
+    title: record.title,
+    programPane: launchesProgram(launch),
+    detached: launch.detached,
+  };
+}

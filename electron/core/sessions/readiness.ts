@@ -1,0 +1,105 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { DriverError } from '../../../protocol';
+import type { CallContext } from '../core';
+import type { Exit, Terminal } from '../hosts/host';
+import { questionOnLine } from '../question';
+import type { Session } from '../session';
+
+/** A gdb that cannot load the plugin just sits at its prompt, so a slow start is looked at. */
+const LOOK_EVERY_MS = 500;
+const LAST_LINES = 20;
+
+/** Resolves when the plugin serves. Fails at once, with gdb's last output, if it never will. */
+export async function untilReady(
+  session: Session,
+  timeoutS: number,
+  { core, signal }: CallContext,
+): Promise<void> {
+  const terminal = await session.terminal();
+  const settled = new AbortController();
+  let unwatch = () => {};
+  const ready = new Promise<void>((resolve) => {
+    const check = () => session.debuggerRecord?.ready && resolve();
+    unwatch = core.registry.watch((id) => id === session.id && check());
+    check();
+  });
+  const died = async () => {
+    const exit = await terminal.waitForExit(settled.signal);
+    throw await failure(
+      terminal,
+      `gdb ${describeExit(exit)} before it was ready.`,
+      'Correct what it reports, or try --no-init.',
+    );
+  };
+  const stuck = async () => {
+    for (const deadline = Date.now() + timeoutS * 1000; Date.now() < deadline;) {
+      await delay(LOOK_EVERY_MS, undefined, { signal: settled.signal });
+      signal.throwIfAborted();
+      await inspectSlowStart(terminal);
+    }
+    throw await failure(
+      terminal,
+      `gdb was not ready within ${timeoutS} s.`,
+      'Give a longer --timeout, or try --no-init.',
+    );
+  };
+  try {
+    await Promise.race([ready, died(), stuck()]);
+  } finally {
+    unwatch();
+    settled.abort();
+  }
+}
+
+export async function lastOutput(terminal: Terminal): Promise<string> {
+  const screen = await terminal.screen('main', LAST_LINES).catch(() => undefined);
+  const lines = (screen?.text ?? '')
+    .split('\n')
+    .filter((line) => line.trim() && !line.startsWith('Pane is dead'));
+  return lines.slice(-LAST_LINES).join('\n');
+}
+
+function describeExit({ code, signal }: Exit): string {
+  return signal ? `died of ${signal}` : code === undefined ? 'ended' : `exited with status ${code}`;
+}
+
+async function inspectSlowStart(terminal: Terminal): Promise<void> {
+  const screen = await terminal.screen('main', 200).catch(() => undefined);
+  if (!screen) return;
+  if (
+    /^gdb-driver cannot start|driver\.py", line|Error occurred in Python:.*gdb_driver/m.test(
+      screen.text,
+    )
+  ) {
+    throw await failure(
+      terminal,
+      'gdb could not load the plugin.',
+      '`drive doctor` checks the set-up.',
+    );
+  }
+  if (lacksPython(screen.text)) throw noPython();
+  // Nobody is looking yet: a small `set height` must not hold up the start.
+  if (questionOnLine(screen.cursorLine)?.cause === 'pager')
+    await terminal.send('main', Buffer.from('c\n'));
+}
+
+async function failure(terminal: Terminal, message: string, hint: string): Promise<DriverError> {
+  const output = await lastOutput(terminal);
+  if (lacksPython(output)) return noPython();
+  const shown = output ? `${message} Its last output:\n${output}` : message;
+  return new DriverError('spawn_failed', shown, hint, { output });
+}
+
+function lacksPython(text: string): boolean {
+  return /Python.*not supported in this copy of GDB|Python not initialized|Undefined command: "python"/.test(
+    text,
+  );
+}
+
+function noPython(): DriverError {
+  return new DriverError(
+    'missing_tool',
+    'This gdb was built without Python, which gdb-driver needs.',
+    'Install a full gdb (sudo apt-get install gdb, not gdb-minimal), or name one with --gdb PATH.',
+  );
+}

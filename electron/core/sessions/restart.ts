@@ -1,0 +1,86 @@
+import { statSync } from 'node:fs';
+import { DriverError, type Result } from '../../../protocol';
+import type { CallContext, Handler } from '../core';
+import { briefly } from '../output/briefly';
+import { RECORD_VERSION } from '../registry';
+import type { Session } from '../session';
+import { observe } from './describe';
+import { launchRequest } from './launchPlan';
+import { restoreBreakpoints } from './restoreBreakpoints';
+import { bringUp } from './spawn';
+
+export const restart: Handler<'restart'> = async ({ session: selector, ...settle }, context) => {
+  const { core, signal } = context;
+  const session = core.session(selector);
+  session.assertMayAct();
+  const { state, info } = await observe(session);
+  if (state === 'failed' || state === 'ended') return revive(session, context);
+  if (info?.connection && info.connection !== 'launched') {
+    throw new DriverError(
+      'unsupported',
+      `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,
+      'Start a new one with `drive spawn PROGRAM`.',
+    );
+  }
+  if (state === 'running') await core.call('interrupt', { session: session.id }, { signal });
+  const warnings = await loadNewBuild(session, context);
+  return { ...(await core.call('run', { session: session.id, ...settle }, { signal })), warnings };
+};
+
+/** gdb does this by itself, but misses a build made within the same second as the last. */
+async function loadNewBuild(
+  session: Session,
+  { core, signal }: CallContext,
+): Promise<string[] | undefined> {
+  const { program, programTime, child } = session.debuggerRecord ?? {};
+  const builtAt = program && statSync(program, { throwIfNoEntry: false })?.mtimeMs;
+  if (!program || !builtAt || !programTime || Math.abs(builtAt - programTime) < 1) return undefined;
+  if (child) await core.call('kill', { session: session.id }, { signal });
+  await core.call('loadProgram', { session: session.id, path: program }, { signal });
+  return [
+    `${program} was rebuilt, and the new build is loaded. Check that breakpoints on lines still mean the same code.`,
+  ];
+}
+
+async function revive(session: Session, context: CallContext): Promise<Result<'restart'>> {
+  const { core } = context;
+  const { id, launch, sock, placement } = session.record;
+  if (!launch || !placement) {
+    throw new DriverError(
+      'unsupported',
+      `Session ${id} was not started by \`drive spawn\`, so it cannot be started again.`,
+      'Remove it with `drive stop`, and start it as before.',
+    );
+  }
+  const { breakpoints = [] } = session.debuggerRecord ?? {};
+  await briefly(2000, () => !session.alive);
+  // The breakpoints stay on record, in case this start fails too.
+  core.registry.writeDebugger(id, {
+    version: RECORD_VERSION,
+    process: session.record.process,
+    sock: sock!,
+    ready: false,
+    breakpoints,
+  });
+  const terminal = await session.terminal();
+  await bringUp(
+    session,
+    await terminal.relaunch(launchRequest(core, session.record, launch)),
+    context,
+  );
+
+  // An init file may have set some of them again already.
+  const present = (await core.call('breakpoints', { session: id })).breakpoints.map(
+    ({ location }) => location,
+  );
+  const warnings = await restoreBreakpoints(
+    core,
+    id,
+    breakpoints.filter(({ location }) => !present.includes(location)),
+  );
+  return {
+    ...(await core.call('wait', { session: id })),
+    revived: true,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  };
+}

@@ -1,0 +1,56 @@
+import { DriverError, type Breakpoint, type Params } from '../../../protocol';
+import type { Core } from '../core';
+
+export type SavedBreakpoint = Pick<Breakpoint, 'kind' | 'location' | 'enabled'> &
+  Partial<Breakpoint>;
+
+/** Sets each breakpoint anew. Returns a warning for each that cannot be set. */
+export async function restoreBreakpoints(
+  core: Core,
+  session: string,
+  breakpoints: SavedBreakpoint[],
+): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const breakpoint of breakpoints) {
+    try {
+      await restore(core, session, breakpoint);
+    } catch (error) {
+      const { kind, location } = breakpoint;
+      warnings.push(
+        `The ${kind} on ${location} was not restored: ${DriverError.from(error).message}`,
+      );
+    }
+  }
+  return warnings;
+}
+
+async function restore(core: Core, session: string, saved: SavedBreakpoint): Promise<void> {
+  const { kind, location, condition, enabled, temporary, logMessage, commands, access } = saved;
+  const ignoreCount = saved.ignoreCount || undefined;
+  if (kind === 'breakpoint' || kind === 'logpoint') {
+    await core.call('break', {
+      session,
+      location,
+      condition,
+      enabled,
+      temporary,
+      ignoreCount,
+      logMessage,
+      commands,
+    });
+    return;
+  }
+  const [event, ...filter] = location.split(' ') as [Params<'catch'>['event'], ...string[]];
+  const { number } =
+    kind === 'watchpoint'
+      ? await core.call('watch', { session, expression: location, access, condition })
+      : await core.call('catch', {
+          session,
+          event,
+          filter: filter.join(' ') || undefined,
+          condition,
+          temporary,
+        });
+  if (!enabled || ignoreCount)
+    await core.call('editBreakpoint', { session, number, enabled, ignoreCount });
+}

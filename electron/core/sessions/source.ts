@@ -1,0 +1,82 @@
+import { readFile, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { DriverError } from '../../../protocol';
+import type { Core, Handler } from '../core';
+import { errnoOf } from '../files';
+
+const MAX_SOURCE_BYTES = 64 << 20;
+
+export const source: Handler<'source'> = async (
+  { session, file: given, start, count },
+  { core },
+) => {
+  const file = resolve(core.cwd, given);
+  const { bytes, changedAt } = await load(file);
+  const lines = splitLines(decode(bytes));
+  const builtAt = programTime(core, session);
+  return {
+    file,
+    start,
+    lines: lines.slice(start - 1, count && start - 1 + count),
+    totalLines: lines.length,
+    // A system's sources are installed whenever; only a project's own are expected to be older.
+    stale: builtAt !== undefined && changedAt > builtAt + 1 && !file.startsWith('/usr/'),
+  };
+};
+
+async function load(file: string): Promise<{ bytes: Buffer; changedAt: number }> {
+  const info = await stat(file).catch((error: Error) => Promise.reject(unreadable(file, error)));
+  if (!info.isFile())
+    throw new DriverError('io_error', `${file} is not a regular file.`, 'Name a source file.');
+  if (info.size > MAX_SOURCE_BYTES) {
+    throw new DriverError(
+      'limit',
+      `${file} is larger than ${MAX_SOURCE_BYTES >> 20} MB.`,
+      'Use `list` in gdb.',
+    );
+  }
+  const bytes = await readFile(file).catch((error: Error) =>
+    Promise.reject(unreadable(file, error)),
+  );
+  return { bytes, changedAt: info.mtimeMs };
+}
+
+function unreadable(file: string, error: Error): DriverError {
+  return errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ENOTDIR'
+    ? new DriverError(
+        'not_found',
+        `The source file ${file} does not exist.`,
+        'If its folder has moved, use `drive map-source FROM TO`.',
+        { file },
+      )
+    : new DriverError(
+        'io_error',
+        `Cannot read ${file}: ${error.message}`,
+        'Check its permissions.',
+      );
+}
+
+/** A byte order mark decides; otherwise UTF-8, and where that fails the usual Western encoding. */
+function decode(bytes: Buffer): string {
+  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
+  try {
+    return new TextDecoder(marked ?? 'utf-8', { fatal: !marked }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes).replace(/^ï»¿/, '');
+  }
+}
+
+/** As compilers count lines. */
+function splitLines(text: string): string[] {
+  const lines = text.split(/\r\n|\n|\r/);
+  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+}
+
+/** Source can be read with no session at all. */
+function programTime(core: Core, selector: string | undefined): number | undefined {
+  try {
+    return core.session(selector).debuggerRecord?.programTime;
+  } catch {
+    return undefined;
+  }
+}
