@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { runCli } from '../cli/main';
+import { verbs } from '../cli/verbs';
+
+void runCli(verbs, process.argv.slice(2)).then((status) => (process.exitCode = status));
