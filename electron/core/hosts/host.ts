@@ -29,6 +29,10 @@ export interface LaunchRequest {
   detached?: boolean;
 }
 
+export function panesOf(request: LaunchRequest): PaneName[] {
+  return request.programPane ? ['main', 'program'] : ['main'];
+}
+
 export interface Launched {
   placement: Placement;
   /** The process that runs `command`. */
@@ -79,6 +83,8 @@ export interface Terminal {
   /** Everything that the pane has printed. */
   spool(pane: PaneName): Promise<Spool>;
   mirror(pane: PaneName, listener: MirrorListener): Promise<Mirror>;
+  /** Makes the pane the current one, and tells whether a person is attached to see it. */
+  focus(pane: PaneName): Promise<boolean>;
   /** How the main command ended, or undefined while it runs. Empty if its pane has vanished. */
   exit(): Promise<Exit | undefined>;
   /** Settles after the command's last output can be read. */

@@ -17,5 +17,6 @@ export interface TmuxPlacement {
 export interface PtyPlacement {
   host: 'pty';
   holderSocket: string;
+  holder: ProcessIdentity;
   programPane?: boolean;
 }

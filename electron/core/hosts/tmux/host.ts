@@ -1,9 +1,7 @@
-import { rmSync } from 'node:fs';
-import { removeSpools } from '../../output/spool';
 import type { Host, HostContext, Launched, LaunchRequest, Terminal } from '../host';
 import type { Placement, TmuxPlacement } from '../placement';
 import { Launch } from './launch';
-import { launchScriptPath } from './launchScript';
+import { removeFiles } from '../launchScript';
 import { TmuxTerminal } from './terminal';
 
 export class TmuxHost implements Host {
@@ -15,8 +13,7 @@ export class TmuxHost implements Host {
     try {
       return await new Launch(this.context, sessionId, request).start();
     } catch (error) {
-      rmSync(launchScriptPath(this.context.paths, sessionId), { force: true });
-      removeSpools(this.context.paths, sessionId);
+      removeFiles(this.context.paths, sessionId);
       throw error;
     }
   }

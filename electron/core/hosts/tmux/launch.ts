@@ -1,10 +1,10 @@
 import type { PaneName } from '../../../../protocol';
 import { Spool } from '../../output/spool';
 import { identify } from '../../processIdentity';
-import { DEFAULT_SIZE, type HostContext, type Launched, type LaunchRequest } from '../host';
+import { DEFAULT_SIZE, panesOf, type HostContext, type Launched, type LaunchRequest } from '../host';
 import { ttyHolderCommand } from '../ttyHolder';
 import { Format, literal, pipeTo } from './formats';
-import { launchCommand } from './launchScript';
+import { launchCommand } from '../launchScript';
 import { PrivateServer } from './privateServer';
 import { enclosingPane, TmuxError, TmuxServer, type Command } from './server';
 
@@ -39,7 +39,7 @@ export class Launch {
   }
 
   private get panes(): PaneName[] {
-    return this.request.programPane ? ['main', 'program'] : ['main'];
+    return panesOf(this.request);
   }
 
   /** Each pane has a window to itself, so that two mirrors can have two sizes. */

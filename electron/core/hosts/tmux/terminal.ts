@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
 import { DriverError, type PaneName } from '../../../../protocol';
-import { removeSpools, Spool } from '../../output/spool';
+import { Spool } from '../../output/spool';
 import { isAlive } from '../../processIdentity';
 import { endProcesses } from '../endProcesses';
 import { commandEnded, noProgramPane, paneGone } from '../errors';
@@ -12,11 +11,11 @@ import { clientsCommand, parseClients } from './clients';
 import { Format, pipeTo } from './formats';
 import { pasteCommand } from './input';
 import { Launch } from './launch';
-import { launchScriptPath } from './launchScript';
+import { removeFiles } from '../launchScript';
 import { TmuxMirror } from './mirror';
 import { PrivateServer } from './privateServer';
 import { parseScreen, screenCommands } from './screen';
-import { TmuxServer, type Command } from './server';
+import { enclosingPane, TmuxServer, type Command } from './server';
 import { resizeCommand } from './size';
 import { watchTty } from './ttyWatch';
 
@@ -88,6 +87,19 @@ export class TmuxTerminal implements host.Terminal {
     return new TmuxMirror(mirrored, session, listener);
   }
 
+  async focus(pane: PaneName): Promise<boolean> {
+    const inside = enclosingPane(this.context.env)?.socket === this.placement.tmuxSocket;
+    await this.server.marks.during('announcing', () =>
+      this.inPane(pane, (id) => [
+        ['select-window', '-t', id],
+        ['select-pane', '-t', id],
+      ]),
+    );
+    const [person] = inside ? await this.peopleAt(this.context.env.TMUX_PANE!) : [];
+    if (person) await this.inPane(pane, (id) => [['switch-client', '-c', person, '-t', id]]);
+    return (await this.clients(pane)).people.length > 0;
+  }
+
   async exit(): Promise<host.Exit | undefined> {
     return this.exitOf(await this.status('main'));
   }
@@ -136,8 +148,7 @@ export class TmuxTerminal implements host.Terminal {
     if (!this.placement.adopted) await this.removePanes(how);
     else if (new Spool(paths, this.sessionId, 'main').beingWritten)
       await this.ask([['pipe-pane', '-t', this.placement.pane]]);
-    rmSync(launchScriptPath(paths, this.sessionId), { force: true });
-    removeSpools(paths, this.sessionId);
+    removeFiles(paths, this.sessionId);
   }
 
   private get server(): TmuxServer {
@@ -174,6 +185,10 @@ export class TmuxTerminal implements host.Terminal {
 
   private async clients(pane: PaneName): Promise<ReturnType<typeof parseClients>> {
     return parseClients(await this.inPane(pane, (id) => [clientsCommand(id)]));
+  }
+
+  private async peopleAt(id: string): Promise<string[]> {
+    return parseClients((await this.ask([clientsCommand(id)])) ?? '').people;
   }
 
   private async status(pane: PaneName): Promise<Status | undefined> {

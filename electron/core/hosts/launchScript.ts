@@ -1,12 +1,19 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellQuote } from '../../executables';
-import type { Paths } from '../../paths';
-import type { LaunchRequest } from '../host';
+import { shellQuote } from '../executables';
+import { removeSpools } from '../output/spool';
+import type { Paths } from '../paths';
+import type { LaunchRequest } from './host';
 
 const FROM_THE_PANE = ['TERM', 'TMUX', 'TMUX_PANE'];
 
-export function launchScriptPath(paths: Paths, sessionId: string): string {
+/** Removes what a host keeps on disk for a session. */
+export function removeFiles(paths: Paths, sessionId: string): void {
+  rmSync(launchScriptPath(paths, sessionId), { force: true });
+  removeSpools(paths, sessionId);
+}
+
+function launchScriptPath(paths: Paths, sessionId: string): string {
   return join(paths.sessions, `${sessionId}.launch`);
 }
 
@@ -16,7 +23,7 @@ export function launchScriptPath(paths: Paths, sessionId: string): string {
  * environment, and would show the values in `ps` for as long as the server runs.
  */
 export function launchCommand(paths: Paths, sessionId: string, request: LaunchRequest): string[] {
-  const inherited = FROM_THE_PANE.map((name) => `${name}="$${name}"`);
+  const inherited = FROM_THE_PANE.map((name) => `\${${name}:+"${name}=$${name}"}`);
   const variables = Object.entries(request.env)
     .filter(([name, value]) => value !== undefined && !FROM_THE_PANE.includes(name))
     .map(([name, value]) => `${name}=${value}`);

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DriverError } from '../../../protocol';
+import type { Handler } from '../core';
+import { writeAtomically } from '../files';
+import { readPage } from '../output/page';
+import { unlessMissing } from '../output/spool';
+import { paneOutput } from './pane';
+import { untilOutput } from './untilOutput';
+
+export const output: Handler<'output'> = async (params, { core, signal }) => {
+  const { since, tail, peek, drain, wait, noEcho } = params;
+  if ((peek && drain) || ((peek || drain) && (tail || since !== undefined))) {
+    throw new DriverError(
+      'invalid_params',
+      'peek and drain start where this reader last drained to.',
+      'Give one of them, without since or tail.',
+    );
+  }
+  const pane = await paneOutput(core, params);
+  const { session, spool, input } = pane;
+  const reader = params.reader ?? `${core.author.kind} ${core.author.name}`;
+  const cursor = cursorFile(core.paths.sessions, `${session.id}.${params.pane}`, reader);
+  const read = (ended: boolean) =>
+    readPage(spool, {
+      ...params,
+      since: peek || drain ? readCursor(cursor) : since,
+      ended,
+      omit: noEcho ? (range) => input.echoes(range) : undefined,
+    });
+
+  const page = (await untilOutput(pane, { seconds: wait ?? 0, signal }, (ended) => {
+    const page = read(ended);
+    return ended || !wait || page.nextOffset > page.offset ? { ...page, ended } : undefined;
+  })) ?? { ...read(false), ended: false };
+  if (drain) writeAtomically(cursor, JSON.stringify({ version: 1, offset: page.nextOffset }));
+  return { ...page, ...(spool.writeFailed && { writeFailed: true }) };
+};
+
+export const outputStats: Handler<'outputStats'> = async (params, { core }) => {
+  const { spool, session, terminal } = await paneOutput(core, params);
+  const ended = (await terminal.exit()) !== undefined;
+  const sum = await spool.checksum();
+  const truncated = sum.earliestOffset > 0;
+  const { writeFailed, folder } = spool;
+  const { placement } = session.record;
+  const fromTheStart = !(placement?.host === 'tmux' && placement.adopted);
+  const toTheEnd = ended || spool.beingWritten;
+  const complete = fromTheStart && toTheEnd && !truncated && !writeFailed;
+  return { ...sum, truncated, writeFailed, complete, ended, folder };
+};
+
+/** The registry removes it with the session's record. */
+function cursorFile(folder: string, prefix: string, reader: string): string {
+  return join(folder, `${prefix}.${createHash('sha256').update(reader).digest('hex')}.reader`);
+}
+
+function readCursor(path: string): number {
+  const saved = unlessMissing(() => readFileSync(path, 'utf8'));
+  return saved ? (JSON.parse(saved) as { offset: number }).offset : 0;
+}

@@ -1,0 +1,60 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { DriverError, type ValidParams } from '../../../protocol';
+import type { Core } from '../core';
+import { findExecutable, shellQuote } from '../executables';
+import { hostFor } from '../hosts';
+import { identify, isAlive } from '../processIdentity';
+import { RECORD_VERSION, type SessionRecord } from '../registry';
+import type { Session } from '../session';
+
+const MAX_TITLE = 200;
+
+/** Runs a command in a new session, and registers it. */
+export async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Session> {
+  const { command, name, detached } = params;
+  const cwd = resolve(core.cwd, params.cwd ?? '.');
+  const env = { ...core.env, PWD: cwd, ...params.env };
+  assertRunnable(command[0]!, env, cwd);
+  assertNameIsFree(core, name);
+
+  const id = core.registry.newId();
+  const title = command.map(shellQuote).join(' ').slice(0, MAX_TITLE);
+  const createdAt = new Date().toISOString();
+  const host = hostFor(core, params.host);
+  const { placement, pid } = await host.launch(id, { command, cwd, env, title, detached });
+  const record: SessionRecord = {
+    ...{ version: RECORD_VERSION, id, name, adapter: 'terminal', title, createdAt, cwd },
+    ...{ command, placement, process: identify(pid) },
+  };
+  try {
+    core.registry.write(record);
+  } catch (error) {
+    await host.open(id, placement).close('now');
+    throw error;
+  }
+  return core.sessionOf(record);
+}
+
+function assertRunnable(program: string, env: Core['env'], cwd: string): void {
+  if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new DriverError('not_found', `${cwd} is not a folder.`, 'Give --cwd one that exists.');
+  }
+  if (!findExecutable(program, env, cwd)) {
+    throw new DriverError(
+      'not_found',
+      `"${program}" is not a program that can be run.`,
+      "Check its path and permissions. For a shell command line, use `-- sh -c '...'`.",
+    );
+  }
+}
+
+function assertNameIsFree(core: Core, name: string | undefined): void {
+  const owner = name && core.registry.all().find((it) => it.name === name && isAlive(it.process));
+  if (!owner) return;
+  throw new DriverError(
+    'invalid_params',
+    `Session ${owner.id} is already called "${name}".`,
+    'Choose another name, or stop that session.',
+  );
+}

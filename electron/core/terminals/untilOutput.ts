@@ -1,0 +1,40 @@
+import type { PaneOutput } from './pane';
+import { within } from './deadline';
+
+/**
+ * Looks now, then whenever the pane prints, and once more after its command has ended. Gives the
+ * first thing found, or undefined if the time ran out or nothing more can come.
+ */
+export async function untilOutput<T>(
+  { terminal, spool, session }: PaneOutput,
+  { seconds, signal }: { seconds: number; signal: AbortSignal },
+  look: (ended: boolean) => T | undefined | Promise<T | undefined>,
+): Promise<T | undefined> {
+  const early = session.alive ? await look(false) : undefined;
+  if (early !== undefined) return early;
+  if (!session.alive) return terminal.exit().then(() => look(true));
+
+  return within(seconds, signal, async (limit) => {
+    let ended = false;
+    let wake = () => {};
+    const unwatch = spool.watch(() => wake());
+    limit.addEventListener('abort', () => wake());
+    const onExit = () => {
+      ended = true;
+      wake();
+    };
+    terminal.waitForExit(limit).then(onExit, () => {});
+    try {
+      while (!limit.aborted) {
+        const changed = new Promise<void>((resolve) => (wake = resolve));
+        const last = ended;
+        const found = await look(last);
+        if (found !== undefined || last) return found;
+        await changed;
+      }
+      return undefined;
+    } finally {
+      unwatch();
+    }
+  });
+}
