@@ -37,13 +37,14 @@ int unconstructed() {
   return before + numbers.size();
 }
 
-int main(int argc, char **) {
+int main() {
   dirty_the_stack();
   unconstructed();
   std::vector<int> numbers(1000000, 3);
   numbers.back() = 9;
   std::map<int, int> squares;
-  for (int i = 0; i < (argc > 1 ? 1000000 : 3000); i++) squares.emplace_hint(squares.end(), i, i % 1000 * (i % 1000));
+  for (int i = 0; i < 1000000; i++)
+    squares.emplace_hint(squares.end(), i, i % 1000 * (i % 1000));
   std::map<std::string, std::vector<int>> groups{{"odd", {1, 3}}, {"even", {2}}};
   std::string text("nul\0\xff", 5);
   std::vector<bool> bits{true, false};
