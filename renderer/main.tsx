@@ -7,8 +7,12 @@ import { loadPreferences } from './state/preferences';
 import { followSessions } from './state/tabs';
 import { transport } from './transport';
 import { App } from './workbench/App';
+import { listenForKeys } from './workbench/keyboard';
+import { keepMenuCurrent } from './workbench/nativeMenu';
 
 followSessions();
+listenForKeys();
+keepMenuCurrent();
 transport.connect();
 void loadPreferences();
 // The terminal and the source view measure a character once, so its font must be there first.

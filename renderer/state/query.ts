@@ -22,7 +22,7 @@ export interface Query<T> {
   /** `data` is not the present truth, so it must be dimmed. */
   stale: boolean;
   blocked?: Blocked;
-  retry: () => void;
+  retry?: () => void;
 }
 
 export function blockedBy(view: SessionView, follows: Follows): Blocked | undefined {

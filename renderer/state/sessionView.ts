@@ -1,5 +1,13 @@
 import type { Author, Breakpoint, DebuggerMethod, DebuggerStatus, Frame } from '../../protocol';
-import type { Question, SessionInfo, SessionState, Snapshot, Stop, Value } from '../../protocol';
+import type {
+  DriverError,
+  Question,
+  SessionInfo,
+  SessionState,
+  Snapshot,
+  Stop,
+  Value,
+} from '../../protocol';
 
 /** A stop on the timeline. One from before the window opened has no snapshot. */
 export interface PastStop {
@@ -10,6 +18,15 @@ export interface PastStop {
   watches?: Record<string, Value>;
 }
 
+/** A source file, or why it could not be read. */
+export interface SourceFile {
+  symbolsRevision: number;
+  lines?: string[];
+  /** The file is newer than the program. */
+  stale?: boolean;
+  error?: DriverError;
+}
+
 /** What panels can be asked to show. */
 export interface Destinations {
   source: { file: string; line?: number; focus?: boolean };
@@ -17,6 +34,8 @@ export interface Destinations {
   code: { location: string };
   memory: { address: string };
   function: { location: string };
+  /** An array's elements, or a watch over the stops so far. */
+  plot: { expression: string; over: 'elements' | 'stops' };
 }
 
 /** All that the window knows of one session. Events keep it current. */
@@ -54,6 +73,7 @@ export interface SessionView {
   timeline: PastStop[];
   /** The timeline stop that panels show instead of the present. */
   past?: PastStop;
+  sources: Record<string, SourceFile>;
   watches: string[];
   watchValues: { revision: number; values: Record<string, Value> };
   /** The latest request for each destination. Each request is a new object. */
@@ -73,6 +93,7 @@ export function initialView(info: SessionInfo): SessionView {
     recording: false,
     clients: [],
     timeline: [],
+    sources: {},
     watches: [],
     watchValues: { revision: 0, values: {} },
     requests: {},
@@ -92,5 +113,7 @@ export const shownTarget = (view: SessionView): Stop['target'] =>
 /** The frame that panels show: the selected one, or that of the chosen past stop. */
 export const shownFrame = (view: SessionView): Frame | undefined =>
   view.past ? view.past.stop.frame : view.frame;
+
+export const holdsControl = ({ holder }: SessionView): boolean => holder?.kind === 'window';
 
 export const titleOf = ({ name, title }: SessionInfo): string => name ?? title;

@@ -1,7 +1,6 @@
 import type { ComponentProps } from 'react';
+import type { Tone } from '../state/describe';
 import './controls.css';
-
-export type Tone = 'neutral' | 'accent' | 'success' | 'warning' | 'danger' | 'past';
 
 export function Badge({ tone = 'neutral', ...rest }: ComponentProps<'span'> & { tone?: Tone }) {
   return <span className="badge" data-tone={tone} {...rest} />;

@@ -1,7 +1,7 @@
 import { DockviewReact, type DockviewApi, type IDockviewPanelProps } from 'dockview-react';
 import 'dockview-react/dist/styles/dockview.css';
 import { LayoutDashboard } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { useSession, useSessionView } from '../state/context';
 import type { Panel } from '../state/contributions';
@@ -19,6 +19,7 @@ import {
 } from './layouts';
 import { PanelFrame } from './PanelFrame';
 import { isAvailable, panels as allPanels } from './registry';
+import { SourceFollower } from './SourceFollower';
 import './dock.css';
 
 const THEME = { name: 'gdb-driver', className: 'dock-theme', dndTabIndicator: 'line' } as const;
@@ -45,7 +46,8 @@ function Panels({ panels, narrow }: { panels: Panel[]; narrow: boolean }) {
 
   useEffect(() => api && keepLayoutSaved(api, layoutName(panels, narrow)), [api, panels, narrow]);
 
-  useEffect(() => {
+  // A layout effect, so that it listens before the effects of the children ask for panels.
+  useLayoutEffect(() => {
     if (!api) return;
     const show = (panel: Panel | undefined) => panel && openPanel(api, panel, panels);
     const stopShowing = session.onShowPanel((id, focus) => {
@@ -80,6 +82,7 @@ function Panels({ panels, narrow }: { panels: Panel[]; narrow: boolean }) {
           setApi(event.api);
         }}
       />
+      {api && <SourceFollower />}
     </div>
   );
 }

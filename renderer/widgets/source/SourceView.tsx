@@ -2,7 +2,7 @@ import { standardKeymap } from '@codemirror/commands';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
 import { EditorState, Text, type Extension, type StateEffect } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
-import { useImperativeHandle, useLayoutEffect, useRef, type Ref } from 'react';
+import { useImperativeHandle, useLayoutEffect, useRef, type MouseEvent, type Ref } from 'react';
 import { highlighting } from './highlighting';
 import { lineMarks, setLineMarks, type LineMark } from './lineMarks';
 import './source.css';
@@ -21,6 +21,7 @@ interface SourceViewProps {
   extensions?: Extension;
   /** For the state fields of `extensions`; sent with the marks whenever either changes. */
   effects?: readonly StateEffect<unknown>[];
+  onContextMenu?: (event: MouseEvent, view: EditorView) => void;
   ref?: Ref<() => EditorView>;
 }
 
@@ -68,15 +69,8 @@ function isComfortablyVisible(
 }
 
 /** A read-only, highlighted and searchable source file of any size. */
-export function SourceView({
-  file,
-  lines,
-  marks,
-  reveal,
-  extensions,
-  effects,
-  ref,
-}: SourceViewProps) {
+export function SourceView({ ref, ...props }: SourceViewProps) {
+  const { file, lines, marks, reveal, extensions, effects, onContextMenu } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const box = useRef({ top: 0, height: 0 });
@@ -121,5 +115,11 @@ export function SourceView({
     });
   }, [file, lines, extensions, reveal]);
 
-  return <div ref={parent} className="source-view" />;
+  return (
+    <div
+      ref={parent}
+      className="source-view"
+      onContextMenu={(event) => onContextMenu?.(event, view.current!)}
+    />
+  );
 }

@@ -1,0 +1,120 @@
+import { openSearchPanel } from '@codemirror/search';
+import type { EditorView } from '@codemirror/view';
+import {
+  Binary,
+  FileCode,
+  FileQuestionMark,
+  FolderOpen,
+  LocateFixed,
+  Search,
+  TriangleAlert,
+} from 'lucide-react';
+import { useEffect, useMemo, useRef } from 'react';
+import { useSession, useSessionView, useSupports } from '../../state/context';
+import { baseName, folderOf } from '../../state/format';
+import { shownFrame } from '../../state/sessionView';
+import { useSource } from '../../state/sources';
+import { Button, IconButton } from '../../widgets/Button';
+import { LocateButton } from '../../widgets/LocateSource';
+import { showQuickOpen } from '../../widgets/QuickOpen';
+import { Banner, Empty, Loading, PanelBar } from '../../widgets/states';
+import { SourceEditor } from './SourceEditor';
+import { usePlace, useStalenessCheck } from './usePlace';
+import './sourcePanel.css';
+
+function NoSource() {
+  const session = useSession();
+  const name = useSessionView((view) => shownFrame(view)?.function);
+  const starting = useSessionView((view) => view.state === 'starting');
+  const canDisassemble = useSupports('disassemble');
+  const canOpen = useSupports('sourceFiles');
+  if (starting) return <Loading label="Starting the debugger…" />;
+  return (
+    <Empty
+      icon={FileCode}
+      title={name ? `No source for ${name}` : 'No file is open'}
+      hint={
+        name
+          ? 'This code was built without debug information.'
+          : 'The source shows here when the program pauses.'
+      }
+    >
+      {name && canDisassemble && (
+        <Button icon={Binary} onClick={() => session.showPanel('disassembly')}>
+          Show disassembly
+        </Button>
+      )}
+      {!name && canOpen && (
+        <Button icon={FolderOpen} onClick={() => showQuickOpen(session)}>
+          Open a file or function
+        </Button>
+      )}
+    </Empty>
+  );
+}
+
+function FileBar({ file, onSearch }: { file: string; onSearch: () => void }) {
+  const session = useSession();
+  const canOpen = useSupports('sourceFiles');
+  const hasLine = useSessionView((view) => !!shownFrame(view)?.file);
+  function showCurrentLine() {
+    const { file: current, line } = shownFrame(session.view)!;
+    session.reveal('source', { file: current!, line });
+  }
+  return (
+    <PanelBar>
+      <span className="source-name">{baseName(file)}</span>
+      <span className="source-folder grow truncate small faint" title={file}>
+        <bdi>{folderOf(file)}</bdi>
+      </span>
+      <IconButton
+        icon={LocateFixed}
+        label="Show the current line"
+        disabled={!hasLine}
+        onClick={showCurrentLine}
+      />
+      <IconButton icon={Search} label="Find in this file" keys="Ctrl+F" onClick={onSearch} />
+      {canOpen && (
+        <IconButton
+          icon={FolderOpen}
+          label="Open a file or function"
+          keys="Ctrl+P"
+          onClick={() => showQuickOpen(session)}
+        />
+      )}
+    </PanelBar>
+  );
+}
+
+export function SourcePanel() {
+  const place = usePlace();
+  const source = useSource(place?.file);
+  const editor = useRef<() => EditorView>(null);
+  const reveal = useMemo(() => place && { line: place.line ?? 1 }, [place]);
+  const lines = source?.lines;
+  useStalenessCheck(lines && place?.file);
+
+  useEffect(() => {
+    if (place?.focus && lines) requestAnimationFrame(() => editor.current?.().focus());
+  }, [place, lines]);
+
+  if (!place) return <NoSource />;
+  const { file } = place;
+  return (
+    <>
+      <FileBar file={file} onSearch={() => editor.current && openSearchPanel(editor.current())} />
+      {source?.stale && (
+        <Banner tone="warning" icon={TriangleAlert}>
+          <strong>This file has changed since the program was built.</strong> Rebuild, then restart.
+        </Banner>
+      )}
+      {lines && <SourceEditor ref={editor} file={file} lines={lines} reveal={reveal} />}
+      {!source && <Loading />}
+      {source?.error && (
+        <Empty icon={FileQuestionMark} tone="warning" title={source.error.message}>
+          <LocateButton file={file} />
+        </Empty>
+      )}
+    </>
+  );
+}

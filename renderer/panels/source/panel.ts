@@ -1,0 +1,14 @@
+import { FileCode } from 'lucide-react';
+import { definePanel } from '../../state/contributions';
+import { SourcePanel } from './SourcePanel';
+
+export default definePanel({
+  id: 'source',
+  title: 'Source',
+  icon: FileCode,
+  component: SourcePanel,
+  area: 'center',
+  order: 10,
+  needs: 'state',
+  reveals: 'source',
+});

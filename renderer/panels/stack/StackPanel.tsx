@@ -1,0 +1,85 @@
+import { Binary, Copy, Layers, MoveRight } from 'lucide-react';
+import { useMemo } from 'react';
+import type { Frame, Result, Snapshot } from '../../../protocol';
+import { useSession, useSessionView } from '../../state/context';
+import { placeOf } from '../../state/format';
+import { usePaged, type Rows } from '../../state/paged';
+import type { Session } from '../../state/session';
+import { shownFrame } from '../../state/sessionView';
+import { copyText } from '../../state/toasts';
+import { AddressLink } from '../../widgets/AddressLink';
+import { Badge } from '../../widgets/Badge';
+import type { MenuItem } from '../../widgets/Menu';
+import { PagedList } from '../../widgets/PagedList';
+import { Empty } from '../../widgets/states';
+
+const PAGING = {
+  pageSize: 100,
+  select: ({ frames, more }: Result<'backtrace'>) => ({ items: frames, more }),
+  seed: ({ frames, moreFrames }: Snapshot) => ({ items: frames, more: moreFrames }),
+};
+
+/** Selecting a frame selects it in the debugger too. A past frame can only be looked at. */
+function choose(session: Session, { level, file, line }: Frame): void {
+  const { past, frame, target } = session.view;
+  const selectable = !past && target === 'paused' && session.supports('select');
+  if (selectable && level !== frame?.level) void session.act('select', { frame: level });
+  else if (file) session.reveal('source', { file, line });
+}
+
+function asText({ count, at }: Rows<Frame>): string {
+  const frames = Array.from({ length: count }, (_, index) => at(index)).filter((frame) => !!frame);
+  return frames.map((frame) => `#${frame.level} ${frame.function} at ${placeOf(frame)}`).join('\n');
+}
+
+function FrameRow({ frame }: { frame: Frame }) {
+  const { level, file, line, library, pc, inlined, comment } = frame;
+  const title = [frame.function, file ? `${file}:${line}` : library, pc, comment]
+    .filter(Boolean)
+    .join('\n');
+  return (
+    <>
+      <span className="row-number">{level}</span>
+      <code className={file ? 'truncate' : 'truncate faint'} title={title}>
+        {frame.function}
+      </code>
+      {inlined && <Badge>inlined</Badge>}
+      <span className="row-detail" title={title}>
+        {!file && !library && pc ? <AddressLink address={pc} to="code" /> : placeOf(frame)}
+      </span>
+    </>
+  );
+}
+
+export function StackPanel() {
+  const session = useSession();
+  const paged = usePaged('backtrace', {}, PAGING);
+  const selected = useSessionView((view) => shownFrame(view)?.level ?? 0);
+  const stopId = useSessionView((view) => view.stop?.stopId);
+  const reveal = useMemo(() => ({ index: selected, stopId }), [selected, stopId]);
+
+  const menu = (frame: Frame): MenuItem[] => [
+    { label: 'Select frame', icon: MoveRight, keys: 'Enter', run: () => choose(session, frame) },
+    !!frame.pc &&
+      session.supports('disassemble') && {
+        label: 'Show in disassembly',
+        icon: Binary,
+        run: () => session.reveal('code', { location: frame.pc! }),
+      },
+    'separator',
+    { label: 'Copy stack', icon: Copy, run: () => copyText(asText(paged.data!)) },
+  ];
+
+  return (
+    <PagedList
+      label="Call stack"
+      paged={paged}
+      reveal={reveal}
+      empty={<Empty icon={Layers} title="No stack" />}
+      renderItem={(frame) => <FrameRow frame={frame} />}
+      itemProps={({ level }) => ({ 'aria-current': level === selected })}
+      onActivate={(frame) => choose(session, frame)}
+      menu={menu}
+    />
+  );
+}

@@ -1,0 +1,83 @@
+import { AppWindow } from 'lucide-react';
+import type { Result, Thread } from '../../../protocol';
+import { useSession, useSupports } from '../../state/context';
+import { baseName, placeOf } from '../../state/format';
+import { useQuery } from '../../state/query';
+import { Badge } from '../../widgets/Badge';
+import { QueryView } from '../../widgets/QueryView';
+import { VirtualList } from '../../widgets/VirtualList';
+
+type Process = Result<'inferiors'>['processes'][number];
+type Row = Process | Thread;
+
+const MOST_THREADS = 5000;
+
+const isThread = (row: Row): row is Thread => 'tid' in row;
+
+function rowsOf(threads: Thread[], processes: Process[] | undefined): Row[] {
+  if (!processes) return threads;
+  return processes.flatMap((process) => [
+    process,
+    ...threads.filter((thread) => thread.process === process.id),
+  ]);
+}
+
+function ProcessRow({ process: { id, pid, program } }: { process: Process }) {
+  return (
+    <>
+      <AppWindow className="faint" />
+      <span className="truncate muted" title={program}>
+        {program ? baseName(program) : `Process ${id}`}
+      </span>
+      <span className="row-detail">{pid ? `pid ${pid}` : 'not running'}</span>
+    </>
+  );
+}
+
+function ThreadRow({ thread: { id, tid, name, running, frame } }: { thread: Thread }) {
+  const title = [
+    `Thread ${id}, tid ${tid}`,
+    name,
+    frame && `${frame.function} at ${placeOf(frame)}`,
+  ];
+  return (
+    <>
+      <span className="row-number">{id}</span>
+      {running && <Badge tone="success">running</Badge>}
+      <code className="truncate" title={title.filter(Boolean).join('\n')}>
+        {frame?.function}
+      </code>
+      <span className="row-detail">{name ?? `tid ${tid}`}</span>
+    </>
+  );
+}
+
+export function ThreadsPanel() {
+  const session = useSession();
+  const query = useQuery('threads', { count: MOST_THREADS });
+  const processes = useQuery('inferiors', useSupports('inferiors') ? {} : undefined).data
+    ?.processes;
+  const select = (row: Row) =>
+    void session.act('select', isThread(row) ? { thread: row.id } : { process: row.id });
+  return (
+    <QueryView query={query}>
+      {({ threads }) => {
+        const rows = rowsOf(threads, processes);
+        return (
+          <VirtualList
+            label="Threads"
+            count={rows.length}
+            renderRow={(index) => {
+              const row = rows[index]!;
+              return isThread(row) ? <ThreadRow thread={row} /> : <ProcessRow process={row} />;
+            }}
+            rowProps={(index) => ({
+              'aria-current': isThread(rows[index]!) && rows[index].selected,
+            })}
+            onActivate={(index) => select(rows[index]!)}
+          />
+        );
+      }}
+    </QueryView>
+  );
+}

@@ -1,0 +1,78 @@
+import type { Stop } from '../../protocol';
+import { locationOf } from './breakpoints';
+import type { Place, Session } from './session';
+import { isGone, shownTarget, type SessionView } from './sessionView';
+import { toast } from './toasts';
+
+type StepMethod = 'next' | 'step' | 'nexti' | 'stepi' | 'finish' | 'continue';
+
+interface Step {
+  method: StepMethod;
+  reverse?: boolean;
+}
+
+const BY_INSTRUCTION: Partial<Record<StepMethod, StepMethod>> = { next: 'nexti', step: 'stepi' };
+/** After these, the steps that were asked for in advance would bury what the person must see. */
+const ENDS_QUEUE: Stop['reason'][] = ['signal', 'interrupt', 'timeout'];
+
+const queues = new WeakMap<Session, Step[]>();
+
+const isLive = (view: SessionView) =>
+  !isGone(view) && view.state !== 'starting' && view.connection !== 'core';
+export const canResume = (view: SessionView) =>
+  isLive(view) && (view.stepping || shownTarget(view) !== 'running');
+export const canStep = (view: SessionView) =>
+  isLive(view) && (view.stepping || shownTarget(view) === 'paused');
+export const canPause = (view: SessionView) =>
+  !isGone(view) && (view.target === 'running' || view.state === 'executing');
+export const hasProcess = (view: SessionView) =>
+  isLive(view) && ['paused', 'running'].includes(view.target);
+
+function perform(session: Session, { method, reverse }: Step): Promise<Stop | undefined> {
+  const { target, frame } = session.view;
+  if (target === 'none' || target === 'exited') {
+    return session.act(method !== 'continue' && session.supports('start') ? 'start' : 'run', {});
+  }
+  // With no line information, a line step would run to the end of the function.
+  const finer = frame && !frame.line ? BY_INSTRUCTION[method] : undefined;
+  return session.act(finer && session.supports(finer) ? finer : method, reverse ? { reverse } : {});
+}
+
+async function drain(session: Session, queue: Step[]): Promise<void> {
+  queues.set(session, queue);
+  for (let step = queue.shift(); step; step = queue.shift()) {
+    // Only real steps take a queue: one behind `continue` would fire at some later breakpoint.
+    session.update({ stepping: step.method !== 'continue' });
+    const stop = await perform(session, step);
+    if (stop?.target !== 'paused' || ENDS_QUEUE.includes(stop.reason)) break;
+  }
+  queues.delete(session);
+  session.update({ stepping: false });
+}
+
+/** Steps asked for faster than the debugger takes them wait their turn, so that none is lost. */
+export function resume(session: Session, method: StepMethod, { reverse = false } = {}): void {
+  const queue = queues.get(session);
+  if (queue) queue.push({ method, reverse });
+  else void drain(session, [{ method, reverse }]);
+}
+
+export async function pause(session: Session): Promise<void> {
+  queues.get(session)?.splice(0);
+  await session.act('interrupt', {});
+}
+
+export async function restart(session: Session): Promise<void> {
+  queues.get(session)?.splice(0);
+  const result = await session.act('restart', {});
+  for (const warning of result?.warnings ?? []) toast(warning, 'warning');
+}
+
+export async function stopProgram(session: Session, how: 'kill' | 'detach'): Promise<void> {
+  if (session.view.target === 'running') await pause(session);
+  await session.act(how, {});
+}
+
+export async function runTo(session: Session, place: Place): Promise<void> {
+  await session.act('runTo', { location: locationOf(place) });
+}

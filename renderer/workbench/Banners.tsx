@@ -1,0 +1,144 @@
+import {
+  CircleOff,
+  FileQuestionMark,
+  Hand,
+  History,
+  MessageCircleQuestionMark,
+  RotateCcw,
+} from 'lucide-react';
+import type { Question } from '../../protocol';
+import { useSession, useSessionView, useSupports } from '../state/context';
+import { causeOf } from '../state/describe';
+import { nameOf, placeOf } from '../state/format';
+import { restart } from '../state/runControl';
+import { holdsControl, isGone, shownFrame } from '../state/sessionView';
+import { Button } from '../widgets/Button';
+import { LocateButton } from '../widgets/LocateSource';
+import { Banner } from '../widgets/states';
+
+const LAST_LINES = 6;
+
+const CAUSES: Record<Question['cause'], string> = {
+  question: 'The debugger is asking a question.',
+  pager: 'The debugger is waiting at its pager.',
+  block: 'The debugger is reading a block of commands.',
+  python: 'The debugger is at its Python prompt.',
+  shell: 'The debugger is running a shell.',
+};
+
+function Waiting() {
+  const session = useSession();
+  const waiting = useSessionView((view) => view.state === 'waiting');
+  const question = useSessionView((view) => view.question);
+  if (!waiting) return null;
+  const answer = (text: string) => () => void session.act('type', { text, enter: true });
+  const actions = (
+    <>
+      {/\(\[?y\]? or \[?n\]?\)/.test(question?.text ?? '') && (
+        <>
+          <Button onClick={answer('y')}>Yes</Button>
+          <Button onClick={answer('n')}>No</Button>
+        </>
+      )}
+      <Button onClick={() => session.showPanel('main', { focus: true })}>Go to the console</Button>
+    </>
+  );
+  return (
+    <Banner tone="accent" icon={MessageCircleQuestionMark} actions={actions}>
+      <strong>{CAUSES[question?.cause ?? 'question']}</strong> <code>{question?.text}</code>
+    </Banner>
+  );
+}
+
+function Gone() {
+  const session = useSession();
+  const state = useSessionView((view) => isGone(view) && view.state);
+  const adapter = useSessionView((view) => view.info.adapter);
+  const lastOutput = useSessionView((view) => view.lastOutput);
+  if (!state) return null;
+  const failed = state === 'failed';
+  const revivable = adapter === 'gdb';
+  const actions = (
+    <>
+      {revivable && (
+        <Button icon={RotateCcw} onClick={() => void restart(session)}>
+          Restart gdb
+        </Button>
+      )}
+      <Button onClick={() => void session.act('stop', {})}>Close</Button>
+    </>
+  );
+  return (
+    <Banner tone={failed ? 'danger' : 'neutral'} icon={CircleOff} actions={actions}>
+      <strong>
+        {failed
+          ? `${adapter === 'terminal' ? 'The command' : adapter} died.`
+          : 'This session has ended.'}
+      </strong>
+      {revivable && ' Restarting brings it back with its breakpoints.'}
+      {failed && lastOutput && (
+        <pre className="last-output">
+          {lastOutput.trimEnd().split('\n').slice(-LAST_LINES).join('\n')}
+        </pre>
+      )}
+    </Banner>
+  );
+}
+
+function Control() {
+  const session = useSession();
+  const holder = useSessionView((view) => view.holder);
+  const ours = useSessionView(holdsControl);
+  if (!holder) return null;
+  const release = (
+    <Button onClick={() => void session.act('releaseControl', {})}>Release control</Button>
+  );
+  return (
+    <Banner tone={ours ? 'accent' : 'warning'} icon={Hand} actions={release}>
+      <strong>{ours ? 'You have control.' : `Control is held by ${nameOf(holder)}.`}</strong> Others
+      can look, but their actions are refused.
+    </Banner>
+  );
+}
+
+function Past() {
+  const session = useSession();
+  const past = useSessionView((view) => view.past);
+  if (!past) return null;
+  const { id, time, stop } = past;
+  const back = (
+    <Button onClick={() => session.update({ past: undefined })}>Back to the present</Button>
+  );
+  return (
+    <Banner tone="past" icon={History} actions={back}>
+      <strong>You are looking at the past.</strong> Stop {id},{' '}
+      {stop.frame ? placeOf(stop.frame) : causeOf(stop)}, at {new Date(time).toLocaleTimeString()}
+      {stop.author && `, by ${nameOf(stop.author)}`}.
+    </Banner>
+  );
+}
+
+function MissingSource() {
+  const file = useSessionView((view) => {
+    const shown = shownFrame(view)?.file;
+    return shown && view.sources[shown]?.error ? shown : undefined;
+  });
+  if (!useSupports('disassemble') || !file) return null;
+  return (
+    <Banner tone="warning" icon={FileQuestionMark} actions={<LocateButton file={file} />}>
+      <strong>The source is missing, so this is its disassembly.</strong> <code>{file}</code>
+    </Banner>
+  );
+}
+
+export function Banners() {
+  return (
+    <>
+      <Gone />
+      <Waiting />
+      <Control />
+      <Past />
+      <MissingSource />
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+import { useSessionView } from '../state/context';
+import { causeOf, statusOf, toneOf } from '../state/describe';
+import { placeOf } from '../state/format';
+import { isGone, shownTarget } from '../state/sessionView';
+
+/** Where the program is and why, in a line. Screen readers hear it at each stop. */
+export function StopSummary() {
+  const status = useSessionView(statusOf);
+  const stop = useSessionView((view) =>
+    !isGone(view) && ['paused', 'exited'].includes(shownTarget(view)) ? view.stop : undefined,
+  );
+  const frame = stop?.frame;
+  const cause =
+    stop && stop.reason !== 'step' && (stop.reason || stop.target === 'exited') && causeOf(stop);
+  return (
+    <p
+      className="stop-summary truncate"
+      role="status"
+      aria-label="Program state"
+      data-tone={toneOf(status)}
+    >
+      <span className="status-dot" />
+      <strong>{status}</strong>
+      {status === 'Ready' && ' Press Run, or step to stop at the first line.'}
+      {frame && (
+        <>
+          {' in '}
+          <code>{frame.function}</code> at {placeOf(frame)}
+        </>
+      )}
+      {cause && ` · ${cause}`}
+    </p>
+  );
+}
