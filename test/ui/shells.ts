@@ -44,10 +44,10 @@ export async function openElectron(
     cwd: box.dir,
   });
   const page = await electron.firstWindow();
-  const resize = async ({ width, height }: Size) => {
-    const window = await electron.browserWindow(page);
-    await window.evaluate((it, [w, h]) => it.setContentSize(w, h), [width, height]);
-  };
+  const resize = (size: Size) =>
+    electron.evaluate(({ BrowserWindow }, { width, height }) => {
+      BrowserWindow.getAllWindows()[0]!.setContentSize(width, height);
+    }, size);
   return { page, electron, resize, close: () => electron.close() };
 }
 

@@ -1,0 +1,123 @@
+import { DriverError, type Method, type MethodSpec, type Params } from '../../protocol';
+import { validate } from '../../protocol/validate';
+import {
+  desktopMethods,
+  windowMethods,
+  type Pushes,
+  type ToBackend,
+  type ToRenderer,
+} from '../../protocol/window';
+import { Core, type CallOptions } from '../core/core';
+import type { Env } from '../core/paths';
+import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
+import { WINDOW_AUTHOR } from './launch';
+import { Mirrors } from './mirrors';
+import { SavedState } from './savedState';
+import { SessionFeed } from './sessionFeed';
+
+const specs: Record<string, MethodSpec> = { ...windowMethods, ...desktopMethods };
+
+/** What a window has to say as it opens. */
+export interface Opening {
+  session?: string;
+  notices: Pushes['notice'][];
+}
+
+export interface BackendOptions {
+  env: Env;
+  cwd: string;
+  opening: Opening;
+  send: (message: ToRenderer) => void;
+  desktop?: DesktopHandlers;
+}
+
+/** Serves one page for as long as it is loaded. It owns no session, so they all outlive it. */
+export class WindowBackend {
+  private readonly core: Core;
+  private readonly saved: SavedState;
+  private readonly feed: SessionFeed;
+  private readonly mirrors: Mirrors;
+  private readonly handlers: Record<string, (params: never, options: CallOptions) => unknown>;
+  private readonly calls = new Map<number, AbortController>();
+  private disposed = false;
+
+  constructor(private readonly options: BackendOptions) {
+    const { env, cwd, desktop } = options;
+    const { send, push } = this;
+    const core = (this.core = new Core({ env, cwd, author: WINDOW_AUTHOR }));
+    const saved = (this.saved = new SavedState(core.paths, (notice) => push('notice', notice)));
+    const feed = (this.feed = new SessionFeed(core, saved, push));
+    const mirrors = (this.mirrors = new Mirrors(core, send));
+    this.handlers = { ...windowHandlers({ core, saved, feed, mirrors, push }), ...desktop };
+  }
+
+  receive(message: ToBackend): void {
+    switch (message.type) {
+      case 'connect':
+        return void this.open();
+      case 'call':
+        return void this.answer(message);
+      case 'cancel':
+        return this.calls.get(message.id)?.abort();
+      case 'mirrorInput':
+        return this.mirrors.write(message.mirror, message.bytes);
+      case 'mirrorAck':
+        return this.mirrors.acknowledge(message.mirror, message.count);
+    }
+  }
+
+  readonly push: Push = (name, payload) => this.send({ type: 'push', name, payload } as ToRenderer);
+
+  dispose(): void {
+    this.disposed = true;
+    for (const call of this.calls.values()) call.abort();
+    this.mirrors.dispose();
+    this.feed.dispose();
+    this.core.dispose();
+  }
+
+  private readonly send = (message: ToRenderer): void => {
+    if (!this.disposed) this.options.send(message);
+  };
+
+  private async open(): Promise<void> {
+    const { session, notices } = this.options.opening;
+    for (const notice of notices.splice(0)) this.push('notice', notice);
+    await this.feed.start();
+    if (session && this.feed.info(session)) this.push('show', { session });
+  }
+
+  private async answer({ id, method, params, progress }: ToBackend & { type: 'call' }) {
+    const call = new AbortController();
+    const options: CallOptions = { signal: call.signal };
+    if (progress) options.onProgress = (progress) => this.send({ type: 'progress', id, progress });
+    this.calls.set(id, call);
+    try {
+      const result = Object.hasOwn(specs, method)
+        ? await this.handle(method, params, options)
+        : await this.forward(method as Method, params as Params<Method>, options);
+      this.send({ type: 'result', id, result: result ?? {} });
+    } catch (error) {
+      this.send({ type: 'error', id, error: DriverError.from(error).toJSON() });
+    } finally {
+      this.calls.delete(id);
+    }
+  }
+
+  private handle(method: string, params: unknown, options: CallOptions): unknown {
+    const handler = this.handlers[method];
+    if (!handler) throw new DriverError('unsupported', `Only the desktop app has ${method}.`);
+    return handler(validate(method, specs[method]!, params) as never, options);
+  }
+
+  /** gdb announces neither launch settings nor source mappings, so they are noted on the way. */
+  private async forward(method: Method, params: Params<Method>, options: CallOptions) {
+    const result = await this.core.call(method, params, options);
+    if (method !== 'configure' && method !== 'mapSource') return result;
+    const { session, ...settings } = params as Params<'configure'> & Params<'mapSource'>;
+    const program = this.feed.info(session)?.program;
+    if (program && method === 'configure') this.saved.rememberLaunch(program, settings);
+    if (program && method === 'mapSource') this.saved.rememberMapping(program, settings);
+    return result;
+  }
+}

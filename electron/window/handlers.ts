@@ -1,0 +1,67 @@
+import { readdir } from 'node:fs/promises';
+import { parse } from 'node:path';
+import type {
+  AnyResult,
+  desktopMethods,
+  Pushes,
+  WindowMethod,
+  windowMethods,
+  WindowValidParams,
+} from '../../protocol/window';
+import type { CallOptions, Core } from '../core/core';
+import { packageFile } from '../core/paths';
+import { launch, launchTerminal } from './launch';
+import type { Mirrors } from './mirrors';
+import { completePath } from './pathCompletion';
+import type { SavedState } from './savedState';
+import type { SessionFeed } from './sessionFeed';
+
+export type Push = <N extends keyof Pushes>(name: N, payload: Pushes[N]) => void;
+
+type Answer<M extends WindowMethod> =
+  AnyResult<M> extends Record<string, never> ? void : AnyResult<M>;
+type Handlers<Specs> = {
+  [M in keyof Specs & WindowMethod]: (
+    params: WindowValidParams<M>,
+    options: CallOptions,
+  ) => Answer<M> | Promise<Answer<M>>;
+};
+export type DesktopHandlers = Handlers<typeof desktopMethods>;
+
+interface Parts {
+  core: Core;
+  saved: SavedState;
+  feed: SessionFeed;
+  mirrors: Mirrors;
+  push: Push;
+}
+
+export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
+  const { core, saved, feed, mirrors, push } = parts;
+  const show = async (session: string) => {
+    await feed.refresh();
+    push('show', { session });
+    return { session };
+  };
+  return {
+    preferences: () => saved.preferences(),
+    savePreferences: (changes) => saved.savePreferences(changes),
+    programMemory: ({ program }) => saved.program(program),
+    saveWatches: ({ program, watches }) => saved.rememberWatches(program, watches),
+    recentPrograms: () => ({ programs: saved.recentPrograms() }),
+    forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),
+    launch: async (params, options) => show((await launch(core, saved, params, options)).id),
+    launchTerminal: async (params, options) =>
+      show((await launchTerminal(core, params, options)).id),
+    adapters: async () => {
+      const files = await readdir(packageFile('profiles')).catch(() => []);
+      return { adapters: files.map((file) => parse(file).name) };
+    },
+    completePath: async ({ text, foldersOnly }) => ({
+      paths: await completePath(text, core, foldersOnly),
+    }),
+    openMirror: ({ mirror, session, pane }) => mirrors.open(mirror, session, pane),
+    resizeMirror: ({ mirror, cols, rows }) => mirrors.resize(mirror, cols, rows),
+    closeMirror: ({ mirror }) => mirrors.close(mirror),
+  };
+}

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { DriverError, type Author, type Params, type SessionInfo } from '../../protocol';
+import type { CallOptions, Core } from '../core/core';
+import { restoreBreakpoints } from '../core/sessions/restoreBreakpoints';
+import { expandHome } from './pathCompletion';
+import type { SavedState } from './savedState';
+
+export const WINDOW_AUTHOR: Author = { kind: 'window', name: 'window' };
+
+/** `spawn`, with what the app remembers of the program. */
+export async function launch(
+  core: Core,
+  saved: SavedState,
+  given: Params<'spawn'>,
+  options: CallOptions,
+): Promise<SessionInfo> {
+  const params = withHomeExpanded(given, core);
+  const runsIt = params.pid === undefined && !params.core && !params.remote;
+  const path = runsIt && params.program ? resolve(core.cwd, params.program) : undefined;
+  // Whoever gives arguments is describing a new run, which takes nothing from the last.
+  const remembered = path && !params.args ? saved.program(path).launch : {};
+  // The window is the viewer, so a tmux that the app was started from is left alone.
+  const settings = { detached: true, ...remembered, ...params };
+  const session = await core.call('spawn', settings, options);
+  if (!session.program) return session;
+
+  await restore(core, saved, session.id, session.program);
+  if (runsIt) {
+    const absolute = (file?: string) => file && resolve(core.cwd, file);
+    const { cwd, stdin } = settings;
+    saved.replaceLaunch(session.program, {
+      ...settings,
+      cwd: absolute(cwd),
+      stdin: absolute(stdin),
+    });
+    saved.setOpenedAt(session.program, new Date().toISOString());
+  }
+  return session;
+}
+
+export function launchTerminal(
+  core: Core,
+  params: Params<'term'>,
+  options: CallOptions,
+): Promise<SessionInfo> {
+  const command = params.command.length > 0 ? params.command : [core.env.SHELL || '/bin/sh'];
+  const cwd = params.cwd && expandHome(params.cwd, core.env);
+  return core.call('term', { detached: true, ...params, command, cwd }, options);
+}
+
+async function restore(core: Core, saved: SavedState, session: string, program: string) {
+  const { sourceMappings, breakpoints } = saved.program(program);
+  const warn = (message: string) => saved.report({ level: 'warning', message });
+  try {
+    for (const mapping of sourceMappings) await core.call('mapSource', { session, ...mapping });
+    if (breakpoints.length === 0) return;
+    (await restoreBreakpoints(core, session, breakpoints)).forEach(warn);
+    const restored = await core.call('breakpoints', { session });
+    saved.rememberBreakpoints(program, session, restored.breakpoints);
+    saved.forgetBreakpointsExcept(program, session);
+  } catch (error) {
+    warn(`Not all that was remembered could be restored. ${DriverError.from(error).message}`);
+  }
+}
+
+function withHomeExpanded(params: Params<'spawn'>, { env }: Core): Params<'spawn'> {
+  const expanded = { ...params };
+  for (const key of ['program', 'core', 'cwd', 'stdin'] as const) {
+    const path = params[key];
+    if (path) expanded[key] = expandHome(path, env);
+  }
+  return expanded;
+}

@@ -1,0 +1,37 @@
+import { readdir, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Env } from '../core/paths';
+
+const MAX_COMPLETIONS = 50;
+
+/** No shell stands between a form and us, so `~` is ours to expand. */
+export function expandHome(path: string, env: Env): string {
+  return path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir());
+}
+
+/** Each completion starts with `text`, exactly as it was typed. */
+export async function completePath(
+  text: string,
+  { cwd, env }: { cwd: string; env: Env },
+  foldersOnly = false,
+): Promise<string[]> {
+  const typedFolder = text.slice(0, text.lastIndexOf('/') + 1);
+  const start = text.slice(typedFolder.length);
+  const folder = resolve(cwd, expandHome(typedFolder, env));
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const paths = await Promise.all(
+    entries
+      .filter(({ name }) => name.startsWith(start) && (start !== '' || !name.startsWith('.')))
+      .map(async (entry) => {
+        const target = entry.isSymbolicLink()
+          ? await stat(join(folder, entry.name)).catch(() => entry)
+          : entry;
+        return typedFolder + entry.name + (target.isDirectory() ? '/' : '');
+      }),
+  );
+  return paths
+    .filter((path) => !foldersOnly || path.endsWith('/'))
+    .sort()
+    .slice(0, MAX_COMPLETIONS);
+}

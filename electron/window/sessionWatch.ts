@@ -1,0 +1,120 @@
+import { existsSync } from 'node:fs';
+import type { Breakpoint, SessionEvent, SessionInfo, SessionState } from '../../protocol';
+import type { Core } from '../core/core';
+import { Spool } from '../core/output/spool';
+import type { Session, Subscription } from '../core/session';
+
+/** Output that has paused this long may have ended in a question. */
+const QUIET_MS = 150;
+
+export interface WatchListener {
+  subscribed(): void;
+  event(event: SessionEvent): void;
+  stateChanged(): void;
+  breakpoints(breakpoints: Breakpoint[]): void;
+  died(): void;
+}
+
+/** Follows one session through its start, its events, its death and any revival. */
+export class SessionWatch {
+  /** As its events last told it; fresher than any listing. */
+  state?: SessionState;
+  private seq = 0;
+  private subscribed = false;
+  private awaitingExit = false;
+  private quietTimer?: NodeJS.Timeout;
+  private readonly life = new AbortController();
+
+  constructor(
+    private readonly core: Core,
+    private readonly id: string,
+    private readonly listener: WatchListener,
+  ) {}
+
+  follow(info: SessionInfo): void {
+    const record = info.alive ? this.core.registry.read(this.id) : undefined;
+    if (!record) return;
+    const session = this.core.sessionOf(record);
+    if (info.sock && info.ready) void this.subscribe(session);
+    else if (record.placement) void this.awaitExit(session);
+  }
+
+  dispose(): void {
+    this.life.abort();
+  }
+
+  private async subscribe(session: Session): Promise<void> {
+    if (this.subscribed) return;
+    this.subscribed = true;
+    try {
+      await this.relay(
+        session,
+        await session.subscribe((e) => this.receive(e), { snapshot: true }),
+      );
+      this.listener.died();
+    } catch {
+      // It died since it was listed, which its pane will confirm.
+    }
+    this.subscribed = false;
+    this.state = undefined;
+    // The socket closes a moment before the process is gone.
+    await this.awaitExit(session);
+  }
+
+  private async relay(session: Session, subscription: Subscription): Promise<void> {
+    const { signal } = this.life;
+    const close = () => subscription.close();
+    if (signal.aborted) return close();
+    signal.addEventListener('abort', close);
+    this.seq = Math.max(this.seq, subscription.seq);
+    this.listener.subscribed();
+    const breakpoints = session.debuggerRecord?.breakpoints;
+    if (breakpoints) this.listener.breakpoints(breakpoints);
+    // A gdb that was adopted outside tmux has no spool.
+    const spool = new Spool(this.core.paths, this.id, 'main');
+    const unwatch = existsSync(spool.folder) ? spool.watch(() => this.awaitQuiet()) : undefined;
+    this.awaitQuiet();
+    await subscription.closed;
+    signal.removeEventListener('abort', close);
+    unwatch?.();
+    clearTimeout(this.quietTimer);
+  }
+
+  private async awaitExit(session: Session): Promise<void> {
+    if (this.awaitingExit || this.life.signal.aborted) return;
+    this.awaitingExit = true;
+    try {
+      await (await session.terminal()).waitForExit(this.life.signal);
+      this.listener.died();
+    } catch {
+      // We were disposed, or there is no pane to watch.
+    }
+    this.awaitingExit = false;
+  }
+
+  private receive(event: SessionEvent): void {
+    this.seq = event.seq;
+    this.listener.event(event);
+    if (event.event === 'breakpoints') this.listener.breakpoints(event.breakpoints);
+    if (event.event === 'gap') this.awaitQuiet();
+    if (event.event !== 'state') return;
+    this.state = event.state;
+    this.listener.stateChanged();
+  }
+
+  private awaitQuiet(): void {
+    clearTimeout(this.quietTimer);
+    this.quietTimer = setTimeout(() => void this.askForQuestion(), QUIET_MS);
+  }
+
+  /** gdb has no event for a question, and inside a `python` block it cannot send any. */
+  private async askForQuestion(): Promise<void> {
+    const { seq, life } = this;
+    const status = await this.core
+      .call('status', { session: this.id }, { signal: life.signal })
+      .catch(() => undefined);
+    if (!status || !this.subscribed || seq !== this.seq || status.state === this.state) return;
+    if (status.state === 'waiting' || this.state !== undefined)
+      this.receive({ event: 'state', seq, state: status.state, question: status.question });
+  }
+}
