@@ -11,12 +11,16 @@ const CHROMIUM_VARIABLES = [
 
 /** The environment as the person had it, which is what gdb and their program should get. */
 export function withoutElectron(env: Env): Env {
-  const own = Object.entries(env).filter(
-    ([name, value]) =>
-      !name.startsWith('ELECTRON_') &&
-      !CHROMIUM_VARIABLES.includes(name) &&
-      !(name === 'DBUS_SESSION_BUS_ADDRESS' && value === 'disabled:'),
+  const original = env.ORIGINAL_XDG_CURRENT_DESKTOP ?? env.XDG_CURRENT_DESKTOP;
+  // Electron 25 keeps an unset variable as this word.
+  const restored = { ...env, XDG_CURRENT_DESKTOP: original === 'undefined' ? undefined : original };
+  return Object.fromEntries(
+    Object.entries(restored).filter(
+      ([name, value]) =>
+        value !== undefined &&
+        !name.startsWith('ELECTRON_') &&
+        !CHROMIUM_VARIABLES.includes(name) &&
+        !(name === 'DBUS_SESSION_BUS_ADDRESS' && value === 'disabled:'),
+    ),
   );
-  const desktop = env.ORIGINAL_XDG_CURRENT_DESKTOP;
-  return { ...Object.fromEntries(own), ...(desktop && { XDG_CURRENT_DESKTOP: desktop }) };
 }

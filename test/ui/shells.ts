@@ -1,5 +1,5 @@
 // The two ways to show the renderer: the real Electron window, and `drive serve` in Chromium.
-import { _electron, type Browser, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, type Browser, type JSHandle, type Page } from '@playwright/test';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -9,6 +9,8 @@ import { DRIVE, type Sandbox } from '../harness/sandbox';
 
 export const electronBinary = findElectron(process.env, ROOT);
 
+type ElectronModule = typeof import('electron');
+
 export interface Size {
   width: number;
   height: number;
@@ -16,8 +18,8 @@ export interface Size {
 
 export interface OpenWindow {
   page: Page;
-  /** Absent in the web mode. */
-  electron?: ElectronApplication;
+  /** The `electron` module of the main process; absent in the web mode. */
+  electron?: JSHandle<ElectronModule>;
   /** The address of `drive serve`; absent in Electron. */
   url?: string;
   resize(size: Size): Promise<void>;
@@ -37,18 +39,29 @@ export async function openElectron(
   args: string[],
   packaged?: string,
 ): Promise<OpenWindow> {
-  const electron = await _electron.launch({
+  const running = await _electron.launch({
     executablePath: packaged ?? (electronBinary as { path: string }).path,
     args: [...SANDBOX_FLAGS, '--disable-gpu', ...(packaged ? [] : [ROOT]), ...args],
     env: displayEnv(box),
     cwd: box.dir,
   });
-  const page = await electron.firstWindow();
-  const resize = (size: Size) =>
-    electron.evaluate(({ BrowserWindow }, { width, height }) => {
-      BrowserWindow.getAllWindows()[0]!.setContentSize(width, height);
-    }, size);
-  return { page, electron, resize, close: () => electron.close() };
+  const page = await running.firstWindow();
+  // Playwright's own way to this module needs Node 20, and Electron 25 has Node 18.
+  const electron: JSHandle<ElectronModule> = await running.evaluateHandle((given) =>
+    given.app ? given : process.mainModule!.require('electron'),
+  );
+  return {
+    page,
+    electron,
+    resize: (size) =>
+      electron.evaluate(({ BrowserWindow }, { width, height }) => {
+        BrowserWindow.getAllWindows()[0]!.setContentSize(width, height);
+      }, size),
+    async close() {
+      await electron.evaluate(({ app }) => void setImmediate(() => app.quit()));
+      await running.close();
+    },
+  };
 }
 
 /** The first line that a process prints, which must be JSON. */
