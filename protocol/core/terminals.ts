@@ -18,7 +18,6 @@ const extent = {
   earliestOffset: natural('The oldest byte that is still kept'),
   totalBytes: natural('The offset of the next byte to be printed'),
 };
-const ended = z.boolean().describe("The session's command has exited");
 const writeFailed = z.boolean().describe('Output was lost to a failed write, as on a full disk');
 
 const Sent = z.object({ offset: natural('Where the output stood just before') });
@@ -35,7 +34,7 @@ export const OutputPage = z.object({
   ...extent,
   truncated: z.boolean().describe('The start that was asked for has been dropped'),
   more: z.boolean().describe('Unread output follows this page'),
-  ended,
+  ended: z.boolean().describe("The session's command has exited, and this page is its last"),
   writeFailed: writeFailed.optional(),
 });
 export type OutputPage = z.infer<typeof OutputPage>;
@@ -50,7 +49,10 @@ export const terminalMethods = {
       host: HostName.optional(),
       name: sessionName,
       cwd: word.describe('Working directory').optional(),
-      env: z.record(z.string().regex(/^[^=\0]+$/), word).optional().describe('Extra environment variables'),
+      env: z
+        .record(z.string().regex(/^[^=\0]+$/), word)
+        .optional()
+        .describe('Extra environment variables'),
       detached: flag('Use the private tmux server even from inside tmux'),
       timeout,
     },
@@ -136,7 +138,7 @@ export const terminalMethods = {
       truncated: z.boolean().describe('The oldest output has been dropped'),
       writeFailed,
       complete: z.boolean().describe('The spool has every byte that the pane has printed'),
-      ended,
+      ended: z.boolean().describe("The session's command has exited"),
       sha256: text('Of the raw bytes from earliestOffset to totalBytes'),
       folder: text('Where the spool is'),
     }),
@@ -180,7 +182,10 @@ export const terminalMethods = {
     'action',
     "Show a session's pane in tmux",
     inPane,
-    z.object({ shown: z.boolean().describe('A tmux client is attached to see it') }),
+    z.object({
+      shown: z.boolean().describe('A tmux client is attached to see it'),
+      attachCommand: text('A shell command that attaches one'),
+    }),
   ),
   sync: method(
     'action',

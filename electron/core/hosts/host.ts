@@ -1,4 +1,4 @@
-import type { HostName, PaneName } from '../../../protocol';
+import type { HostName, PaneName, Result } from '../../../protocol';
 import type { Spool } from '../output/spool';
 import type { Env, Paths } from '../paths';
 import type { Placement } from './placement';
@@ -84,7 +84,7 @@ export interface Terminal {
   spool(pane: PaneName): Promise<Spool>;
   mirror(pane: PaneName, listener: MirrorListener): Promise<Mirror>;
   /** Makes the pane the current one, and tells whether a person is attached to see it. */
-  focus(pane: PaneName): Promise<boolean>;
+  focus(pane: PaneName): Promise<Result<'focus'>>;
   /** How the main command ended, or undefined while it runs. Empty if its pane has vanished. */
   exit(): Promise<Exit | undefined>;
   /** Settles after the command's last output can be read. */

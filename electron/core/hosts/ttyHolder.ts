@@ -27,7 +27,9 @@ export function ttyHolderCommand(env: Env): string[] {
   const usualIoctls = process.platform === 'linux' && !process.arch.startsWith('mips');
   const perl = usualIoctls && findExecutable('perl', env, '/');
   if (perl) return [perl, '-e', PERL];
-  const python = findExecutable('python3', env, '/');
+  // The one on PATH may be a version manager's slow shim.
+  const python =
+    findExecutable('/usr/bin/python3', env, '/') ?? findExecutable('python3', env, '/');
   if (python) return [python, '-ISc', PYTHON];
   return ['/bin/sh', '-c', 'trap "" INT QUIT TSTP; exec sleep 2147483647'];
 }

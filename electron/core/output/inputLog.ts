@@ -83,7 +83,7 @@ export class InputLog {
     const endsAt = (end: number) =>
       end >= sent.length && digest(bytes.subarray(end - sent.length, end)) === sent.digest;
     if (!sent.entered) return endsAt(sent.length) ? [from, from + sent.length] : undefined;
-    for (let end = -1; (end = bytes.indexOf('\r\n', end + 1)) >= 0; ) {
+    for (let end = -1; (end = bytes.indexOf('\r\n', end + 1)) >= 0;) {
       if (sent.length === 0 && end > 0) break;
       if (!endsAt(end)) continue;
       const start = from + end - sent.length;

@@ -1,5 +1,11 @@
 import { DriverError, type OutputFormat, type OutputPage } from '../../../protocol';
-import { isContinuation, MAX_SEQUENCE, plainText, wholeCharacters, wholeSequences } from './plainText';
+import {
+  isContinuation,
+  MAX_SEQUENCE,
+  plainText,
+  wholeCharacters,
+  wholeSequences,
+} from './plainText';
 import type { Spool } from './spool';
 
 const NEWLINE = 0x0a;

@@ -1,5 +1,6 @@
 import type { terminalMethods } from '../../../protocol/core/terminals';
 import type { Handlers } from '../core';
+import { describeSession } from '../sessions/describe';
 import { within } from './deadline';
 import { expectOutput } from './expect';
 import { encodeKey, isArrow } from './keys';
@@ -12,13 +13,14 @@ import { openTerminal } from './term';
 
 export const terminalHandlers: Handlers<typeof terminalMethods> = {
   async term(params, { core }) {
-    const { id } = await openTerminal(core, params);
-    return core.call('status', { session: id });
+    const session = await openTerminal(core, params);
+    return describeSession(session, session.alive ? 'running' : 'ended');
   },
 
   async keys({ keys, ...target }, { core }) {
     const terminal = await core.session(target.session).terminal();
-    const application = keys.some(isArrow) && (await terminal.screen(target.pane)).applicationCursor;
+    const application =
+      keys.some(isArrow) && (await terminal.screen(target.pane)).applicationCursor;
     const encoded = keys.map((key) => encodeKey(key, application)).join('');
     return sendInput(core, target, Buffer.from(encoded), encoded);
   },
@@ -47,12 +49,13 @@ export const terminalHandlers: Handlers<typeof terminalMethods> = {
   async waitExit({ session, timeout }, { core, signal }) {
     const terminal = await core.session(session).terminal();
     const exit =
-      (await terminal.exit()) ?? (await within(timeout, signal, (limit) => terminal.waitForExit(limit)));
+      (await terminal.exit()) ??
+      (await within(timeout, signal, (limit) => terminal.waitForExit(limit)));
     return { running: !exit, exitCode: exit?.code, signal: exit?.signal };
   },
 
   async focus({ session, pane }, { core }) {
-    return { shown: await (await core.session(session).terminal()).focus(pane) };
+    return (await core.session(session).terminal()).focus(pane);
   },
 
   expect: expectOutput,

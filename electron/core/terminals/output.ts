@@ -6,7 +6,7 @@ import type { Handler } from '../core';
 import { writeAtomically } from '../files';
 import { readPage } from '../output/page';
 import { unlessMissing } from '../output/spool';
-import { paneOutput } from './pane';
+import { isAdopted, paneOutput } from './pane';
 import { untilOutput } from './untilOutput';
 
 export const output: Handler<'output'> = async (params, { core, signal }) => {
@@ -22,20 +22,30 @@ export const output: Handler<'output'> = async (params, { core, signal }) => {
   const { session, spool, input } = pane;
   const reader = params.reader ?? `${core.author.kind} ${core.author.name}`;
   const cursor = cursorFile(core.paths.sessions, `${session.id}.${params.pane}`, reader);
-  const read = (ended: boolean) =>
-    readPage(spool, {
+  const read = (ended: boolean) => ({
+    ...readPage(spool, {
       ...params,
       since: peek || drain ? readCursor(cursor) : since,
       ended,
       omit: noEcho ? (range) => input.echoes(range) : undefined,
-    });
-
-  const page = (await untilOutput(pane, { seconds: wait ?? 0, signal }, (ended) => {
+    }),
+    ended,
+  });
+  const look = (ended: boolean) => {
     const page = read(ended);
-    return ended || !wait || page.nextOffset > page.offset ? { ...page, ended } : undefined;
-  })) ?? { ...read(false), ended: false };
+    return ended || !wait || page.nextOffset > page.offset ? page : undefined;
+  };
+
+  let page = read(false);
+  // Only the last page depends on whether more can come.
+  if (!page.more || page.nextOffset === page.offset)
+    page = (await untilOutput(pane, { seconds: wait ?? 0, signal }, look)) ?? read(false);
   if (drain) writeAtomically(cursor, JSON.stringify({ version: 1, offset: page.nextOffset }));
-  return { ...page, ...(spool.writeFailed && { writeFailed: true }) };
+  return {
+    ...page,
+    ended: page.ended && !page.more,
+    ...(spool.writeFailed && { writeFailed: true }),
+  };
 };
 
 export const outputStats: Handler<'outputStats'> = async (params, { core }) => {
@@ -44,10 +54,8 @@ export const outputStats: Handler<'outputStats'> = async (params, { core }) => {
   const sum = await spool.checksum();
   const truncated = sum.earliestOffset > 0;
   const { writeFailed, folder } = spool;
-  const { placement } = session.record;
-  const fromTheStart = !(placement?.host === 'tmux' && placement.adopted);
   const toTheEnd = ended || spool.beingWritten;
-  const complete = fromTheStart && toTheEnd && !truncated && !writeFailed;
+  const complete = !isAdopted(session) && toTheEnd && !truncated && !writeFailed;
   return { ...sum, truncated, writeFailed, complete, ended, folder };
 };
 

@@ -25,6 +25,10 @@ export async function paneOutput(core: Core, params: PaneParams): Promise<PaneOu
   return { session, terminal, spool, input };
 }
 
+export function isAdopted({ record: { placement } }: Session): boolean {
+  return placement?.host === 'tmux' && placement.adopted === true;
+}
+
 /** Goes straight to the host, so it works whatever the debugger is doing. */
 export async function sendInput(
   core: Core,

@@ -15,7 +15,10 @@ const GATHER_MS = 250;
 
 export const sync: Handler<'sync'> = async ({ folder, watch }, context) => {
   const { core } = context;
-  const target = new SyncFolder(core, folder ? resolve(core.cwd, folder) : join(core.paths.state, 'sync'));
+  const target = new SyncFolder(
+    core,
+    folder ? resolve(core.cwd, folder) : join(core.paths.state, 'sync'),
+  );
   try {
     return await (watch ? keepInSync(target, context) : target.update());
   } catch (error) {
@@ -64,7 +67,10 @@ class SyncFolder {
 }
 
 /** Ends only when it is cancelled. */
-async function keepInSync(target: SyncFolder, { core, signal, progress }: CallContext): Promise<never> {
+async function keepInSync(
+  target: SyncFolder,
+  { core, signal, progress }: CallContext,
+): Promise<never> {
   let wake = () => {};
   const onChange = () => wake();
   const watched = new Map<string, () => void>();
@@ -88,7 +94,11 @@ async function keepInSync(target: SyncFolder, { core, signal, progress }: CallCo
   }
 }
 
-async function rewatch(core: Core, watched: Map<string, () => void>, onChange: () => void): Promise<void> {
+async function rewatch(
+  core: Core,
+  watched: Map<string, () => void>,
+  onChange: () => void,
+): Promise<void> {
   const records = core.registry.all().filter(({ placement }) => placement);
   const keyOf = ({ id, process }: Session['record']) => `${id} ${process.pid}`;
   for (const [key, unwatch] of watched) {
@@ -101,7 +111,11 @@ async function rewatch(core: Core, watched: Map<string, () => void>, onChange: (
   }
 }
 
-async function watchSession(core: Core, session: Session, onChange: () => void): Promise<() => void> {
+async function watchSession(
+  core: Core,
+  session: Session,
+  onChange: () => void,
+): Promise<() => void> {
   const terminal = await session.terminal();
   // This starts the spool of an adopted pane, if it can have one.
   await terminal.spool('main').catch(() => {});

@@ -4,9 +4,10 @@ import { DriverError, type ValidParams } from '../../../protocol';
 import type { Core } from '../core';
 import { findExecutable, shellQuote } from '../executables';
 import { hostFor } from '../hosts';
-import { identify, isAlive } from '../processIdentity';
+import { identify } from '../processIdentity';
 import { RECORD_VERSION, type SessionRecord } from '../registry';
 import type { Session } from '../session';
+import { requireFreeName } from '../sessions/spawn';
 
 const MAX_TITLE = 200;
 
@@ -16,7 +17,7 @@ export async function openTerminal(core: Core, params: ValidParams<'term'>): Pro
   const cwd = resolve(core.cwd, params.cwd ?? '.');
   const env = { ...core.env, PWD: cwd, ...params.env };
   assertRunnable(command[0]!, env, cwd);
-  assertNameIsFree(core, name);
+  requireFreeName(core, name);
 
   const id = core.registry.newId();
   const title = command.map(shellQuote).join(' ').slice(0, MAX_TITLE);
@@ -47,14 +48,4 @@ function assertRunnable(program: string, env: Core['env'], cwd: string): void {
       "Check its path and permissions. For a shell command line, use `-- sh -c '...'`.",
     );
   }
-}
-
-function assertNameIsFree(core: Core, name: string | undefined): void {
-  const owner = name && core.registry.all().find((it) => it.name === name && isAlive(it.process));
-  if (!owner) return;
-  throw new DriverError(
-    'invalid_params',
-    `Session ${owner.id} is already called "${name}".`,
-    'Choose another name, or stop that session.',
-  );
 }

@@ -1,5 +1,7 @@
-import type { PaneOutput } from './pane';
 import { within } from './deadline';
+import { isAdopted, type PaneOutput } from './pane';
+
+const LAST_OUTPUT_S = 5;
 
 /**
  * Looks now, then whenever the pane prints, and once more after its command has ended. Gives the
@@ -12,7 +14,11 @@ export async function untilOutput<T>(
 ): Promise<T | undefined> {
   const early = session.alive ? await look(false) : undefined;
   if (early !== undefined) return early;
-  if (!session.alive) return terminal.exit().then(() => look(true));
+  if (!session.alive) {
+    // A person's own pane outlives the gdb in it, so there is no last output to wait for.
+    if (!isAdopted(session)) await within(LAST_OUTPUT_S, signal, (it) => terminal.waitForExit(it));
+    return look(true);
+  }
 
   return within(seconds, signal, async (limit) => {
     let ended = false;

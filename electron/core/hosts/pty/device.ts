@@ -85,7 +85,7 @@ export class Device {
 
   /** Node would block on a full terminal, and has no event for when it has room again. */
   private sendUnsent(): void {
-    for (let bytes; (bytes = this.unsent[0]); ) {
+    for (let bytes; (bytes = this.unsent[0]);) {
       const written = unlessBlocked(() => writeSync(this.master, bytes));
       if (written === undefined) return void setTimeout(() => this.sendUnsent(), RETRY_MS);
       if (written < bytes.length) this.unsent[0] = bytes.subarray(written);
@@ -95,7 +95,7 @@ export class Device {
 }
 
 function readAvailable(fd: number, onBytes: (bytes: Buffer) => void): void {
-  for (let total = 0; total < MAX_DRAIN; ) {
+  for (let total = 0; total < MAX_DRAIN;) {
     const bytes = Buffer.allocUnsafe(4096);
     const count = unlessBlocked(() => readSync(fd, bytes));
     if (!count) return;

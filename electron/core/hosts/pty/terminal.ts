@@ -71,9 +71,11 @@ export class PtyTerminal implements host.Terminal {
     };
   }
 
-  focus(): Promise<boolean> {
+  focus(): Promise<never> {
     const message = 'This session is not in tmux, so it has no pane to show there.';
-    return Promise.reject(new DriverError('unsupported', message, 'The app shows it: `gdb-driver`.'));
+    return Promise.reject(
+      new DriverError('unsupported', message, 'The app shows it: `gdb-driver`.'),
+    );
   }
 
   exit(): Promise<host.Exit | undefined> {

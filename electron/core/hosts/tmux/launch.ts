@@ -1,7 +1,13 @@
 import type { PaneName } from '../../../../protocol';
 import { Spool } from '../../output/spool';
 import { identify } from '../../processIdentity';
-import { DEFAULT_SIZE, panesOf, type HostContext, type Launched, type LaunchRequest } from '../host';
+import {
+  DEFAULT_SIZE,
+  panesOf,
+  type HostContext,
+  type Launched,
+  type LaunchRequest,
+} from '../host';
 import { ttyHolderCommand } from '../ttyHolder';
 import { Format, literal, pipeTo } from './formats';
 import { launchCommand } from '../launchScript';

@@ -13,7 +13,10 @@ export function knownSockets({ env, paths }: HostContext): string[] {
 }
 
 /** Each live pane's id, by the pid of its command. A server that does not answer has none. */
-export async function panesByPid(context: HostContext, socket: string): Promise<Map<number, string>> {
+export async function panesByPid(
+  context: HostContext,
+  socket: string,
+): Promise<Map<number, string>> {
   const list = async () => new TmuxServer(socket, context).run([['list-panes', '-aF', PANE.text]]);
   const panes = PANE.parseLines(existsSync(socket) ? await list().catch(() => '') : '');
   const live = panes.filter(({ pane_dead }) => pane_dead === '0');

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { DriverError, type PaneName } from '../../../../protocol';
+import { DriverError, type PaneName, type Result } from '../../../../protocol';
+import { shellQuote } from '../../executables';
 import { Spool } from '../../output/spool';
 import { isAlive } from '../../processIdentity';
 import { endProcesses } from '../endProcesses';
@@ -87,7 +88,7 @@ export class TmuxTerminal implements host.Terminal {
     return new TmuxMirror(mirrored, session, listener);
   }
 
-  async focus(pane: PaneName): Promise<boolean> {
+  async focus(pane: PaneName): Promise<Result<'focus'>> {
     const inside = enclosingPane(this.context.env)?.socket === this.placement.tmuxSocket;
     await this.server.marks.during('announcing', () =>
       this.inPane(pane, (id) => [
@@ -97,7 +98,10 @@ export class TmuxTerminal implements host.Terminal {
     );
     const [person] = inside ? await this.peopleAt(this.context.env.TMUX_PANE!) : [];
     if (person) await this.inPane(pane, (id) => [['switch-client', '-c', person, '-t', id]]);
-    return (await this.clients(pane)).people.length > 0;
+    return {
+      shown: (await this.clients(pane)).people.length > 0,
+      attachCommand: `tmux -S ${shellQuote(this.placement.tmuxSocket)} attach -t ${this.idOf(pane)}`,
+    };
   }
 
   async exit(): Promise<host.Exit | undefined> {
