@@ -56,7 +56,7 @@ export class Session {
     options?: CallOptions,
   ): Promise<Result<M>> {
     const call = transport.call(method, { ...params, session: this.id } as never, options);
-    return call as Promise<Result<M>>;
+    return call;
   }
 
   /** A call that the person asked for: a failure becomes a toast, and the result is then absent. */

@@ -102,9 +102,9 @@ function onSessions(infos: SessionInfo[]): void {
 }
 
 export function followSessions(): void {
-  const withSession = (id: string, use: (session: Session) => void) => {
+  const withSession = (id: string, apply: (session: Session) => void) => {
     const session = findSession(id);
-    if (session) use(session);
+    if (session) apply(session);
   };
   transport.on('sessions', ({ sessions }) => onSessions(sessions));
   transport.on('subscribed', ({ session }) => withSession(session, onSubscribed));

@@ -1,4 +1,4 @@
-import { useCallback, useLayoutEffect, useState, type RefObject } from 'react';
+import { useLayoutEffect, useState, type RefObject } from 'react';
 import { flushSync } from 'react-dom';
 
 /** Chromium caps an element at 2^25 device pixels, which a million rows pass on a dense screen. */
@@ -28,14 +28,11 @@ export function useRowWindow(
     return () => observer.disconnect();
   }, [scroller]);
 
-  const scrollTo = useCallback(
-    (wanted: number) => {
-      const offset = Math.max(0, Math.min(wanted, maxOffset));
-      scroller.current!.scrollTo({ top: offset / scale });
-      setScroll({ top: scroller.current!.scrollTop, offset });
-    },
-    [scroller, scale, maxOffset],
-  );
+  function scrollTo(wanted: number) {
+    const offset = Math.max(0, Math.min(wanted, maxOffset));
+    scroller.current!.scrollTo({ top: offset / scale });
+    setScroll({ top: scroller.current!.scrollTop, offset });
+  }
 
   const offset = Math.min(scroll.offset, maxOffset);
   return {

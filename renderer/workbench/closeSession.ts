@@ -2,7 +2,7 @@ import type { StopMode } from '../../protocol';
 import { hasProcess } from '../state/runControl';
 import type { Session } from '../state/session';
 import { isGone, titleOf } from '../state/sessionView';
-import { showForm, type FormField } from '../widgets/FormDialog';
+import { showForm } from '../widgets/FormDialog';
 
 const MODES: { value: StopMode; label: string }[] = [
   { value: 'terminate', label: 'End the program' },
@@ -20,10 +20,7 @@ export function closeSession(session: Session): void {
   showForm({
     title: `End ${titleOf(view.info)}?`,
     description: 'This ends the session for everyone who is connected to it.',
-    fields: (debugging ? { mode: { label: 'How', initial, options } } : {}) as Record<
-      string,
-      FormField
-    >,
+    fields: debugging ? { mode: { label: 'How', initial, options } } : {},
     submitLabel: 'End session',
     submit: ({ mode }) => session.call('stop', { mode: mode as StopMode | undefined }),
   });

@@ -20,7 +20,7 @@ export const lineMarks = StateField.define({
   update(value, { effects, newDoc }) {
     const effect = effects.find((each) => each.is(setLineMarks));
     if (!effect) return value;
-    const marks = (effect.value as readonly LineMark[])
+    const marks = effect.value
       .filter(({ line }) => line >= 1 && line <= newDoc.lines)
       .map(({ line, kind }) => ({ at: newDoc.line(line).from, line, name: `line-${kind}` }));
     return {
