@@ -1,1 +1,191 @@
-export const captureMethods = {};
+import { z } from 'zod';
+import { flag, line, method, natural, text, timeout } from '../define';
+import { Address, Frame } from '../types';
+
+export const TypeLayout = z
+  .object({
+    kind: z.enum([
+      'signed',
+      'unsigned',
+      'char',
+      'bool',
+      'float',
+      'pointer',
+      'reference',
+      'array',
+      'struct',
+      'union',
+      'container',
+      'opaque',
+    ]),
+    name: z.string(),
+    size: z.int(),
+    element: natural('Layout of an element').optional(),
+    names: z.record(z.string(), z.string()).optional().describe("An enum's, by value"),
+    fields: z
+      .array(
+        z.object({
+          name: text('Empty for a base class or an anonymous member'),
+          offset: z.int(),
+          layout: z.int(),
+          bits: z.array(z.int()).optional().describe("A bit field's first bit and width"),
+        }),
+      )
+      .optional(),
+  })
+  .meta({ id: 'TypeLayout' });
+export type TypeLayout = z.infer<typeof TypeLayout>;
+
+export const BlockLink = z
+  .object({
+    blocks: z.array(z.string()).optional(),
+    shape: z.enum(['string', 'sequence', 'map']).optional(),
+    length: z.int().optional(),
+    text: text("A function's name, or what a pretty-printer said").optional(),
+  })
+  .meta({ id: 'BlockLink', description: 'Where a pointer or a container leads' });
+export type BlockLink = z.infer<typeof BlockLink>;
+
+export const CapturedVariable = z
+  .object({
+    name: z.string(),
+    role: z
+      .enum([
+        'argument',
+        'unborn',
+        'declared',
+        'initialised',
+        'static',
+        'global',
+        'watch',
+        'result',
+      ])
+      .describe('A local is `unborn` until its declaration has been passed'),
+    block: z.string(),
+    file: text('Where a global is declared').optional(),
+    line: z.int().optional(),
+  })
+  .meta({ id: 'CapturedVariable' });
+export type CapturedVariable = z.infer<typeof CapturedVariable>;
+
+export const Capture = z
+  .object({
+    layouts: z.record(z.string(), TypeLayout),
+    blocks: z.record(
+      z.string(),
+      z.object({
+        address: Address,
+        layout: z.int(),
+        hex: z.string(),
+        patchAt: natural('`hex` replaces only the bytes from this offset').optional(),
+        links: z.record(z.string(), BlockLink).optional().describe('By offset'),
+      }),
+    ),
+    dropped: z.array(z.string()).describe('Blocks that are no longer reachable'),
+    mapped: z.array(z.array(Address)).optional().describe('Start and end of each mapping'),
+    truncated: flag('More was reachable than the limit allows'),
+    scopes: z
+      .array(z.object({ id: z.int(), function: z.string(), variables: z.array(CapturedVariable) }))
+      .describe('Innermost first'),
+    globals: z.array(CapturedVariable).optional(),
+    result: CapturedVariable.optional().describe('What the last move returned'),
+  })
+  .meta({ id: 'Capture', description: 'Variables and what they lead to, as changes to the last' });
+export type Capture = z.infer<typeof Capture>;
+
+export const WalkEnd = z
+  .object({
+    exitCode: z.int().optional(),
+    signal: z.string().optional(),
+    interrupted: z.boolean().optional(),
+    frames: z.array(Frame).optional(),
+  })
+  .meta({ id: 'WalkEnd' });
+export type WalkEnd = z.infer<typeof WalkEnd>;
+
+export const WalkPosition = z.object({
+  function: z.string(),
+  file: z.string(),
+  line: z.int(),
+  depth: natural("Calls of the user's own functions in progress"),
+  outline: z
+    .array(z.array(z.int()))
+    .optional()
+    .describe("Each of the function's lines with a digest of its code; sent once a run"),
+});
+export type WalkPosition = z.infer<typeof WalkPosition>;
+
+export const WalkSample = Capture.partial()
+  .extend({
+    via: z.enum(['start', 'line', 'call', 'return', 'checkpoint', 'end']),
+    coarse: z.boolean().describe('The move can be refined'),
+    position: WalkPosition.optional(),
+    output: text('What the move printed'),
+    pinned: z.array(z.string()).optional().describe('The bytes at each pin, in hex'),
+    threads: z.int().optional(),
+    end: WalkEnd.optional(),
+  })
+  .meta({ id: 'WalkSample' });
+export type WalkSample = z.infer<typeof WalkSample>;
+
+export const LoopFrame = Frame.extend({
+  loops: z
+    .array(z.object({ line: z.int(), iteration: natural('Counted from 1') }))
+    .optional()
+    .describe('The loops that it is in, outermost first'),
+}).meta({ id: 'LoopFrame' });
+export type LoopFrame = z.infer<typeof LoopFrame>;
+
+export const objectLimit = z
+  .int()
+  .min(1)
+  .max(1_000_000)
+  .default(2000)
+  .describe('How many objects to follow pointers to, nearest first');
+
+export const captureMethods = {
+  capture: method(
+    'read',
+    "For `compare`: the selected frame's variables and what they lead to",
+    {
+      watches: z.array(line('An expression')).max(200).default([]).describe('More to capture'),
+      limit: objectLimit,
+    },
+    Capture.extend({
+      frames: z.array(Frame),
+      errors: z.record(z.string(), z.string()).describe('Why a watch has no value'),
+    }),
+  ),
+  walkTo: method(
+    'destructive',
+    'For `diff`: run the program from its start for some moves',
+    {
+      moves: natural('How many moves to make').default(0),
+      refine: z.array(z.int().min(0)).default([]).describe('Moves to make finer, once a mention'),
+      exhaustive: z.boolean().default(false).describe('Make every move as fine as can be'),
+      checkpoint: line('Move from one hit of this location to the next').optional(),
+      scrub: z.boolean().default(true).describe('Fill new and freed heap memory with patterns'),
+      limit: objectLimit,
+      pins: z
+        .array(
+          z.object({ address: z.string().regex(/^0x[0-9a-f]+$/), length: z.int().min(1).max(64) }),
+        )
+        .default([])
+        .describe('Memory to report after each move'),
+      stay: flag('End the walk there, and leave the program to the person'),
+      timeout,
+    },
+    z.object({
+      stack: z.array(LoopFrame),
+      checkpointHits: z.int().optional(),
+      sample: WalkSample.optional(),
+      end: WalkEnd.optional().describe('It ended before it got there'),
+    }),
+  ),
+  walkOn: method(
+    'action',
+    'For `diff`: make the next moves, with a sample after each',
+    { moves: z.int().min(1).max(1000).default(100).describe('How many at most'), timeout },
+    z.object({ samples: z.array(WalkSample) }),
+  ),
+};

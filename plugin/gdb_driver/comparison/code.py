@@ -1,0 +1,170 @@
+"""What a function's machine code says about its lines, calls and loops."""
+
+from __future__ import annotations
+
+import bisect
+import os
+import re
+import zlib
+from typing import NamedTuple
+
+import gdb
+
+_SYSTEM_SOURCE = re.compile(r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|/rustc-[\d.]+/library/")
+_SYSTEM_LIBRARY = re.compile(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
+# The branches of x86 and AArch64, in either syntax.
+_BRANCH = re.compile(
+    r"(?:(?:bnd|notrack|repz) +)?"
+    r"(?:(?P<call>callq?|blr?)|(?P<exit>retq?)|(?P<jump>j[a-z]+|b(?:\.\w+)?|[ct]bn?z))(?:\s+|$)"
+    r"(?:(?:[wx]\w+, *(?:#\d+, *)?)?0x(?P<target>[0-9a-f]+)(?: <|\s*$))?"
+)
+# A larger span is a function whose cold part lies far from the rest.
+_MAX_FUNCTION_BYTES = 1 << 19
+_MAX_LINE_ENTRIES = 10_000
+_MAX_CALLBACKS = 200
+
+
+class Stretch(NamedTuple):
+    """Consecutive instructions; `end` is past the last."""
+
+    start: int
+    end: int
+
+    def holds(self, pc: int) -> bool:
+        return self.start <= pc < self.end
+
+
+class Line(NamedTuple):
+    """One unbroken stretch of a source line."""
+
+    stretch: Stretch
+    # Whom it calls, with 0 for an indirect call.
+    callees: list[int]
+    returns: bool
+    loops: bool
+
+
+class Code:
+    def __init__(self, block: gdb.Block, architecture: gdb.Architecture) -> None:
+        self.name: str = block.function.print_name if block.function else "??"
+        self.extent = Stretch(block.start, block.end)
+        self._jumps: list[tuple[Stretch, int]] = []
+        self._calls: list[tuple[int, int]] = []
+        self._returns: list[int] = []
+        self._lines: dict[int, Line] = {}
+        self._starts: list[int] = []
+        self._fingerprints: dict[int, int] = {}
+        if block.end - block.start <= _MAX_FUNCTION_BYTES:
+            self._scan(architecture.disassemble(block.start, block.end - 1))
+        ends = {to: jump.end for jump, to in self._jumps if block.start <= to <= jump.start}
+        self.loops = sorted(map(Stretch._make, ends.items()), key=lambda loop: loop.end - loop.start)
+        self.calls_itself = any(callee == block.start for _, callee in self._calls)
+
+    def outline(self) -> list[list[int]]:
+        """Each line with a digest of its instructions, to match lines that have no source."""
+        return [list(pair) for pair in sorted(self._fingerprints.items())]
+
+    def line_at(self, pc: int) -> Line:
+        index = bisect.bisect(self._starts, pc)
+        if index not in self._lines:
+            edges = [self.extent.start, *self._starts, self.extent.end]
+            stretch = Stretch(edges[index], edges[index + 1])
+            self._lines[index] = Line(
+                stretch,
+                [callee for at, callee in self._calls if stretch.holds(at)],
+                any(map(stretch.holds, self._returns)),
+                any(stretch.holds(loop.start) and loop.end <= stretch.end for loop in self.loops),
+            )
+        return self._lines[index]
+
+    def loop_around(self, *pcs: int) -> Stretch | None:
+        """The innermost loop that holds them all."""
+        return next((loop for loop in self.loops if all(map(loop.holds, pcs))), None)
+
+    def exits(self, stretch: Stretch) -> set[int]:
+        targets = {to for jump, to in self._jumps if stretch.holds(jump.start)} | {stretch.end}
+        return {to for to in targets if self.extent.holds(to) and not stretch.holds(to)}
+
+    def loop_line(self, loop: Stretch) -> int:
+        """Compilers put a loop's test at either end."""
+        return min(gdb.find_pc_line(pc).line for pc in (loop.start, loop.end - 1))
+
+    def _scan(self, instructions: list[dict]) -> None:
+        line, last = None, -1
+        for instruction in instructions:
+            pc, text = instruction["addr"], instruction["asm"]
+            if pc > last:
+                place = gdb.find_pc_line(pc)
+                last = place.last or pc
+                if place.line != line:
+                    line = place.line
+                    self._starts.append(pc)
+            digest = self._fingerprints.get(line or 0, 0)
+            self._fingerprints[line or 0] = zlib.crc32(text.partition(" ")[0].encode(), digest)
+            branch = _BRANCH.match(text)
+            if not branch:
+                continue
+            to = int(branch["target"] or "0", 16)
+            if branch["call"]:
+                self._calls.append((pc, to))
+            elif branch["exit"]:
+                self._returns.append(pc)
+            elif to:
+                self._jumps.append((Stretch(pc, pc + instruction["length"]), to))
+
+
+class Program:
+    """The user's own code. It outlives a run, so it holds none of gdb's symbols."""
+
+    def __init__(self, path: str) -> None:
+        self._identity = _identify(path)
+        self._functions: dict[tuple[int, int], Code] = {}
+        self._callbacks: dict[str, list[int]] = {}
+
+    def is_current(self, path: str) -> bool:
+        return self._identity == _identify(path)
+
+    def code_of(self, frame: gdb.Frame) -> Code | None:
+        """None for a library's frame."""
+        block = own_function(frame.pc() - bool(frame.level()))
+        if block is None:
+            return None
+        key = (block.start, block.end)
+        if key not in self._functions:
+            self._functions[key] = Code(block, frame.architecture())
+        return self._functions[key]
+
+    def callbacks(self, pc: int) -> list[int]:
+        """Where the body of each function in that source file starts, unless there are too many."""
+        symtab = gdb.find_pc_line(pc).symtab
+        if symtab is None:
+            return []
+        name = symtab.fullname()
+        if name not in self._callbacks:
+            entries = [each.pc for each, _ in zip(symtab.linetable(), range(_MAX_LINE_ENTRIES))]
+            blocks = map(own_function, entries if len(entries) < _MAX_LINE_ENTRIES else ())
+            starts = {block.start for block in blocks if block}
+            bodies = [(gdb.find_pc_line(start).last or start) + 1 for start in starts]
+            self._callbacks[name] = bodies if len(bodies) <= _MAX_CALLBACKS else []
+        return self._callbacks[name]
+
+
+def own_function(pc: int) -> gdb.Block | None:
+    """The function around `pc`, if it is the user's and has debug information."""
+    block = gdb.block_for_pc(pc) if pc else None
+    while block and block.superblock and not block.superblock.is_static:
+        block = block.superblock
+    function = block and block.function
+    if not function:
+        return None
+    if _SYSTEM_LIBRARY.search(gdb.solib_name(pc) or "") or not is_own_source(function.symtab):
+        return None
+    return block
+
+
+def is_own_source(symtab: gdb.Symtab | None) -> bool:
+    return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(symtab.filename))
+
+
+def _identify(path: str) -> tuple[str, int]:
+    return path, os.stat(path).st_mtime_ns

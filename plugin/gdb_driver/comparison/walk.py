@@ -1,0 +1,136 @@
+"""Decides each move of a run.
+
+The choice depends only on where the program has been, and on which moves the client has asked to
+refine. So two runs that agree make the same moves, and a run can be brought back to any move by
+making its moves again.
+
+A move starts as coarse as it can: to the next checkpoint, out of a loop, or over a line. Each
+refinement makes it finer: out of a loop, many laps, one lap, a line, into a call.
+"""
+
+from __future__ import annotations
+
+import collections
+import math
+
+from .code import Stretch
+from .stack import Call, Stack
+from .stepper import Stepper
+
+# Laps that are followed line by line before a loop is crossed at full speed. Every deeper call of a
+# recursion would hit the breakpoints that crossing needs, so there it is a last resort.
+_SLOW_LAPS = 3
+_SLOW_LAPS_IN_RECURSION = 40
+# In a loop that is known to differ, each move adds this share to the laps already made.
+_GROWTH = 1 / 16
+# A refined move over many laps becomes at most this many moves.
+_FAN_OUT = 300
+# Finding the way down a recursion would cost a run for each level, so after a few levels the walk
+# goes into every call, for this many moves a level.
+_EAGER_DEPTH = 3
+_EAGER_MOVES = 12
+
+
+class _Plan:
+    """How to go on with one loop."""
+
+    def __init__(self) -> None:
+        self._suspect = False
+        # Up to which lap each stride applies, the finest last. A stride of 0 is line by line.
+        self._strides: list[tuple[int, int]] = []
+
+    def stride(self, laps: int) -> int | None:
+        """None is to the end of the loop."""
+        self._strides = [(until, stride) for until, stride in self._strides if laps < until]
+        if self._strides:
+            return self._strides[-1][1]
+        return max(1, int(laps * _GROWTH)) if self._suspect else None
+
+    def refine(self, laps: int) -> None:
+        stride = self.stride(laps)
+        self._suspect = True
+        if stride:
+            self._strides.append((laps + stride, math.ceil(stride / _FAN_OUT) * (stride > 1)))
+
+
+class Walk:
+    def __init__(self, stack: Stack, stepper: Stepper, exhaustive: bool, refine: list[int]) -> None:
+        self.moves = 0
+        self.checkpoint_hits = 0
+        self._stack = stack
+        self._stepper = stepper
+        self._exhaustive = exhaustive
+        self._refinements = collections.Counter(refine)
+        self._seeking = bool(stepper.checkpoints)
+        self._plans: dict[tuple[int, Stretch], _Plan] = {}
+        # The line of each call whose own calls are stepped into.
+        self._opened: dict[int, int] = {}
+        self._eager_until = 0
+        # The latest move, or the one in progress, can be refined.
+        self.coarse = False
+
+    def move(self) -> str:
+        """Makes the next move, and says how the program got where it is. Raises `Ended`."""
+        refinements = self._refinements[self.moves]
+        self.moves += 1
+        self._stepper.returned = None
+        if self._seeking and refinements:
+            self._seeking, refinements = False, refinements - 1
+        call = self._stack.top
+        if self._seeking or call is None:
+            self.coarse = self._seeking
+            self._stepper.run_on()
+            self._stack.calls.clear()
+            return self._arrive()
+        loop = self._loop_to_cross(call)
+        if loop:
+            plan, laps = self._plans.setdefault((call.id, loop), _Plan()), call.laps[loop]
+            while refinements and plan.stride(laps) != 0:
+                plan.refine(laps)
+                refinements -= 1
+            if plan.stride(laps) != 0:
+                return self._cross(call, loop, plan.stride(laps))
+        return self._take_line(call, refined=refinements > 0)
+
+    def _loop_to_cross(self, call: Call) -> Stretch | None:
+        loop = call.lapped
+        if loop is None or self._exhaustive or self._stack.in_library:
+            return None
+        patience = _SLOW_LAPS_IN_RECURSION if call.recursive else _SLOW_LAPS
+        is_familiar = (call.id, loop) in self._plans and not call.recursive
+        return loop if is_familiar or call.laps[loop] >= patience else None
+
+    def _cross(self, call: Call, loop: Stretch, stride: int | None) -> str:
+        self.coarse = True
+        laps = call.laps[loop] + self._stepper.laps(call, loop, stride)
+        via = self._arrive()
+        if loop.holds(call.pc):
+            call.laps[loop], call.lapped = laps, loop
+        else:
+            self._plans[call.id, loop] = _Plan()
+        return via
+
+    def _take_line(self, call: Call, refined: bool) -> str:
+        line = call.place[1]
+        if refined:
+            self._opened[call.id] = line
+            depth = sum(each.code is call.code for each in self._stack.calls)
+            if depth >= _EAGER_DEPTH:
+                self._eager_until = self.moves + depth * _EAGER_MOVES
+        elif self._opened.get(call.id) != line:
+            self._opened.pop(call.id, None)
+        is_eager = call.recursive and self.moves < self._eager_until
+        enter = self._exhaustive or is_eager or call.id in self._opened
+        self.coarse = not enter
+        self._stepper.line(call, enter)
+        return self._arrive()
+
+    def _arrive(self) -> str:
+        via = self._stack.update()
+        if via == "call" and not self.coarse and self._stack.top:
+            self._stack.top.begin()
+        if not self._stepper.at_checkpoint:
+            return via
+        self._seeking = True
+        self.checkpoint_hits += 1
+        return "checkpoint" if self.coarse else via
