@@ -154,7 +154,7 @@ def _announce_stop(position: Json) -> Json:
     if position:
         stop = {"target": "paused", **_explain_pause(notes), **position}
     elif notes.get("reason") == "exit":
-        died_of = None if "exitCode" in notes else _signal_name("$_exitsignal")
+        died_of = None if "exitCode" in notes else signal_name("$_exitsignal")
         stop = compact(target="exited", **notes, signal=died_of)
     else:
         stop = {"target": "none"}
@@ -170,7 +170,7 @@ def _announce_stop(position: Json) -> Json:
 
 def _explain_pause(notes: Json) -> Json:
     if target.connection() == "core":
-        notes = compact(reason="signal", signal=_signal_name("$_siginfo.si_signo"))
+        notes = compact(reason="signal", signal=signal_name("$_siginfo.si_signo"))
     reason = notes.get("reason")
     if reason == "interrupt":
         if notes["signal"] == "SIGSTOP":
@@ -211,7 +211,7 @@ def _reason_for(breakpoint: gdb.Breakpoint) -> str:
     return "watchpoint" if breakpoint.expression else "catchpoint"
 
 
-def _signal_name(expression: str) -> str | None:
+def signal_name(expression: str) -> str | None:
     number = _integer(expression)
     try:
         return signal.Signals(number).name if number else None

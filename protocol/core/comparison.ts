@@ -1,1 +1,190 @@
-export const comparisonMethods = {};
+import { z } from 'zod';
+import { LoopFrame, objectLimit } from '../debugger/comparison';
+import { launchSettings } from '../debugger/targets';
+import { Done, flag, line, method, natural, text, timeout } from '../define';
+import { Frame, Stop } from '../types';
+import { spawnParams } from './sessions';
+
+const both = <T extends z.ZodType>(schema: T) => z.object({ left: schema, right: schema });
+
+export const Difference = z
+  .object({
+    path: text('An expression in the frame; or $return, $output, $_exitcode or $_exitsignal'),
+    left: z.string(),
+    right: z.string(),
+    type: z.string().optional(),
+    scope: z
+      .enum([
+        'stack',
+        'argument',
+        'local',
+        'global',
+        'watch',
+        'register',
+        'memory',
+        'result',
+        'output',
+        'exit',
+      ])
+      .optional(),
+  })
+  .meta({ id: 'Difference' });
+export type Difference = z.infer<typeof Difference>;
+
+export const UnstableValue = z.object({
+  path: z.string(),
+  function: z.string().optional(),
+  first: text('In one run'),
+  second: text('In another run of the same program'),
+});
+export type UnstableValue = z.infer<typeof UnstableValue>;
+
+export const Divergence = z
+  .object({
+    diverged: z.boolean(),
+    outcome: z
+      .enum(['diverged', 'agreed', 'unstable', 'timeout'])
+      .describe('`unstable`: a program takes different paths from run to run'),
+    summary: text('One sentence'),
+    kind: z.enum(['data', 'control', 'exit']).optional(),
+    left: LoopFrame.optional().describe('The line to blame, or else how far the runs agreed'),
+    right: LoopFrame.optional(),
+    differences: z.array(Difference),
+    source: both(z.string().optional()).optional().describe('The text of that line'),
+    stacks: both(z.array(LoopFrame)).optional(),
+    then: both(z.string()).optional().describe('What each side did next, if that differs'),
+    unstable: z.array(UnstableValue).describe('Values that vary by themselves, and were left out'),
+    notes: z.array(z.string()),
+    programs: both(z.string()),
+    sessions: both(z.string()).optional().describe('Paused just before the line'),
+    runs: natural('How many times each program was started'),
+    comparisons: natural('How many stops were compared'),
+    seconds: z.number(),
+  })
+  .meta({ id: 'Divergence' });
+export type Divergence = z.infer<typeof Divergence>;
+
+export const Comparison = z
+  .object({
+    same: z.boolean(),
+    together: z.boolean().describe('Both are at the same line, by the same calls'),
+    left: Frame.optional(),
+    right: Frame.optional(),
+    differences: z.array(Difference),
+    truncated: flag('Not everything was compared, or not every difference is listed'),
+    sessions: both(z.string()),
+  })
+  .meta({ id: 'Comparison' });
+export type Comparison = z.infer<typeof Comparison>;
+
+const pair = {
+  left: text('A session; by default the left of the linked pair').optional(),
+  right: text('The other session').optional(),
+};
+
+const leniency = {
+  tolerance: z
+    .number()
+    .min(0)
+    .default(0)
+    .describe('How far floats may differ: relatively, or absolutely below 1'),
+  ignore: z
+    .array(line('A name or path'))
+    .default([])
+    .describe('Variables, members or paths to leave out; * matches any part of a name'),
+  limit: objectLimit,
+};
+
+const compared = {
+  ...pair,
+  ...leniency,
+  watches: z.array(line('An expression')).default([]).describe('Expressions to compare too'),
+  registers: flag('Compare the general registers'),
+  memory: line('Compare the bytes at this address or expression').optional(),
+  length: z.int().min(1).max(65_536).default(256).describe('How many bytes of `memory`'),
+};
+
+export const LockstepAction = z.enum([
+  'start',
+  'run',
+  'next',
+  'step',
+  'finish',
+  'continue',
+  'interrupt',
+  'rejoin',
+  'break',
+  'clear',
+]);
+export type LockstepAction = z.infer<typeof LockstepAction>;
+
+const { args, env, stdin, cwd } = launchSettings;
+
+export const comparisonMethods = {
+  diff: method(
+    'destructive',
+    'Find the line where two runs first differ; runs each program several times',
+    {
+      left: text('The program that works'),
+      right: text('The one that does not; may be the same file'),
+      sessions: flag('`left` and `right` name sessions, whose programs are restarted'),
+      args,
+      leftArgs: args.describe('Arguments for the left alone, after the shared ones'),
+      rightArgs: args.describe('Arguments for the right alone, after the shared ones'),
+      env,
+      leftEnv: env.describe('Variables for the left alone'),
+      rightEnv: env.describe('Variables for the right alone'),
+      stdin: stdin.describe('A file for standard input, which is otherwise empty'),
+      leftStdin: stdin.describe("A file for the left's standard input"),
+      rightStdin: stdin.describe("A file for the right's standard input"),
+      cwd,
+      gdb: spawnParams.gdb,
+      init: spawnParams.init,
+      noInit: spawnParams.noInit,
+      checkpoint: line('Compare at each hit of this location, then search between two').optional(),
+      exhaustive: flag('Compare after every line; slow, but finds differences that do not last'),
+      ...leniency,
+      rawHeap: flag('Do not fill new and freed heap memory with patterns'),
+      hangAfter: z
+        .number()
+        .positive()
+        .default(3)
+        .describe('Seconds that one side may fall behind before it counts as hung'),
+      close: flag('End the two sessions afterwards'),
+      timeout: timeout.describe('The time budget in seconds; 300 by default'),
+    },
+    Divergence,
+  ),
+  compare: method('read', 'List what differs between two paused sessions', compared, Comparison),
+  link: method(
+    'action',
+    'Make two sessions the pair that `compare` and `lockstep` act on',
+    { left: text('A session'), right: text('Another') },
+    both(z.string()),
+  ),
+  unlink: method('action', 'Forget the linked pair', {}, Done),
+  lockstep: method(
+    'destructive',
+    'Do one thing in both sessions, then compare them',
+    {
+      action: LockstepAction.describe('`rejoin` runs on to where their paths meet again'),
+      location: line("For `break` and `clear`, in terms of the left's source").optional(),
+      condition: line('For `break`').optional(),
+      ...compared,
+      timeout,
+    },
+    Comparison.extend({ stops: both(Stop) }),
+  ),
+  alignSources: method(
+    'read',
+    'The stretches in which two source files differ, comments and spacing aside',
+    { left: text('A file'), right: text('Its other version') },
+    z.object({ changes: z.array(both(z.array(z.int()))), anchors: z.array(z.array(z.int())) }),
+  ),
+  divergenceReport: method(
+    'read',
+    'Write up the result of `diff` in Markdown',
+    { divergence: Divergence },
+    z.object({ markdown: z.string() }),
+  ),
+};

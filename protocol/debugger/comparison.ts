@@ -123,6 +123,7 @@ export const WalkSample = Capture.partial()
     output: text('What the move printed'),
     pinned: z.array(z.string()).optional().describe('The bytes at each pin, in hex'),
     threads: z.int().optional(),
+    stackPointer: Address.optional(),
     end: WalkEnd.optional(),
   })
   .meta({ id: 'WalkSample' });
@@ -155,6 +156,12 @@ export const captureMethods = {
       frames: z.array(Frame),
       errors: z.record(z.string(), z.string()).describe('Why a watch has no value'),
     }),
+  ),
+  flow: method(
+    'read',
+    "For `lockstep`: the lines of the newest function in the order of their code",
+    {},
+    z.object({ lines: z.array(z.int()), index: z.int().describe('Which is being executed') }),
   ),
   walkTo: method(
     'destructive',

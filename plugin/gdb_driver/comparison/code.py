@@ -52,7 +52,7 @@ class Code:
         self._calls: list[tuple[int, int]] = []
         self._returns: list[int] = []
         self._lines: dict[int, Line] = {}
-        self._starts: list[int] = []
+        self.line_starts: list[int] = []
         self._fingerprints: dict[int, int] = {}
         if block.end - block.start <= _MAX_FUNCTION_BYTES:
             self._scan(architecture.disassemble(block.start, block.end - 1))
@@ -65,9 +65,9 @@ class Code:
         return [list(pair) for pair in sorted(self._fingerprints.items())]
 
     def line_at(self, pc: int) -> Line:
-        index = bisect.bisect(self._starts, pc)
+        index = bisect.bisect(self.line_starts, pc)
         if index not in self._lines:
-            edges = [self.extent.start, *self._starts, self.extent.end]
+            edges = [self.extent.start, *self.line_starts, self.extent.end]
             stretch = Stretch(edges[index], edges[index + 1])
             self._lines[index] = Line(
                 stretch,
@@ -98,7 +98,7 @@ class Code:
                 last = place.last or pc
                 if place.line != line:
                     line = place.line
-                    self._starts.append(pc)
+                    self.line_starts.append(pc)
             digest = self._fingerprints.get(line or 0, 0)
             self._fingerprints[line or 0] = zlib.crc32(text.partition(" ")[0].encode(), digest)
             branch = _BRANCH.match(text)

@@ -14,6 +14,13 @@ def capture(*, watches: list[str], limit: int) -> Json:
     return still.capture(watches, limit)
 
 
+@read("flow")
+def flow() -> Json:
+    from . import still
+
+    return still.flow()
+
+
 @action("walkTo")
 def walk_to(
     *,

@@ -56,6 +56,7 @@ class Sampler:
             result=result.to_json() if result else None,
             output=self._output.take(memory),
             pinned=[(memory.read(*pin) or b"").hex() for pin in self._pins] or None,
+            stackPointer=hex(stack_pointer),
             threads=len(gdb.selected_inferior().threads()),
         )
 

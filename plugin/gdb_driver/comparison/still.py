@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import bisect
+
 import gdb
 
 from ..errors import DriverError, Json
 from ..inspection import expressions, frames, scope
+from .code import Code, own_function
 from .graph import Graph
 from .memory import Memory
 from .variables import Variable, Variables
@@ -33,6 +36,16 @@ def capture(watches: list[str], limit: int) -> Json:
             "frames": frames.page_from(frame, _MAX_FRAMES)[0],
             "errors": errors,
         }
+
+
+def flow() -> Json:
+    frame = gdb.newest_frame()
+    block = own_function(frame.pc())
+    if block is None:
+        return {"lines": [], "index": -1}
+    starts = Code(block, frame.architecture()).line_starts
+    lines = [gdb.find_pc_line(start).line for start in starts]
+    return {"lines": lines, "index": bisect.bisect(starts, frame.pc()) - 1}
 
 
 def _trusted(variable: Variable) -> Variable:

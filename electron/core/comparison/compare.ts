@@ -1,0 +1,128 @@
+import type { Comparison, Difference, Frame, Result, Stop, ValidParams } from '../../../protocol';
+import { DriverError } from '../../../protocol';
+import type { CallContext } from '../core';
+import { Leniency } from './leniency';
+import { Mirror } from './mirror';
+import { each, SIDES, together, type Pair } from './pair';
+import { Sources } from './sources';
+import { toDifference, variableDifferences } from './variables';
+import { describeEnd, describePlace } from './wording';
+
+const MAX_DIFFERENCES = 200;
+const ROW_BYTES = 16;
+
+type CompareParams = ValidParams<'compare'>;
+
+export async function compare(
+  sessions: Pair<string>,
+  params: CompareParams,
+  context: CallContext,
+): Promise<Comparison> {
+  const { core, signal } = context;
+  const stops = await together((side) => core.call('state', { session: sessions[side] }, { signal }));
+  if (SIDES.some((side) => stops[side].target !== 'paused')) return compareEnds(sessions, stops);
+
+  const { watches, limit } = params;
+  const captures = await together((side) =>
+    core.call('capture', { session: sessions[side], watches, limit }, { signal }),
+  );
+  const leniency = new Leniency(params);
+  leniency.addOwnPaths(each((side) => core.session(sessions[side]).debuggerRecord?.program ?? ''));
+  const sources = new Sources((files) => leniency.addOwnPaths(files));
+  const stack = stackDifferences(each((side) => captures[side].frames), sources);
+  const mirrors = each((side) => new Mirror().apply(captures[side]));
+  const variables = variableDifferences(mirrors, { leniency, max: MAX_DIFFERENCES });
+  const differences = [
+    ...stack,
+    ...variables.map(toDifference),
+    ...watchErrors(watches, each((side) => captures[side].errors)),
+    ...(params.registers ? await registerDifferences(sessions, context) : []),
+    ...(params.memory ? await memoryDifferences(sessions, params.memory, params.length, context) : []),
+  ];
+  const isCut = variables.length >= MAX_DIFFERENCES || SIDES.some((side) => mirrors[side].truncated);
+  return {
+    same: differences.length === 0,
+    together: stack.length === 0,
+    ...each((side) => captures[side].frames[0]),
+    differences,
+    truncated: isCut || undefined,
+    sessions,
+  };
+}
+
+function compareEnds(sessions: Pair<string>, stops: Pair<Stop>): Comparison {
+  const states = each((side) => {
+    const { target, frame, exitCode, signal } = stops[side];
+    if (target === 'exited') return describeEnd({ exitCode, signal });
+    return { paused: `is at ${describePlace(frame)}`, running: 'is running', none: 'has not started' }[target];
+  });
+  const same = SIDES.every((side) => stops[side].target === 'exited') && states.left === states.right;
+  return {
+    same,
+    together: same,
+    ...each((side) => stops[side].frame),
+    differences: same ? [] : [{ path: 'program', ...states, scope: 'exit' }],
+    sessions,
+  };
+}
+
+/** Frames are paired from the outermost, so one extra call shows as one difference. */
+export function stackDifferences(stacks: Pair<Frame[]>, sources: Sources): Difference[] {
+  const depth = Math.max(stacks.left.length, stacks.right.length);
+  return Array.from({ length: depth }, (_, level) => level).flatMap((level) => {
+    const { left, right } = each((side) => stacks[side][level - depth + stacks[side].length]);
+    if (left && right && sources.relate({ left, right }) !== 'apart') return [];
+    const shown = (frame?: Frame) => (frame ? describePlace(frame) : 'none');
+    return { path: `#${level}`, left: shown(left), right: shown(right), scope: 'stack' };
+  });
+}
+
+function watchErrors(watches: string[], errors: Pair<Record<string, string>>): Difference[] {
+  return watches.flatMap((path) => {
+    const failures = each((side) => (Object.hasOwn(errors[side], path) ? errors[side][path] : undefined));
+    if (!failures.left && !failures.right) return [];
+    return { path, ...each((side) => (failures[side] ? `<${failures[side]}>` : 'has a value')), scope: 'watch' };
+  });
+}
+
+async function registerDifferences(sessions: Pair<string>, { core, signal }: CallContext): Promise<Difference[]> {
+  const { left, right } = await together((side) => core.call('registers', { session: sessions[side] }, { signal }));
+  const others = new Map(right.registers.map(({ name, value }) => [name, value]));
+  return left.registers.flatMap(({ name, value }) => {
+    const counterpart = others.get(name) ?? value;
+    return counterpart === value ? [] : { path: `$${name}`, left: value, right: counterpart, scope: 'register' };
+  });
+}
+
+async function memoryDifferences(
+  sessions: Pair<string>,
+  address: string,
+  length: number,
+  { core, signal }: CallContext,
+): Promise<Difference[]> {
+  const bytes = await together(async (side) =>
+    hexBytes(await core.call('readMemory', { session: sessions[side], address, length }, { signal })),
+  );
+  const differences: Difference[] = [];
+  for (let offset = 0; offset < length; offset += ROW_BYTES) {
+    const rows = each((side) => bytes[side].slice(offset, offset + ROW_BYTES).join(' '));
+    if (rows.left !== rows.right) differences.push({ path: `${address} + ${offset} bytes`, ...rows, scope: 'memory' });
+  }
+  return differences;
+}
+
+function hexBytes({ chunks }: Result<'readMemory'>): string[] {
+  return chunks.flatMap((chunk) => (chunk.hex ?? '??'.repeat(chunk.length)).match(/../g) ?? []);
+}
+
+export async function assertStarted(sessions: Pair<string>, { core }: CallContext): Promise<void> {
+  await together(async (side) => {
+    const { target } = await core.call('state', { session: sessions[side] });
+    if (target === 'paused' || target === 'exited') return;
+    throw new DriverError(
+      target === 'running' ? 'running' : 'not_running',
+      `The ${side} program ${target === 'running' ? 'is running' : 'has not been started'}.`,
+      `Use \`drive both ${target === 'running' ? 'interrupt' : 'start'}\` first.`,
+    );
+  });
+}

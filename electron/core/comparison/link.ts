@@ -1,0 +1,46 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DriverError } from '../../../protocol';
+import type { Core } from '../core';
+import { writeAtomically } from '../files';
+import { each, type Pair } from './pair';
+
+const VERSION = 1;
+
+const linkFile = (core: Core) => join(core.paths.runtime, 'link.json');
+
+export function saveLink(core: Core, sessions: Pair<string>): void {
+  writeAtomically(linkFile(core), JSON.stringify({ version: VERSION, ...sessions }));
+}
+
+export function removeLink(core: Core): void {
+  rmSync(linkFile(core), { force: true });
+}
+
+/** The ids of the two sessions that were named, or else of the linked pair. */
+export function resolvePair(core: Core, given: Partial<Pair<string>>): Pair<string> {
+  const { left, right } = given.left || given.right ? given : readLink(core);
+  if (!left || !right) {
+    throw new DriverError(
+      'invalid_params',
+      given.left || given.right ? 'Two sessions are needed.' : 'No sessions are linked.',
+      'Name both, or link them first with `drive link LEFT RIGHT`.',
+    );
+  }
+  const sessions = each((side) => core.session({ left, right }[side]).id);
+  if (sessions.left !== sessions.right) return sessions;
+  throw new DriverError(
+    'invalid_params',
+    `${left} and ${right} are the same session.`,
+    'Start a second one with `drive spawn`.',
+  );
+}
+
+function readLink(core: Core): Partial<Pair<string>> {
+  try {
+    const stored = JSON.parse(readFileSync(linkFile(core), 'utf8')) as Pair<string> & { version: number };
+    return stored.version === VERSION ? stored : {};
+  } catch {
+    return {};
+  }
+}

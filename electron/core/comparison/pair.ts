@@ -1,0 +1,17 @@
+export type SideName = 'left' | 'right';
+export type Pair<T> = Record<SideName, T>;
+
+export const SIDES = ['left', 'right'] as const;
+
+export const other = (side: SideName): SideName => (side === 'left' ? 'right' : 'left');
+
+export function each<T>(make: (side: SideName) => T): Pair<T> {
+  return { left: make('left'), right: make('right') };
+}
+
+/** Waits for both even if one fails, so that nothing is still in flight afterwards. */
+export async function together<T>(make: (side: SideName) => Promise<T>): Promise<Pair<T>> {
+  const started = each(make);
+  await Promise.allSettled([started.left, started.right]);
+  return { left: await started.left, right: await started.right };
+}

@@ -1,0 +1,203 @@
+import type { LoopFrame, WalkEnd, WalkPosition } from '../../../protocol';
+import { firstMismatch, quote } from './cells';
+import type { Found } from './graphWalk';
+import { Leftovers } from './leftovers';
+import type { Leniency } from './leniency';
+import { each, other, SIDES, together, type Pair, type SideName } from './pair';
+import type { Mark, Side, WalkOptions } from './side';
+import type { Relation, Sources } from './sources';
+import { variableDifferences } from './variables';
+
+const MAX_DIFFERENCES = 20;
+/** How far one side may go through lines that the other lacks. */
+const MAX_SOLO_MOVES = 5000;
+/** A side is hung once it has taken this many times as long as the other, and more. */
+const SLOWDOWN = 10;
+const MAX_TRAIL = 50;
+
+export interface Patience {
+  /** For one side, when the other has made its move. */
+  aloneMs: number;
+  /** For both, after which the move is made finer. */
+  bothMs: number;
+}
+
+/** What happened between two points at which the sides could be compared. */
+export interface Stride {
+  from: Pair<Mark>;
+  /** Where each side made its last move from, unless it only waited. */
+  last: Pair<Mark | undefined>;
+  /** Each side's first move that could be made finer. */
+  coarse: Pair<number | undefined>;
+  to: Pair<WalkPosition | undefined>;
+  ends: Pair<WalkEnd | undefined>;
+  output: Pair<string>;
+  via: string;
+  parted: boolean;
+  differences: Found[];
+}
+
+/** Moves two runs along together, through whatever lines only one of them has. */
+export class Tandem {
+  runs = 0;
+  comparisons = 0;
+  /** Where the latest run was brought to. */
+  stacks: Pair<LoopFrame[]> = { left: [], right: [] };
+  checkpointHits?: number;
+  /** The latest points of agreement, oldest first. */
+  trail: Pair<Mark>[] = [];
+  private readonly leftovers = new Leftovers();
+
+  constructor(
+    readonly sides: Pair<Side>,
+    readonly sources: Sources,
+    private readonly leniency: Leniency,
+    private readonly patience: Patience,
+  ) {}
+
+  get marks(): Pair<Mark> {
+    return each((side) => this.sides[side].mark);
+  }
+
+  /** Runs both from the start to `marks`. Returns false if either came out somewhere else. */
+  async rewind(marks: Pair<Mark>, options: WalkOptions): Promise<boolean> {
+    this.runs++;
+    const results = await together((side) => this.sides[side].walkTo(marks[side].moves, options));
+    this.stacks = each((side) => results[side].stack);
+    this.checkpointHits = results.left.checkpointHits;
+    this.trail = this.trail.filter((point) => point.left.moves < marks.left.moves);
+    this.leftovers.nextRun();
+    return SIDES.every((side) => {
+      const { end, sample } = results[side];
+      const [expected, position] = [marks[side].position, sample?.position];
+      if (position) this.sources.learn(side, position);
+      const isThere = position?.line === expected?.line && position?.depth === expected?.depth;
+      return !end && (!expected || options.stay || isThere);
+    });
+  }
+
+  /** What differs here is taken as given, but for what `keep` picks out. */
+  accept(keep: (found: Found) => boolean = () => false): Found[] {
+    this.relation();
+    const found = this.variables(Infinity);
+    for (const { cells } of found.filter((each) => !keep(each))) {
+      if (cells) this.leftovers.inherit(each((side) => cells[side].block));
+    }
+    return found.filter(keep).slice(0, MAX_DIFFERENCES);
+  }
+
+  async stride(): Promise<Stride> {
+    const stride: Stride = {
+      from: this.marks,
+      last: each(() => undefined),
+      coarse: each(() => undefined),
+      to: each(() => undefined),
+      ends: each(() => undefined),
+      output: each(() => ''),
+      via: '',
+      parted: false,
+      differences: [],
+    };
+    this.trail = [...this.trail.slice(-MAX_TRAIL), stride.from];
+    let movers = this.relation() === 'apart' ? this.onChangedLines() : [...SIDES];
+    for (let moves = 0; movers.length > 0 && moves < MAX_SOLO_MOVES; moves++) {
+      await this.move(movers, stride);
+      movers = this.stragglers(stride);
+    }
+    this.compare(stride);
+    return stride;
+  }
+
+  private async move(movers: SideName[], stride: Stride): Promise<void> {
+    await this.refill(movers.filter((side) => this.sides[side].isDrained));
+    for (const name of movers) {
+      const side = this.sides[name];
+      const mark = (stride.last[name] = side.mark);
+      const sample = side.take();
+      if (sample.position) this.sources.learn(name, sample.position);
+      if (sample.coarse) stride.coarse[name] ??= mark.moves;
+      stride.output[name] += sample.output;
+      stride.ends[name] = sample.end;
+      stride.via = sample.via;
+    }
+  }
+
+  /** Who has to move again before the two can be compared. */
+  private stragglers(stride: Stride): SideName[] {
+    if (stride.ends.left || stride.ends.right) return [];
+    const relation = this.relation();
+    const wasInChange = (side: SideName) => this.sources.changeAt(side, stride.last[side]?.position);
+    if (relation === 'same') return [];
+    if (relation === 'within') return SIDES.some(wasInChange) ? [...SIDES] : [];
+    const movers = this.onChangedLines();
+    // Comparing before an added line tells its effects from those of the line above it.
+    const [mover] = movers;
+    const isFine = SIDES.every((side) => stride.coarse[side] === undefined);
+    const isArriving = mover && movers.length === 1 && !wasInChange(mover) && stride.last[other(mover)];
+    if (isArriving && isFine && this.isLevel()) return [];
+    stride.parted = movers.length === 0;
+    return movers;
+  }
+
+  private compare(stride: Stride): void {
+    this.comparisons++;
+    stride.to = each((side) => this.sides[side].sample.position);
+    const isAlive = !stride.ends.left && !stride.ends.right;
+    const leapt = stride.via === 'checkpoint';
+    if (isAlive && this.isLevel()) stride.differences = this.variables(MAX_DIFFERENCES, leapt);
+    const { output } = stride;
+    if (this.leniency.sameText(output) || this.leniency.ignores('', '$output')) return;
+    const shown = each((side) => quote(output[side], firstMismatch(output.left, output.right)));
+    const trail = { path: '$output', scope: 'output', variable: '', owner: '', origin: '$output' } as const;
+    stride.differences.push({ ...shown, path: trail.path, scope: trail.scope, trail });
+  }
+
+  private variables(max: number, leapt = false): Found[] {
+    const { leniency, leftovers } = this;
+    const mirrors = each((side) => this.sides[side].mirror);
+    return variableDifferences(mirrors, { leniency, leftovers, max, leapt });
+  }
+
+  /** Both are in the same call, as far as can be told. */
+  private isLevel(): boolean {
+    const { left, right } = each((side) => this.sides[side].sample.position);
+    if (left?.depth !== right?.depth) return false;
+    return left?.function === right?.function || this.relation() !== 'apart';
+  }
+
+  private relation(): Relation {
+    const { left, right } = each((side) => this.sides[side].sample.position);
+    if (!left || !right) return left === right ? 'same' : 'apart';
+    const relation = this.sources.relate({ left, right });
+    return left.depth === right.depth ? relation : 'apart';
+  }
+
+  private onChangedLines(): SideName[] {
+    return SIDES.filter((side) => this.sources.changeAt(side, this.sides[side].sample.position));
+  }
+
+  /** Fetches more samples, and interrupts a side that takes too long over a move. */
+  private async refill(names: SideName[]): Promise<void> {
+    const pending = new Set(names);
+    let timer: NodeJS.Timeout | undefined;
+    const watch = () => {
+      clearTimeout(timer);
+      const [slow] = pending;
+      if (!slow) return;
+      const { aloneMs, bothMs } = this.patience;
+      const ms = pending.size > 1 ? bothMs : aloneMs + SLOWDOWN * this.sides[other(slow)].batchMs;
+      timer = setTimeout(() => {
+        // If the interrupt fails, so does the batch.
+        for (const name of pending) this.sides[name].interrupt().catch(() => {});
+      }, Math.min(ms, 2 ** 31 - 1));
+    };
+    watch();
+    await together(async (name) => {
+      if (!pending.has(name)) return;
+      await this.sides[name].refill().finally(() => {
+        pending.delete(name);
+        watch();
+      });
+    });
+  }
+}

@@ -1,0 +1,126 @@
+import type { Difference, Divergence, LoopFrame, WalkEnd } from '../../../protocol';
+import type { Found } from './graphWalk';
+import { each, other, SIDES, type Pair } from './pair';
+import { endsDiffer, type Finding, type Search } from './search';
+import type { Mark } from './side';
+import type { Stride, Tandem } from './tandem';
+import { toDifference } from './variables';
+import { describeEnd, describePlace } from './wording';
+
+export type Verdict = Pick<
+  Divergence,
+  'outcome' | 'summary' | 'kind' | 'left' | 'right' | 'differences' | 'then'
+> & {
+  /** Where to leave the two programs. */
+  marks?: Pair<Mark>;
+};
+
+const frameAt = ({ position }: Mark): LoopFrame | undefined =>
+  position && { level: 0, function: position.function, file: position.file, line: position.line };
+
+/** Says in the user's terms what a search found. */
+export function verdictOn(finding: Finding | undefined, search: Search, tandem: Tandem): Verdict {
+  if (finding?.outcome === 'diverged') return blame(finding.stride, tandem);
+  if (finding?.outcome === 'initialised') return blameInitialiser(finding.differences, tandem);
+  if (finding?.outcome === 'agreed') {
+    const both = describeEnd(finding.stride.ends.left!);
+    const apart = search.unstable.length > 0 ? ', apart from values that vary from run to run' : '';
+    return { outcome: 'agreed', summary: `No divergence${apart}: each ${both}.`, differences: [] };
+  }
+  const place = describePlace(search.agreed.left.position);
+  const reached = search.agreed.left.position ? `agreed as far as ${place}` : 'had not yet started';
+  const summary = {
+    unstable: `The program differs from itself, so the runs cannot be compared past ${place}.`,
+    stuck: `Both runs wait without end at ${place}, and agreed until then.`,
+    timeout: `The time ran out. The runs ${reached}.`,
+  }[finding?.outcome ?? 'timeout'];
+  const outcome = finding?.outcome === 'unstable' ? 'unstable' : 'timeout';
+  return { outcome, summary, differences: [], ...each((side) => frameAt(search.agreed[side])) };
+}
+
+function blame(stride: Stride, tandem: Tandem): Verdict {
+  const marks = culprits(stride, tandem);
+  const frames = each((side) => frameAt(marks[side]));
+  for (const side of SIDES) {
+    // A side that only waited has no code for the line that the other ran, but may have its text.
+    const ran = marks[other(side)].position;
+    const line = !stride.last[side] && ran && tandem.sources.partner(other(side), ran);
+    if (line && frames[side]) frames[side].line = line;
+  }
+  const { ends, to } = stride;
+  const leavesMain = stride.via === 'return' && !to.left && !to.right;
+  const differences = stride.differences.map((found) => inBlamedFrame(found, stride, leavesMain));
+  const isExit = endsDiffer(stride) || differences[0]?.scope === 'exit';
+  const kind = isExit ? 'exit' : stride.parted ? 'control' : 'data';
+  const then = each((side) => {
+    const end = ends[side];
+    return end ? describeEnd(end) : `goes on to ${describePlace(to[side])}`;
+  });
+  const where = describePlace(frames.right);
+  const summary = {
+    data: `The runs first differ in ${differences[0]?.path}, at ${where}.`,
+    control: `The runs take different paths after ${where}.`,
+    exit: `The runs end differently, at ${where}.`,
+  }[kind];
+  return {
+    outcome: 'diverged',
+    kind,
+    summary,
+    ...frames,
+    differences: [...endDifferences(ends), ...differences],
+    then: then.left === then.right || kind === 'data' ? undefined : then,
+    marks,
+  };
+}
+
+/** The line that made the mismatch. A function's value is made by `return`, not by its `}`. */
+function culprits(stride: Stride, { trail, sources }: Tandem): Pair<Mark> {
+  const last = each((side) => stride.last[side] ?? stride.from[side]);
+  const depth = last.left.position?.depth;
+  if (stride.via !== 'return' || !stride.differences.some((found) => found.scope === 'result')) {
+    return last;
+  }
+  const textAt = (marks: Pair<Mark>) => sources.line(marks.right.position!);
+  const earlier: Pair<Mark>[] = [];
+  for (const marks of [...trail, last].reverse()) {
+    const { position } = marks.left;
+    if (!position || position.depth < depth!) break;
+    if (position.depth === depth) earlier.push(marks);
+  }
+  const isElsewhere = (marks: Pair<Mark>) => marks.left.position!.line !== last.left.position!.line;
+  const isBrace = /^\}?[;)]*$/.test(textAt(last) ?? '');
+  if (!isBrace) return last;
+  return earlier.find((marks) => /\breturn\b/.test(textAt(marks) ?? '')) ?? earlier.find(isElsewhere) ?? last;
+}
+
+function inBlamedFrame(found: Found, { via }: Stride, leavesMain: boolean): Difference {
+  const difference = toDifference(found);
+  if (leavesMain && found.scope === 'result') return { ...difference, path: '$_exitcode', scope: 'exit' };
+  const isCallees = via === 'call' && found.scope === 'argument';
+  if (!isCallees) return difference;
+  return { ...difference, path: found.path.replace(/^[*(]*/, `$&${found.trail.owner}::`) };
+}
+
+export function endDifferences(ends: Pair<WalkEnd | undefined>): Difference[] {
+  const fields = { $_exitcode: 'exitCode', $_exitsignal: 'signal' } as const;
+  return Object.entries(fields).flatMap(([path, field]) => {
+    const values = each((side) => String(ends[side]?.[field] ?? 'none'));
+    return values.left === values.right ? [] : { path, ...values, scope: 'exit' };
+  });
+}
+
+function blameInitialiser(differences: Found[], tandem: Tandem): Verdict {
+  const name = differences[0]!.trail.variable;
+  const frames = each((side) => {
+    const { file, line } = tandem.sides[side].mirror.globals.find((each) => each.name === name)!;
+    return { level: 0, function: name, file, line };
+  });
+  return {
+    outcome: 'diverged',
+    kind: 'data',
+    summary: `${differences[0]!.path} differs from the start, at ${describePlace(frames.right)}.`,
+    ...frames,
+    differences: differences.map(toDifference),
+    marks: each(() => ({ moves: 0 })),
+  };
+}

@@ -1,0 +1,20 @@
+import { basename } from 'node:path';
+import type { LoopFrame, WalkEnd } from '../../../protocol';
+import type { Place } from './sources';
+
+export function describePlace(place?: Place): string {
+  if (!place) return 'the end of main';
+  const name = place.function.replace(/\(.+/s, '') || place.function;
+  return place.file ? `${basename(place.file)}:${place.line} in ${name}` : name;
+}
+
+export function describeEnd({ exitCode, signal, frames }: WalkEnd): string {
+  if (exitCode !== undefined) return `exits with status ${exitCode}`;
+  const frame = frames?.find((each) => each.file && !each.library) ?? frames?.[0];
+  const where = frame ? ` at ${describePlace(frame)}` : '';
+  return signal ? `crashes with ${signal}${where}` : `hangs${where}`;
+}
+
+export function describeLoops({ loops = [] }: LoopFrame): string {
+  return loops.map((loop) => `iteration ${loop.iteration} of the loop at line ${loop.line}`).join(', ');
+}
