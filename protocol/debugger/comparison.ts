@@ -159,7 +159,7 @@ export const captureMethods = {
   ),
   flow: method(
     'read',
-    "For `lockstep`: the lines of the newest function in the order of their code",
+    'For `lockstep`: the lines of the newest function in the order of their code',
     {},
     z.object({ lines: z.array(z.int()), index: z.int().describe('Which is being executed') }),
   ),

@@ -91,7 +91,8 @@ export function textOf(bytes: Buffer): Buffer | undefined {
 export function quote(text: Buffer | string, focus = 0): string {
   const start = focus < MAX_SHOWN * 0.75 ? 0 : focus - MAX_SHOWN / 2;
   const end = start + MAX_SHOWN;
-  const part = typeof text === 'string' ? text.slice(start, end) : text.toString('utf8', start, end);
+  const part =
+    typeof text === 'string' ? text.slice(start, end) : text.toString('utf8', start, end);
   return `${start > 0 ? '…' : ''}${JSON.stringify(part)}${text.length > end ? '…' : ''}`;
 }
 

@@ -19,7 +19,9 @@ export async function compare(
   context: CallContext,
 ): Promise<Comparison> {
   const { core, signal } = context;
-  const stops = await together((side) => core.call('state', { session: sessions[side] }, { signal }));
+  const stops = await together((side) =>
+    core.call('state', { session: sessions[side] }, { signal }),
+  );
   if (SIDES.some((side) => stops[side].target !== 'paused')) return compareEnds(sessions, stops);
 
   const { watches, limit } = params;
@@ -29,17 +31,26 @@ export async function compare(
   const leniency = new Leniency(params);
   leniency.addOwnPaths(each((side) => core.session(sessions[side]).debuggerRecord?.program ?? ''));
   const sources = new Sources((files) => leniency.addOwnPaths(files));
-  const stack = stackDifferences(each((side) => captures[side].frames), sources);
+  const stack = stackDifferences(
+    each((side) => captures[side].frames),
+    sources,
+  );
   const mirrors = each((side) => new Mirror().apply(captures[side]));
   const variables = variableDifferences(mirrors, { leniency, max: MAX_DIFFERENCES });
   const differences = [
     ...stack,
     ...variables.map(toDifference),
-    ...watchErrors(watches, each((side) => captures[side].errors)),
+    ...watchErrors(
+      watches,
+      each((side) => captures[side].errors),
+    ),
     ...(params.registers ? await registerDifferences(sessions, context) : []),
-    ...(params.memory ? await memoryDifferences(sessions, params.memory, params.length, context) : []),
+    ...(params.memory
+      ? await memoryDifferences(sessions, params.memory, params.length, context)
+      : []),
   ];
-  const isCut = variables.length >= MAX_DIFFERENCES || SIDES.some((side) => mirrors[side].truncated);
+  const isCut =
+    variables.length >= MAX_DIFFERENCES || SIDES.some((side) => mirrors[side].truncated);
   return {
     same: differences.length === 0,
     together: stack.length === 0,
@@ -54,9 +65,14 @@ function compareEnds(sessions: Pair<string>, stops: Pair<Stop>): Comparison {
   const states = each((side) => {
     const { target, frame, exitCode, signal } = stops[side];
     if (target === 'exited') return describeEnd({ exitCode, signal });
-    return { paused: `is at ${describePlace(frame)}`, running: 'is running', none: 'has not started' }[target];
+    return {
+      paused: `is at ${describePlace(frame)}`,
+      running: 'is running',
+      none: 'has not started',
+    }[target];
   });
-  const same = SIDES.every((side) => stops[side].target === 'exited') && states.left === states.right;
+  const same =
+    SIDES.every((side) => stops[side].target === 'exited') && states.left === states.right;
   return {
     same,
     together: same,
@@ -79,18 +95,31 @@ export function stackDifferences(stacks: Pair<Frame[]>, sources: Sources): Diffe
 
 function watchErrors(watches: string[], errors: Pair<Record<string, string>>): Difference[] {
   return watches.flatMap((path) => {
-    const failures = each((side) => (Object.hasOwn(errors[side], path) ? errors[side][path] : undefined));
+    const failures = each((side) =>
+      Object.hasOwn(errors[side], path) ? errors[side][path] : undefined,
+    );
     if (!failures.left && !failures.right) return [];
-    return { path, ...each((side) => (failures[side] ? `<${failures[side]}>` : 'has a value')), scope: 'watch' };
+    return {
+      path,
+      ...each((side) => (failures[side] ? `<${failures[side]}>` : 'has a value')),
+      scope: 'watch',
+    };
   });
 }
 
-async function registerDifferences(sessions: Pair<string>, { core, signal }: CallContext): Promise<Difference[]> {
-  const { left, right } = await together((side) => core.call('registers', { session: sessions[side] }, { signal }));
+async function registerDifferences(
+  sessions: Pair<string>,
+  { core, signal }: CallContext,
+): Promise<Difference[]> {
+  const { left, right } = await together((side) =>
+    core.call('registers', { session: sessions[side] }, { signal }),
+  );
   const others = new Map(right.registers.map(({ name, value }) => [name, value]));
   return left.registers.flatMap(({ name, value }) => {
     const counterpart = others.get(name) ?? value;
-    return counterpart === value ? [] : { path: `$${name}`, left: value, right: counterpart, scope: 'register' };
+    return counterpart === value
+      ? []
+      : { path: `$${name}`, left: value, right: counterpart, scope: 'register' };
   });
 }
 
@@ -101,12 +130,15 @@ async function memoryDifferences(
   { core, signal }: CallContext,
 ): Promise<Difference[]> {
   const bytes = await together(async (side) =>
-    hexBytes(await core.call('readMemory', { session: sessions[side], address, length }, { signal })),
+    hexBytes(
+      await core.call('readMemory', { session: sessions[side], address, length }, { signal }),
+    ),
   );
   const differences: Difference[] = [];
   for (let offset = 0; offset < length; offset += ROW_BYTES) {
     const rows = each((side) => bytes[side].slice(offset, offset + ROW_BYTES).join(' '));
-    if (rows.left !== rows.right) differences.push({ path: `${address} + ${offset} bytes`, ...rows, scope: 'memory' });
+    if (rows.left !== rows.right)
+      differences.push({ path: `${address} + ${offset} bytes`, ...rows, scope: 'memory' });
   }
   return differences;
 }

@@ -30,12 +30,15 @@ export async function diff(params: DiffParams, context: CallContext): Promise<Di
     if (result.sessions) saveLink(core, result.sessions);
     return result;
   } finally {
-    if (!result?.sessions) await Promise.all(opened.map((session) => core.call('stop', { session })));
+    if (!result?.sessions)
+      await Promise.all(opened.map((session) => core.call('stop', { session })));
   }
 }
 
 function adopt(core: Core, params: DiffParams): Pair<string> {
-  const launch = Object.keys(params).find((name) => /args|env|stdin|cwd|gdb|init|close/i.test(name));
+  const launch = Object.keys(params).find((name) =>
+    /args|env|stdin|cwd|gdb|init|close/i.test(name),
+  );
   if (launch && params[launch as keyof DiffParams] !== undefined) {
     throw new DriverError(
       'invalid_params',
@@ -46,7 +49,11 @@ function adopt(core: Core, params: DiffParams): Pair<string> {
   return resolvePair(core, params);
 }
 
-function open(params: DiffParams, { core, signal }: CallContext, opened: string[]): Promise<Pair<string>> {
+function open(
+  params: DiffParams,
+  { core, signal }: CallContext,
+  opened: string[],
+): Promise<Pair<string>> {
   const { cwd, gdb, init, noInit } = params;
   return together(async (side) => {
     const { id } = await core.call(
@@ -82,7 +89,9 @@ async function investigate(
   leniency.addOwnPaths(programs);
   const sources = new Sources((files) => leniency.addOwnPaths(files));
   const { checkpoint, exhaustive, limit } = params;
-  const checkpoints = checkpoint ? await translateLocation(core, sessions, checkpoint, sources) : undefined;
+  const checkpoints = checkpoint
+    ? await translateLocation(core, sessions, checkpoint, sources)
+    : undefined;
 
   const halt = new AbortController();
   const stop = () => halt.abort();
@@ -91,7 +100,8 @@ async function investigate(
   const sides = each((side) => new Side(core, sessions[side], halt.signal, checkpoints?.[side]));
   const patience = { aloneMs: params.hangAfter * 1000, bothMs: budgetMs * STUCK_SHARE };
   const tandem = new Tandem(sides, sources, leniency, patience);
-  const searchWith = (scrub: boolean) => new Search(tandem, leniency, { exhaustive, limit, scrub }, context.progress);
+  const searchWith = (scrub: boolean) =>
+    new Search(tandem, leniency, { exhaustive, limit, scrub }, context.progress);
 
   let search = searchWith(!params.rawHeap);
   let finding: Finding | undefined;
@@ -107,20 +117,24 @@ async function investigate(
     verdict = verdictOn(finding, search, tandem);
     clearTimeout(timer);
     if (verdict.marks) context.progress({ message: 'Found it. Running both to that line.' });
-    isPlaced = !!verdict.marks && (await tandem.rewind(verdict.marks, { ...search.options, stay: true }));
+    isPlaced =
+      !!verdict.marks && (await tandem.rewind(verdict.marks, { ...search.options, stay: true }));
   } catch (error) {
     if (!halt.signal.aborted || context.signal.aborted) throw error;
   } finally {
     clearTimeout(timer);
     context.signal.removeEventListener('abort', stop);
-    if (!isPlaced && params.sessions) await together((side) => abandon(core, sessions[side], tandem.runs > 0));
+    if (!isPlaced && params.sessions)
+      await together((side) => abandon(core, sessions[side], tandem.runs > 0));
   }
 
   const { marks, ...said } = verdict ?? verdictOn(undefined, search, tandem);
   const stacks = marks && isPlaced ? tandem.stacks : undefined;
   const frames = each((side) => {
     const [blamed, top] = [said[side], stacks?.[side][0]];
-    return blamed && top && finding?.outcome === 'diverged' ? { ...top, line: blamed.line } : blamed;
+    return blamed && top && finding?.outcome === 'diverged'
+      ? { ...top, line: blamed.line }
+      : blamed;
   });
   return {
     diverged: said.outcome === 'diverged',
@@ -141,7 +155,8 @@ async function investigate(
 /** A run of the search writes to a terminal that nobody sees, so it is not left to the person. */
 async function abandon(core: Core, session: string, wasRun: boolean): Promise<void> {
   try {
-    if (wasRun && (await core.call('interrupt', { session })).target === 'paused') await core.call('kill', { session });
+    if (wasRun && (await core.call('interrupt', { session })).target === 'paused')
+      await core.call('kill', { session });
   } catch {
     // The error that ended the search says more.
   }
@@ -156,18 +171,25 @@ function notesOn(verdict: Verdict, search: Search, tandem: Tandem, params: DiffP
       notes.push(`Left to go on, the ${side} run ${describeEnd(end)}.`);
     }
   }
-  if (diverged && tandem.checkpointHits) notes.push(`The checkpoint had been reached ${tandem.checkpointHits} times.`);
+  if (diverged && tandem.checkpointHits)
+    notes.push(`The checkpoint had been reached ${tandem.checkpointHits} times.`);
   if (!diverged && search.symptom?.differences.length) {
     const paths = search.symptom.differences.slice(0, 5).map((found) => found.path);
     notes.push(`At a later point these differed: ${paths.join(', ')}.`);
   }
   if (verdict.outcome === 'agreed' && !params.exhaustive) {
-    notes.push('Differences that do not outlast their call or loop are found only by an exhaustive search.');
+    notes.push(
+      'Differences that do not outlast their call or loop are found only by an exhaustive search.',
+    );
   }
-  if (verdict.outcome === 'timeout') notes.push('Give it more time, or narrow it with a checkpoint.');
-  if (search.sawThreads) notes.push('Only one thread was followed. A checkpoint in another thread follows that one.');
+  if (verdict.outcome === 'timeout')
+    notes.push('Give it more time, or narrow it with a checkpoint.');
+  if (search.sawThreads)
+    notes.push('Only one thread was followed. A checkpoint in another thread follows that one.');
   if (SIDES.some((side) => tandem.sides[side].mirror.truncated)) {
-    notes.push(`More was reachable than the limit of ${params.limit} objects, so a difference far from the variables may have come earlier.`);
+    notes.push(
+      `More was reachable than the limit of ${params.limit} objects, so a difference far from the variables may have come earlier.`,
+    );
   }
   return notes;
 }

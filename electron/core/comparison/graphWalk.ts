@@ -68,7 +68,12 @@ export class GraphWalk {
   add(trail: Trail, blocks: Pair<Block>): void {
     if (this.leniency.ignores(trail.owner, trail.path, trail.origin)) return;
     this.visited.add(`${blocks.left.id} ${blocks.right.id}`);
-    this.queue.push(() => this.value(trail, each((side) => cellOf(blocks[side]))));
+    this.queue.push(() =>
+      this.value(
+        trail,
+        each((side) => cellOf(blocks[side])),
+      ),
+    );
   }
 
   run(): void {
@@ -94,14 +99,20 @@ export class GraphWalk {
   }
 
   private number(trail: Trail, cells: Pair<Cell>): void {
-    if (this.numbersDiffer(cells)) this.report(trail, cells, each((side) => show(cells[side])));
+    if (this.numbersDiffer(cells))
+      this.report(
+        trail,
+        cells,
+        each((side) => show(cells[side])),
+      );
   }
 
   private numbersDiffer(cells: Pair<Cell>): boolean {
     if (SIDES.some((side) => !bytesOf(cells[side]).length || isFreed(cells[side]))) return false;
     const [left, right] = [numberOf(cells.left), numberOf(cells.right)];
     const isFloat = typeof left === 'number' || typeof right === 'number';
-    if (isFloat ? this.leniency.sameFloat(Number(left), Number(right)) : left === right) return false;
+    if (isFloat ? this.leniency.sameFloat(Number(left), Number(right)) : left === right)
+      return false;
     return !SIDES.every((side) => this.isInAddress(side, cells[side]));
   }
 
@@ -119,12 +130,21 @@ export class GraphWalk {
     const others = cells.right.layout.fields;
     return fields.flatMap((field, index) => {
       const counterpart =
-        others[index]?.name === field.name ? others[index] : others.find((each) => each.name === field.name);
+        others[index]?.name === field.name
+          ? others[index]
+          : others.find((each) => each.name === field.name);
       if (!counterpart) return [];
       const member = field.name
-        ? { ...trail, path: memberPath(trail.path, field.name), origin: `${name}.${field.name}`, inStruct: true }
+        ? {
+            ...trail,
+            path: memberPath(trail.path, field.name),
+            origin: `${name}.${field.name}`,
+            inStruct: true,
+          }
         : trail;
-      return [[member, { left: partOf(cells.left, field), right: partOf(cells.right, counterpart) }]];
+      return [
+        [member, { left: partOf(cells.left, field), right: partOf(cells.right, counterpart) }],
+      ];
     });
   }
 
@@ -171,7 +191,8 @@ export class GraphWalk {
         return partOf(first[side], { offset: index * layout.size, layout });
       });
       if (!texts || index > end!) this.value(trailOf(index), cells);
-      else if (this.numbersDiffer(cells) && this.report(whole, cells, this.quoted(texts), 'string')) return;
+      else if (this.numbersDiffer(cells) && this.report(whole, cells, this.quoted(texts), 'string'))
+        return;
     }
   }
 
@@ -189,7 +210,11 @@ export class GraphWalk {
     const shown = each((side) => this.showPointer(side, cells[side]));
     if (SIDES.some((side) => isFreed(cells[side]))) return;
     const isAddress = each((side) => shown[side] === 'non-null');
-    if (shown.left !== shown.right && !(links.left?.text && isAddress.right) && !(links.right?.text && isAddress.left)) {
+    if (
+      shown.left !== shown.right &&
+      !(links.left?.text && isAddress.right) &&
+      !(links.right?.text && isAddress.left)
+    ) {
       this.report(trail, cells, shown);
       return;
     }
@@ -202,8 +227,11 @@ export class GraphWalk {
       const isOne = sizes.left === size || kind === 'struct';
       const pointee = { ...trail, inStruct: false };
       const target = isReference ? pointee : { ...pointee, path: `*${trail.path}` };
-      this.elements(pointee, each((side) => cellOf(blocks[side])), sizes, (index) =>
-        index === 0 && isOne ? target : indexed(pointee, index),
+      this.elements(
+        pointee,
+        each((side) => cellOf(blocks[side])),
+        sizes,
+        (index) => (index === 0 && isOne ? target : indexed(pointee, index)),
       );
     });
   }
@@ -213,7 +241,8 @@ export class GraphWalk {
     if (value === 0n) return 'NULL';
     if (isUntouched(cell)) return '<uninitialised>';
     // A small number is a tag or a count. A large one may be an address that is no longer mapped.
-    const isAddress = this.mirrors[side].isAddress(value) || (value > 1n << 32n && value < 1n << 48n);
+    const isAddress =
+      this.mirrors[side].isAddress(value) || (value > 1n << 32n && value < 1n << 48n);
     return linkOf(cell)?.text ?? (isAddress ? 'non-null' : `0x${value.toString(16)}`);
   }
 
@@ -226,7 +255,12 @@ export class GraphWalk {
     if (!this.leniency.sameText(texts)) this.report(trail, cells, texts);
     if (left.length !== right.length) {
       const size = { ...trail, path: memberPath(trail.path, 'size()') };
-      this.report(size, cells, each((side) => String(links[side].length)), 'size_t');
+      this.report(
+        size,
+        cells,
+        each((side) => String(links[side].length)),
+        'size_t',
+      );
     }
     const inner = { ...trail, inStruct: false };
     const count = Math.min(left.blocks?.length ?? 0, right.blocks?.length ?? 0);
@@ -236,7 +270,9 @@ export class GraphWalk {
       const first = each((side) => cellOf(blocks[side]));
       const sizes = each((side) => blocks[side].bytes.length);
       if (left.shape !== 'map') {
-        this.follow(blocks, () => this.elements(inner, first, sizes, (index) => indexed(inner, position + index)));
+        this.follow(blocks, () =>
+          this.elements(inner, first, sizes, (index) => indexed(inner, position + index)),
+        );
       } else if (!this.entry(inner, first, blocks)) return;
     }
   }
@@ -245,7 +281,14 @@ export class GraphWalk {
   private string(trail: Trail, cells: Pair<Cell>, links: Pair<BlockLink>): boolean {
     const blocks = each((side) => this.mirrors[side].blocks.get(links[side].blocks?.[0] ?? ''));
     if (SIDES.some((side) => blocks[side] && blocks[side].layout.size > 1)) return false;
-    if (SIDES.some((side) => links[side].length && (!blocks[side] || isFreed(cellOf(blocks[side], blocks[side].bytes.length - 1))))) return true;
+    if (
+      SIDES.some(
+        (side) =>
+          links[side].length &&
+          (!blocks[side] || isFreed(cellOf(blocks[side], blocks[side].bytes.length - 1))),
+      )
+    )
+      return true;
     const texts = each((side) => blocks[side]?.bytes ?? Buffer.alloc(0));
     if (this.leniency.sameText(each((side) => texts[side].toString('latin1')))) return true;
     const at = firstMismatch(texts.left, texts.right);
@@ -258,11 +301,20 @@ export class GraphWalk {
   /** Returns whether the keys match. Once they do not, later entries cannot be paired. */
   private entry(map: Trail, pairs: Pair<Cell>, blocks: Pair<Block>): boolean {
     const [keys, values] = ['first', 'second'].map((name) =>
-      each((side) => partOf(pairs[side], pairs[side].layout.fields.find((field) => field.name === name)!)),
+      each((side) =>
+        partOf(
+          pairs[side],
+          pairs[side].layout.fields.find((field) => field.name === name)!,
+        ),
+      ),
     ) as [Pair<Cell>, Pair<Cell>];
     const shown = each((side) => this.showKey(side, keys[side]));
     if (shown.left !== shown.right) {
-      this.report(map, keys, each((side) => `key ${shown[side]}`));
+      this.report(
+        map,
+        keys,
+        each((side) => `key ${shown[side]}`),
+      );
       return false;
     }
     this.follow(blocks, () => this.value(indexed(map, shown.left), values));
@@ -270,8 +322,11 @@ export class GraphWalk {
   }
 
   private showKey(side: SideName, key: Cell): string {
-    if (NUMERIC.has(key.layout.kind)) return key.layout.kind === 'char' ? String(numberOf(key)) : show(key);
-    const text = linkOf(key)?.shape === 'string' && this.mirrors[side].blocks.get(linkOf(key)?.blocks?.[0] ?? '');
+    if (NUMERIC.has(key.layout.kind))
+      return key.layout.kind === 'char' ? String(numberOf(key)) : show(key);
+    const text =
+      linkOf(key)?.shape === 'string' &&
+      this.mirrors[side].blocks.get(linkOf(key)?.blocks?.[0] ?? '');
     return text ? quote(text.bytes) : '…';
   }
 
@@ -292,7 +347,12 @@ export class GraphWalk {
   }
 
   /** Returns false if it was excused. */
-  private report(trail: Trail, cells: Pair<Cell>, shown: Pair<string>, type = cells.left.layout.name): boolean {
+  private report(
+    trail: Trail,
+    cells: Pair<Cell>,
+    shown: Pair<string>,
+    type = cells.left.layout.name,
+  ): boolean {
     if (this.leftovers?.excuses(cells, trail.inStruct ? trail.origin : undefined)) return false;
     const address = cells.left.block.address && !cells.left.bits && addressOf(cells.left);
     if (address && this.reported.has(address)) return true;

@@ -44,7 +44,8 @@ export class Leftovers {
 
   /** `member` names the struct member that the cells are, or are in. */
   excuses(cells: Pair<Cell>, member?: string): boolean {
-    const copy = member && [member, ...SIDES.map((side) => bytesOf(cells[side]).toString('hex'))].join();
+    const copy =
+      member && [member, ...SIDES.map((side) => bytesOf(cells[side]).toString('hex'))].join();
     if (this.isUnset(cells)) {
       if (copy) this.unsetMembers.add(copy);
       return true;

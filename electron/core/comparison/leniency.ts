@@ -27,7 +27,8 @@ export class Leniency {
   addOwnPaths(paths: Pair<string>): void {
     for (const part of [(path: string) => path, dirname, basename]) {
       const names = each((side) => part(paths[side]));
-      if (names.left === names.right || SIDES.some((side) => names[side].length < MIN_NAME)) continue;
+      if (names.left === names.right || SIDES.some((side) => names[side].length < MIN_NAME))
+        continue;
       for (const side of SIDES) this.ownNames[side].set(names[side], `\0${names.left}\0`);
     }
   }

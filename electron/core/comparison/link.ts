@@ -38,7 +38,9 @@ export function resolvePair(core: Core, given: Partial<Pair<string>>): Pair<stri
 
 function readLink(core: Core): Partial<Pair<string>> {
   try {
-    const stored = JSON.parse(readFileSync(linkFile(core), 'utf8')) as Pair<string> & { version: number };
+    const stored = JSON.parse(readFileSync(linkFile(core), 'utf8')) as Pair<string> & {
+      version: number;
+    };
     return stored.version === VERSION ? stored : {};
   } catch {
     return {};

@@ -11,14 +11,21 @@ const MAX_FRAMES = 1000;
 
 type LockstepParams = ValidParams<'lockstep'>;
 
-export async function lockstep(params: LockstepParams, context: CallContext): Promise<Result<'lockstep'>> {
+export async function lockstep(
+  params: LockstepParams,
+  context: CallContext,
+): Promise<Result<'lockstep'>> {
   const { core, signal } = context;
   const { action, timeout } = params;
   const sessions = resolvePair(core, params);
   if (action === 'rejoin') await rejoin(sessions, timeout, context);
-  else if (action === 'break' || action === 'clear') await changeBreakpoints(sessions, params, context);
-  else await together((side) => core.call(action, { session: sessions[side], timeout }, { signal }));
-  const stops = await together((side) => core.call('state', { session: sessions[side] }, { signal }));
+  else if (action === 'break' || action === 'clear')
+    await changeBreakpoints(sessions, params, context);
+  else
+    await together((side) => core.call(action, { session: sessions[side], timeout }, { signal }));
+  const stops = await together((side) =>
+    core.call('state', { session: sessions[side] }, { signal }),
+  );
   return { ...(await compare(sessions, params, context)), stops };
 }
 
@@ -28,12 +35,17 @@ async function changeBreakpoints(
   { core, signal }: CallContext,
 ): Promise<void> {
   if (!location) {
-    throw new DriverError('invalid_params', `\`${action}\` needs a location.`, 'Give a function or FILE:LINE.');
+    throw new DriverError(
+      'invalid_params',
+      `\`${action}\` needs a location.`,
+      'Give a function or FILE:LINE.',
+    );
   }
   const locations = await translateLocation(core, sessions, location, new Sources());
   await together(async (side) => {
     const [session, location] = [sessions[side], locations[side]];
-    if (action === 'break') return void (await core.call('break', { session, location, condition }, { signal }));
+    if (action === 'break')
+      return void (await core.call('break', { session, location, condition }, { signal }));
     const { breakpoints } = await core.call('breakpoints', { session }, { signal });
     const isThere = ({ file, line }: { file?: string; line?: number }) =>
       `/${file}:${line}`.endsWith(`/${location.replaceAll("'", '')}`);
@@ -45,12 +57,18 @@ async function changeBreakpoints(
 }
 
 /** Leaves the calls that only one side has made, then advances whichever is earlier in the code. */
-async function rejoin(sessions: Pair<string>, timeout: number | undefined, context: CallContext): Promise<void> {
+async function rejoin(
+  sessions: Pair<string>,
+  timeout: number | undefined,
+  context: CallContext,
+): Promise<void> {
   const { core, signal } = context;
   const sources = new Sources();
   for (let step = 0; step < MAX_REJOIN_STEPS; step++) {
     const stacks = await together(
-      async (side) => (await core.call('backtrace', { session: sessions[side], count: MAX_FRAMES }, { signal })).frames,
+      async (side) =>
+        (await core.call('backtrace', { session: sessions[side], count: MAX_FRAMES }, { signal }))
+          .frames,
     );
     if (stackDifferences(stacks, sources).length === 0) return;
     const shared = sharedCalls(stacks, sources);
@@ -83,10 +101,14 @@ async function whoIsBehind(
   sources: Sources,
   { core, signal }: CallContext,
 ): Promise<SideName> {
-  const flows = await together((side) => core.call('flow', { session: sessions[side] }, { signal }));
+  const flows = await together((side) =>
+    core.call('flow', { session: sessions[side] }, { signal }),
+  );
   const place = stacks.right[0]!;
-  const line = sources.partner('right', place) ?? (sources.changeAt('right', place) ? undefined : place.line);
-  const indicesOf = (lines: number[], wanted?: number) => lines.flatMap((each, index) => (each === wanted ? index : []));
+  const line =
+    sources.partner('right', place) ?? (sources.changeAt('right', place) ? undefined : place.line);
+  const indicesOf = (lines: number[], wanted?: number) =>
+    lines.flatMap((each, index) => (each === wanted ? index : []));
   const occurrence = indicesOf(flows.right.lines, place.line).indexOf(flows.right.index);
   const candidates = indicesOf(flows.left.lines, line);
   const index = candidates[occurrence] ?? candidates.at(-1);

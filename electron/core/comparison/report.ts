@@ -8,7 +8,10 @@ const TITLES = { left: 'Left', right: 'Right' };
 const CONTROL = /[\0-\x1f\x7f-\x9f]/g;
 
 const visible = (text: string) =>
-  text.replace(CONTROL, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+  text.replace(
+    CONTROL,
+    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
 
 /** Names and values come from the debugged program, so none may be read as markup. */
 const plain = (text: string) => visible(text).replace(/[\\`*_[\]<>&|#!~$]/g, '\\$&');
@@ -21,7 +24,9 @@ function code(text = ''): string {
 }
 
 function table(header: string[], rows: string[][]): string {
-  return [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  return [header, header.map(() => '---'), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
 }
 
 function frameItem(frame: LoopFrame, index: number): string {
@@ -31,7 +36,10 @@ function frameItem(frame: LoopFrame, index: number): string {
 
 export function divergenceReport(divergence: Divergence): string {
   const { programs, source, then, differences, stacks, unstable, notes } = divergence;
-  const row = (title: string, cell: (side: 'left' | 'right') => string) => [title, ...SIDES.map(cell)];
+  const row = (title: string, cell: (side: 'left' | 'right') => string) => [
+    title,
+    ...SIDES.map(cell),
+  ];
   const overview = [
     row('Program', (side) => code(programs[side])),
     ...(divergence.left ? [row('Line', (side) => code(describePlace(divergence[side])))] : []),
@@ -39,13 +47,18 @@ export function divergenceReport(divergence: Divergence): string {
     ...(then ? [row('Then', (side) => plain(then[side]))] : []),
   ];
   const values = differences.map((each) => [each.path, each.type, each.left, each.right].map(code));
-  const varying = unstable.map((each) => [each.path, each.function, each.first, each.second].map(code));
+  const varying = unstable.map((each) =>
+    [each.path, each.function, each.first, each.second].map(code),
+  );
   const sections = [
     `# ${divergence.diverged ? 'First divergence' : 'Comparison of two runs'}`,
     plain(divergence.summary),
     table(['', 'Left', 'Right'], overview),
     values.length > 0 && `## Values\n\n${table(['Expression', 'Type', 'Left', 'Right'], values)}`,
-    ...SIDES.map((side) => stacks && `## ${TITLES[side]} call stack\n\n${stacks[side].map(frameItem).join('\n')}`),
+    ...SIDES.map(
+      (side) =>
+        stacks && `## ${TITLES[side]} call stack\n\n${stacks[side].map(frameItem).join('\n')}`,
+    ),
     varying.length > 0 &&
       `## Values that vary from run to run\n\n${table(['Expression', 'Function', 'One run', 'Another'], varying)}`,
     notes.length > 0 && `## Notes\n\n${notes.map((note) => `- ${plain(note)}`).join('\n')}`,

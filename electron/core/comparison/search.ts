@@ -133,12 +133,22 @@ export class Search {
       const side = SIDES.find((side) => again?.[side] !== found[side]);
       if (!side) return true;
       if (found.scope !== 'output') this.leniency.addUnstable(found.trail.origin);
-      else for (const output of outputs) for (const each of SIDES) this.leniency.addUnstableOutput(output[each]);
+      else
+        for (const output of outputs)
+          for (const each of SIDES) this.leniency.addUnstableOutput(output[each]);
       const { path, trail } = found;
       // If they now agree, then one of them has changed from one of the two values to the other.
       const [one, another] = again ? [found[side], again[side]] : [found.left, found.right];
-      const isKnown = this.unstable.some((each) => each.path === path && each.function === (trail.owner || undefined));
-      if (!isKnown) this.unstable.push({ path, function: trail.owner || undefined, first: one, second: another });
+      const isKnown = this.unstable.some(
+        (each) => each.path === path && each.function === (trail.owner || undefined),
+      );
+      if (!isKnown)
+        this.unstable.push({
+          path,
+          function: trail.owner || undefined,
+          first: one,
+          second: another,
+        });
       return false;
     });
   }
@@ -164,7 +174,10 @@ export class Search {
       const isOnStack = !cells.left.block.address || address >= Number(sample.stackPointer) - 128;
       if (isOnStack || this.pins.some((pin) => pin.cells.left.address === address)) return [];
       const hexOf = (side: SideName) => bytesOf(cells[side]).toString('hex', 0, MAX_PIN_BYTES);
-      return { found, cells: each((side) => ({ address: addressOf(cells[side]), hex: hexOf(side) })) };
+      return {
+        found,
+        cells: each((side) => ({ address: addressOf(cells[side]), hex: hexOf(side) })),
+      };
     });
   }
 
@@ -177,7 +190,8 @@ export class Search {
     );
     if (SIDES.some((side) => held[side] !== cells[side].hex)) return false;
     this.pins.push(pin);
-    for (const side of SIDES) this.tandem.sides[side].pin(cells[side].address, cells[side].hex.length / 2);
+    for (const side of SIDES)
+      this.tandem.sides[side].pin(cells[side].address, cells[side].hex.length / 2);
     return true;
   }
 
@@ -187,7 +201,9 @@ export class Search {
     this.pinsHeld = this.pins.map(({ cells }, index) =>
       SIDES.every((side) => this.tandem.sides[side].sample.pinned?.[index] === cells[side].hex),
     );
-    return this.pins.filter((_, index) => this.pinsHeld[index] && !before[index]).map((pin) => pin.found);
+    return this.pins
+      .filter((_, index) => this.pinsHeld[index] && !before[index])
+      .map((pin) => pin.found);
   }
 
   private async stride(): Promise<Stride> {
@@ -195,7 +211,8 @@ export class Search {
     const pinned = this.checkPins();
     if (stride.differences.length === 0) stride.differences = pinned;
     this.sawThreads ||= SIDES.some((side) => (this.tandem.sides[side].sample.threads ?? 1) > 1);
-    if (performance.now() - this.lastProgress > PROGRESS_MS) this.report('comparing at', stride.from);
+    if (performance.now() - this.lastProgress > PROGRESS_MS)
+      this.report('comparing at', stride.from);
     return stride;
   }
 
@@ -210,7 +227,10 @@ export class Search {
   private report(doing: string, marks: Pair<Mark>): void {
     this.lastProgress = performance.now();
     const { runs, comparisons } = this.tandem;
-    this.progress({ message: `Run ${runs}: ${doing} ${describePlace(marks.left.position)}`, done: comparisons });
+    this.progress({
+      message: `Run ${runs}: ${doing} ${describePlace(marks.left.position)}`,
+      done: comparisons,
+    });
   }
 }
 
@@ -222,7 +242,8 @@ export function endsDiffer({ ends }: Stride): boolean {
   return left !== right;
 }
 
-const isMismatch = (stride: Stride) => stride.parted || endsDiffer(stride) || stride.differences.length > 0;
+const isMismatch = (stride: Stride) =>
+  stride.parted || endsDiffer(stride) || stride.differences.length > 0;
 
 function courseOf({ ends, to }: Stride, side: SideName): string {
   const end = ends[side];

@@ -126,14 +126,16 @@ export class Tandem {
   private stragglers(stride: Stride): SideName[] {
     if (stride.ends.left || stride.ends.right) return [];
     const relation = this.relation();
-    const wasInChange = (side: SideName) => this.sources.changeAt(side, stride.last[side]?.position);
+    const wasInChange = (side: SideName) =>
+      this.sources.changeAt(side, stride.last[side]?.position);
     if (relation === 'same') return [];
     if (relation === 'within') return SIDES.some(wasInChange) ? [...SIDES] : [];
     const movers = this.onChangedLines();
     // Comparing before an added line tells its effects from those of the line above it.
     const [mover] = movers;
     const isFine = SIDES.every((side) => stride.coarse[side] === undefined);
-    const isArriving = mover && movers.length === 1 && !wasInChange(mover) && stride.last[other(mover)];
+    const isArriving =
+      mover && movers.length === 1 && !wasInChange(mover) && stride.last[other(mover)];
     if (isArriving && isFine && this.isLevel()) return [];
     stride.parted = movers.length === 0;
     return movers;
@@ -148,7 +150,13 @@ export class Tandem {
     const { output } = stride;
     if (this.leniency.sameText(output) || this.leniency.ignores('', '$output')) return;
     const shown = each((side) => quote(output[side], firstMismatch(output.left, output.right)));
-    const trail = { path: '$output', scope: 'output', variable: '', owner: '', origin: '$output' } as const;
+    const trail = {
+      path: '$output',
+      scope: 'output',
+      variable: '',
+      owner: '',
+      origin: '$output',
+    } as const;
     stride.differences.push({ ...shown, path: trail.path, scope: trail.scope, trail });
   }
 
@@ -186,10 +194,13 @@ export class Tandem {
       if (!slow) return;
       const { aloneMs, bothMs } = this.patience;
       const ms = pending.size > 1 ? bothMs : aloneMs + SLOWDOWN * this.sides[other(slow)].batchMs;
-      timer = setTimeout(() => {
-        // If the interrupt fails, so does the batch.
-        for (const name of pending) this.sides[name].interrupt().catch(() => {});
-      }, Math.min(ms, 2 ** 31 - 1));
+      timer = setTimeout(
+        () => {
+          // If the interrupt fails, so does the batch.
+          for (const name of pending) this.sides[name].interrupt().catch(() => {});
+        },
+        Math.min(ms, 2 ** 31 - 1),
+      );
     };
     watch();
     await together(async (name) => {

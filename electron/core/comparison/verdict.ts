@@ -90,12 +90,17 @@ function culprits(stride: Stride, { trail, sources }: Tandem): Pair<Mark> {
   const isElsewhere = (marks: Pair<Mark>) => marks.left.position!.line !== last.left.position!.line;
   const isBrace = /^\}?[;)]*$/.test(textAt(last) ?? '');
   if (!isBrace) return last;
-  return earlier.find((marks) => /\breturn\b/.test(textAt(marks) ?? '')) ?? earlier.find(isElsewhere) ?? last;
+  return (
+    earlier.find((marks) => /\breturn\b/.test(textAt(marks) ?? '')) ??
+    earlier.find(isElsewhere) ??
+    last
+  );
 }
 
 function inBlamedFrame(found: Found, { via }: Stride, leavesMain: boolean): Difference {
   const difference = toDifference(found);
-  if (leavesMain && found.scope === 'result') return { ...difference, path: '$_exitcode', scope: 'exit' };
+  if (leavesMain && found.scope === 'result')
+    return { ...difference, path: '$_exitcode', scope: 'exit' };
   const isCallees = via === 'call' && found.scope === 'argument';
   if (!isCallees) return difference;
   return { ...difference, path: found.path.replace(/^[*(]*/, `$&${found.trail.owner}::`) };

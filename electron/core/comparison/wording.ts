@@ -16,5 +16,7 @@ export function describeEnd({ exitCode, signal, frames }: WalkEnd): string {
 }
 
 export function describeLoops({ loops = [] }: LoopFrame): string {
-  return loops.map((loop) => `iteration ${loop.iteration} of the loop at line ${loop.line}`).join(', ');
+  return loops
+    .map((loop) => `iteration ${loop.iteration} of the loop at line ${loop.line}`)
+    .join(', ');
 }

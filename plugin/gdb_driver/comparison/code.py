@@ -57,7 +57,9 @@ class Code:
         if block.end - block.start <= _MAX_FUNCTION_BYTES:
             self._scan(architecture.disassemble(block.start, block.end - 1))
         ends = {to: jump.end for jump, to in self._jumps if block.start <= to <= jump.start}
-        self.loops = sorted(map(Stretch._make, ends.items()), key=lambda loop: loop.end - loop.start)
+        self.loops = sorted(
+            map(Stretch._make, ends.items()), key=lambda loop: loop.end - loop.start
+        )
         self.calls_itself = any(callee == block.start for _, callee in self._calls)
 
     def outline(self) -> list[list[int]]:

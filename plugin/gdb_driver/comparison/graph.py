@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
-from typing import Deque, NamedTuple
+from typing import NamedTuple
 
 import gdb
 
@@ -113,7 +113,7 @@ class _Look:
         self._arrays = [root.spot for root in roots if root.spot.layout.kind == "array"]
 
     def explore(self, roots: list[Root], allowance: int) -> None:
-        queue: Deque[tuple[str, Spot]] = collections.deque()
+        queue: collections.deque[tuple[str, Spot]] = collections.deque()
         for root in roots:
             if root.id not in self.blocks:
                 raw = root.held if root.held is not None else self._read(root.spot)

@@ -39,7 +39,9 @@ class Sampler:
         shown = calls[: -1 - _INNER_CALLERS][:_OUTER_CALLERS] + calls[-1 - _INNER_CALLERS :]
         scopes = [(call, self._variables_of(call, memory)) for call in reversed(shown)]
         self._callers = {(call.id, call.pc): variables for call, variables in scopes}
-        result = returned is not None and self._variables.of_value("$return", "result", returned, "")
+        result = returned is not None and self._variables.of_value(
+            "$return", "result", returned, ""
+        )
         globals = self._watch_globals(memory)
         near = [*filter(None, [result]), *(scopes[0][1] if scopes else ())]
         far = [variable for _, variables in scopes[1:] for variable in variables]

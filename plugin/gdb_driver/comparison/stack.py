@@ -113,7 +113,9 @@ class Stack:
                 if self.top.code is self._program.code_of(frame):
                     # Coming back from a call is not a lap; going into it was counted.
                     stayed = self.top is before and not (self.in_library or frame.level())
-                    self.top.move_to(frame, counts=stayed or frame.pc() != self.top.pc or bool(entered))
+                    self.top.move_to(
+                        frame, counts=stayed or frame.pc() != self.top.pc or bool(entered)
+                    )
                     break
                 self.calls.pop()
             code = self._program.code_of(frame)

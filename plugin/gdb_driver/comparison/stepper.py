@@ -74,11 +74,10 @@ class Stepper:
                     if moved and enter and self._program.code_of(frame):
                         return
                     self._leave(frame, by_watchpoint=call.recursive)
-                elif base > call.base or not call.code.extent.holds(frame.pc()):
-                    return
-                elif moved and frame.find_sal().line != call.place[1]:
-                    return
                 else:
+                    has_left = base > call.base or not call.code.extent.holds(frame.pc())
+                    if has_left or (moved and frame.find_sal().line != call.place[1]):
+                        return
                     self._advance(call, frame, enter, bool(callbacks))
                 moved = True
 

@@ -44,7 +44,9 @@ class Variables:
     def of_value(self, name: str, role: str, value: gdb.Value, owner: object) -> Variable | None:
         """`owner` tells apart values that have the same name and no address."""
         try:
-            return Variable(name, role, _root(value, self._layouts.of(value.type), f"{owner}{name}"))
+            return Variable(
+                name, role, _root(value, self._layouts.of(value.type), f"{owner}{name}")
+            )
         except _UNREADABLE:
             return None
 
