@@ -151,6 +151,7 @@ export const JournalEntry = z
     author: Author,
     command: text('As echoed at the prompt'),
     outcome: z.enum(['pending', 'done', 'error', 'interrupted']),
+    whileRunning: flag('It took effect during the run that an earlier command began'),
     error: z.string().optional(),
     stop: Stop.optional().describe('Where the command left the program, if it resumed it'),
   })

@@ -1,5 +1,6 @@
 import {
   DriverError,
+  hasCode,
   type Author,
   type DebuggerMethod,
   type Params,
@@ -80,6 +81,8 @@ export class Session {
         signal: frozen.signal,
       })) as Result<M>;
     } catch (error) {
+      if (method === 'state' && hasCode(error, 'waiting'))
+        return this.frozenState(error) as Result<M>;
       throw error instanceof Disconnected ? this.whyGone() : error;
     } finally {
       clearTimeout(watchdog);
@@ -181,6 +184,13 @@ export class Session {
         { state: 'waiting', question },
       ),
     );
+  }
+
+  /** The latest stop is locked in with the plugin; only whether there is a program is known. */
+  private frozenState(refusal: DriverError): Result<'state'> {
+    const { child, attached } = this.debuggerRecord ?? {};
+    const question = refusal.data?.question as Question;
+    return { state: 'waiting', question, target: child || attached ? 'paused' : 'none' };
   }
 
   private whyGone(): DriverError {

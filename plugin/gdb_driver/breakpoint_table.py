@@ -38,16 +38,19 @@ def on_change(_: Any = None) -> None:
     _changed = True
 
 
-def announce() -> None:
+def announce() -> bool:
+    """Returns whether anything had changed."""
     global _changed, _announced
     if not _changed and not any(entry["kind"] == "logpoint" for entry in _announced):
-        return
+        return False
     _changed = False
     table = describe_all()
-    if table != _announced:
-        _announced = table
-        record.update(breakpoints=[{**entry, "hits": 0} for entry in table])
-        events.publish("breakpoints", breakpoints=table)
+    if table == _announced:
+        return False
+    _announced = table
+    record.update(breakpoints=[{**entry, "hits": 0} for entry in table])
+    events.publish("breakpoints", breakpoints=table)
+    return True
 
 
 def visible() -> list[gdb.Breakpoint]:

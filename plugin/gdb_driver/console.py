@@ -27,7 +27,7 @@ def begin(displaced: Line, in_tui: bool) -> None:
     if in_tui or not os.isatty(1):
         return
     # Readline wrote this to the stand-in, as it does whenever it accepts a line.
-    _write(_BRACKETED_PASTE_OFF)
+    write(_BRACKETED_PASTE_OFF)
     if displaced.before or displaced.after:
         _erase_prompt(displaced.before)
 
@@ -44,7 +44,7 @@ def echo(command: str) -> None:
     journal.add(command)
     prompt = "" if _prompt_is_open else pane.prompt()
     _prompt_is_open = False
-    _write(prompt + visible(command).replace("\n", "\n>") + "\n")
+    write(prompt + visible(command).replace("\n", "\n>") + "\n")
 
 
 def run(command: str) -> None:
@@ -68,7 +68,7 @@ def execute(command: str) -> None:
 
 def say(text: str) -> None:
     """A line of output that the debugged program may have had a hand in."""
-    _write(visible(text) + "\n")
+    write(visible(text) + "\n")
 
 
 def quoted(text: str) -> str:
@@ -94,19 +94,19 @@ def _erase_prompt(typed: str) -> None:
         return
     lines = pane.ESCAPES.sub("", pane.prompt() + typed).split("\n")
     rows_above = sum(_width(line) // columns + 1 for line in lines) - 1
-    _write("\r" + (f"\x1b[{rows_above}A" if rows_above else "") + "\x1b[J")
+    write("\r" + (f"\x1b[{rows_above}A" if rows_above else "") + "\x1b[J")
 
 
 def _width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
 
 
-def _write(text: str) -> None:
+def write(text: str) -> None:
     if _in_tui:
         with settings.temporary({"pagination": False}):
             gdb.write(text)
         return
     # Past gdb's own streams, which would page it and copy it to the person's log.
     gdb.flush()
-    with contextlib.suppress(OSError):
-        os.write(1, text.encode(errors="replace"))
+    with contextlib.suppress(OSError), open(1, "wb", closefd=False) as terminal:
+        terminal.write(text.encode(errors="replace"))

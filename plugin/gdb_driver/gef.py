@@ -27,6 +27,10 @@ def adopt_stop_hook() -> None:
         _hook = hook
 
 
+def is_loaded() -> bool:
+    return _hook is not None
+
+
 def draw_context(stop_event: Any) -> None:
     if _hook:
         # GEF reports its own failures, and none of them is a reason to lose the stop.

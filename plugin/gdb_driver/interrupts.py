@@ -24,7 +24,7 @@ def pause_program(forcefully: bool = False) -> None:
     run = stops.runs
 
     def pause() -> None:
-        if run != stops.runs or not target.is_running():
+        if run != stops.runs or not (target.is_running() or stops.calls):
             return
         pid = target.local_pid()
         if pid and (forcefully or processes.blocks_sigint(pid)):

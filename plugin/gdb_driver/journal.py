@@ -17,6 +17,7 @@ from .client import encode
 from .control import TERMINAL
 from .errors import DriverError, Json, compact
 from .rpc import immediate
+from .state import session
 
 _lock = threading.Lock()
 _file = -1
@@ -40,6 +41,9 @@ def open_file(path: str) -> None:
             with contextlib.suppress(ValueError):
                 _locate(json.loads(line)["index"], start, len(line))
             start += len(line)
+    if size():
+        add("# gdb was started again")
+        finish(0)
 
 
 def size() -> int:
@@ -56,6 +60,7 @@ def add(command: str, by: Json | None = None) -> None:
             "author": by or author,
             "command": command,
             "outcome": "pending",
+            **compact(whileRunning=(by is None and session.state == "running") or None),
         }
         _locate(entry["index"], 0, 0)
         _pending[entry["index"]] = entry

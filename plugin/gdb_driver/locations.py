@@ -14,15 +14,24 @@ _FILE_AND_LINE = re.compile(r"([^-'\"*].*):(\d+)")
 def for_gdb(location: str) -> str:
     """A path may hold spaces, commas or the word `if`, and a function may have the user's name."""
     location = location.strip()
+    relocatable = annotations.location_of(location)
+    if relocatable:
+        return relocatable
     if re.fullmatch(r"0x[0-9a-fA-F]+", location):
         return f"*{location}"
     match = _FILE_AND_LINE.fullmatch(location)
     if match and not re.fullmatch(r"[\w./+-]+", match[1]):
-        quote = '"' if "'" in match[1] else "'"
-        return f"{quote}{match[1]}{quote}:{match[2]}"
-    return (location.isidentifier() and annotations.location_of(location)) or location
+        return f"{_quote_path(match[1])}:{match[2]}"
+    return location
 
 
 def require_known(location: str) -> None:
     """Raises gdb's own complaint about a location that it cannot find."""
-    gdb.decode_line(location)
+    # Not `gdb.decode_line`, whose syntax errors corrupt the interpreter in gdb 13.
+    gdb.execute(f"info line {location}", to_string=True)
+
+
+def _quote_path(path: str) -> str:
+    """gdb cannot quote a quote, but any tail of a path will do to name a file."""
+    tail = re.sub(r"^.*['\"][^/]*/", "", path)
+    return tail if re.search("['\"]", tail) else f"'{tail}'"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 import gdb
 
@@ -22,6 +23,8 @@ from . import (
 )
 from .errors import DriverError, Json, compact
 from .state import session
+
+_ASKS_FIRST = re.compile(r"(t?b|br|t?break|d|del|delete)\b")
 
 # What the socket thread may know of the target. It is replaced whole.
 facts: Json = {}
@@ -93,9 +96,10 @@ def settle_action() -> None:
 
 def end_action(error: DriverError | None) -> None:
     global _prompt_follows_action
-    _prompt_follows_action = True
     settle_action()
-    journal.finish(_first_entry, error, _action_stop)
+    if error or not target.is_running():
+        _prompt_follows_action = True
+        journal.finish(_first_entry, error, _action_stop)
     _rest()
 
 
@@ -105,13 +109,21 @@ def _catch_up() -> None:
     _prompted = False
     _journal_person()
     stops.draw_context()
-    breakpoint_table.announce()
+    changed_breakpoints = breakpoint_table.announce()
     stop = stops.settle()
     if not target.is_running():
-        failed = _persons_command_failed and not stop
-        journal.finish(0, DriverError("debugger_error", "See the pane.") if failed else None, stop)
+        journal.finish(0, None if stop or changed_breakpoints else _persons_error(), stop)
     _persons_command_failed = False
     _rest()
+
+
+def _persons_error() -> DriverError | None:
+    """For a command that had no effect that we can see."""
+    if _persons_command_failed:
+        return DriverError("debugger_error", "gdb refused it; the pane says why.")
+    if _ASKS_FIRST.match(journal.last_command):
+        return DriverError("cancelled", "It changed nothing.")
+    return None
 
 
 def _journal_person() -> None:

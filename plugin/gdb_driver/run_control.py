@@ -6,7 +6,7 @@ import contextlib
 
 import gdb
 
-from . import console, locations, observer, stops, target
+from . import console, gef, locations, observer, stops, target
 from .errors import DriverError, Json
 from .rpc import Blocked, Needs, action, read
 
@@ -32,14 +32,20 @@ def resume(command: str, snapshot: bool = False) -> Json:
 
 @action("run")
 def run(*, snapshot: bool = False) -> Json:
-    _require_launchable()
+    _prepare_launch()
     return resume("run", snapshot)
 
 
 @action("start")
 def start(*, snapshot: bool = False) -> Json:
-    _require_launchable()
-    return resume("start" if _has_main() else "starti", snapshot)
+    _prepare_launch()
+    if not _has_main():
+        return resume("starti", snapshot)
+    if not gef.is_loaded():
+        return resume("start", snapshot)
+    # GEF has a `start` of its own, which will not restart a program.
+    console.run("tbreak -qualified main")
+    return resume("run", snapshot)
 
 
 def _define_step(verb: str) -> None:
@@ -71,7 +77,7 @@ def run_to(*, location: str, snapshot: bool = False) -> Json:
     location = locations.for_gdb(location)
     locations.require_known(location)
     if not target.is_paused():
-        _require_launchable()
+        _prepare_launch()
     console.run(f"tbreak {location}")
     goal = gdb.breakpoints()[-1]
     try:
@@ -152,10 +158,15 @@ def _has_main() -> bool:
     return True
 
 
-def _require_launchable() -> None:
+def _prepare_launch() -> None:
     if target.connection() == "remote" and gdb.selected_inferior().connection.type == "remote":
         raise DriverError(
             "unsupported",
             "A gdbserver has already started its program, and cannot start it again.",
             "Use `continue`.",
         )
+    if gdb.selected_inferior().num in stops.forked:
+        # A followed child has neither the arguments nor the terminal of the program.
+        if gdb.selected_inferior().pid:
+            console.run("kill")
+        console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")

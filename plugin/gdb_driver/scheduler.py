@@ -166,12 +166,19 @@ _RESUME = Handler(_resume, Place.PROMPT, Needs.STILL, Blocked.WAIT)
 @interrupts.shielded
 def run_typed(argument: str) -> None:
     """The body of the `driven` command."""
-    global typed
-    if not (typed and keyboard.is_typing()):
+    if not typed or active:
         gdb.write("gdb-driver types this command to run its clients' requests.\n")
-        return
-    request = typed
-    console.begin(keyboard.command_began(argument), _in_tui)
+    elif keyboard.is_typing():
+        console.begin(keyboard.command_began(argument), _in_tui)
+        # Only beneath another `gdb.execute` does one also wait for a `continue` that it meets
+        # among a breakpoint's commands.
+        gdb.execute(keyboard.COMMAND)
+    else:
+        _serve_at_prompt(typed)
+
+
+def _serve_at_prompt(request: Request) -> None:
+    global typed
     observer.begin_action()
     request.at_prompt = True
     outcome = _run(request)

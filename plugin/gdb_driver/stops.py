@@ -32,21 +32,26 @@ command = ""
 sent_signal: str | None = None
 # The function that `finish` leaves returns nothing, whatever a hook may print.
 returns_nothing = False
+# The numbers of the inferiors that the program made, rather than the person.
+forked: set[int] = set()
+# Calls into the program that are in progress, during which gdb does not count it as running.
+calls = 0
 
 _notes: Json | None = None
 _stop_event: Any = None
 _stop_id = 0
-_calls = 0
 _history_size = 0
+_caught: list[int] = []
 _changed: set[str] = set()
 _snapshot: Json | None = None
 
 
 def on_resume(_: Any) -> None:
     global resumed, author, command, runs, _notes, _history_size
-    if _calls:
+    if calls:
         return
     _notes = None
+    _caught.clear()
     _history_size = gdb.history_count()
     refs.invalidate()
     if not resumed:
@@ -65,6 +70,8 @@ def on_stop(event: Any) -> None:
             sent_signal = None
         paused = ours or event.stop_signal in ("SIGINT", "0")
         _notes = {"reason": "interrupt" if paused else "signal", "signal": event.stop_signal}
+        if _caught and not paused:
+            _notes.update(reason="catchpoint", breakpoints=list(_caught))
     else:
         # A temporary breakpoint will be gone by the time that the stop settles.
         hit = [
@@ -75,6 +82,17 @@ def on_stop(event: Any) -> None:
         )
 
 
+def on_breakpoint_modified(breakpoint: gdb.Breakpoint) -> None:
+    """A caught signal is reported as a plain one; only the catchpoint's hit count tells."""
+    if resumed and breakpoint.type == gdb.BP_CATCHPOINT:
+        _caught.append(breakpoint.number)
+
+
+def on_new_inferior(event: gdb.NewInferiorEvent) -> None:
+    if resumed:
+        forked.add(event.inferior.num)
+
+
 def on_exit(event: Any) -> None:
     global _notes, sent_signal
     sent_signal = None
@@ -83,8 +101,8 @@ def on_exit(event: Any) -> None:
 
 
 def on_call(event: Any) -> None:
-    global _calls
-    _calls = _calls + 1 if isinstance(event, gdb.InferiorCallPreEvent) else max(_calls - 1, 0)
+    global calls
+    calls = calls + 1 if isinstance(event, gdb.InferiorCallPreEvent) else max(calls - 1, 0)
     note_change("values")
 
 

@@ -130,11 +130,11 @@ def _interrupt(now: float) -> None:
     global _last_interrupt
     with scheduler.lock:
         active = scheduler.active
-        running = stops.resumed
+        running = stops.resumed or stops.calls > 0
         if not (running or active or session.state in ("executing", "interrupting")):
             return
         since = scheduler.active_since if active else session.busy_since
-        subject = stops.runs if running else since
+        subject = stops.runs if stops.resumed else since
         again = _last_interrupt[0] == subject
         if again and now - _last_interrupt[1] < ESCALATE_AFTER_S:
             return
