@@ -6,6 +6,8 @@ import { Sandbox } from './sandbox';
 export { describe, expect } from 'vitest';
 export * from './programs';
 export * from './sandbox';
+export * from './waits';
+export * from './wire';
 
 /** Gives each test a sandbox, and fails it if it leaks a process. */
 export const test = base.extend<{ box: Sandbox }>({

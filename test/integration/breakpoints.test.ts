@@ -1,0 +1,124 @@
+import {
+  at,
+  describe,
+  expect,
+  lineOf,
+  pausedAt,
+  program,
+  screenShows,
+  sourceOf,
+  test,
+  valueOf,
+} from '../harness';
+import { SETUPS } from '../harness/gef';
+
+const line = (marker: string) => lineOf('tour.c', marker);
+
+test('line, function and address breakpoints say where gdb bound them', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const slid = await gdb.break(`tour.c:${line('AFTER BLANK') - 1}`);
+  expect(slid).toMatchObject({
+    pending: false,
+    locations: [{ file: sourceOf('tour.c'), line: line('AFTER BLANK') }],
+  });
+  const { locations } = await gdb.break({ location: 'square', enabled: false });
+  const byAddress = await gdb.break(locations[0]!.address!);
+  expect((await gdb.continue()).breakpoints).toEqual([slid.number]);
+  expect((await gdb.continue()).breakpoints).toEqual([byAddress.number]);
+
+  await expect(gdb.break({ location: 'nosuch', pending: false })).rejects.toMatchObject({
+    message: expect.stringContaining('not defined'),
+  });
+  await expect(gdb.break({ location: 'main', condition: 'nope' })).rejects.toMatchObject({
+    code: 'debugger_error',
+  });
+  await expect(gdb.deleteBreakpoint({ number: 99 })).rejects.toMatchObject({ code: 'not_found' });
+  await expect(gdb.deleteBreakpoint()).rejects.toMatchObject({ code: 'invalid_params' });
+  expect((await gdb.breakpoints()).breakpoints).toHaveLength(3);
+});
+
+test('conditions, hit counts and enabling can be changed', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  const { number } = await gdb.break({ location: 'square', ignoreCount: 2 });
+  await gdb.run();
+  expect(await valueOf(gdb, 'n')).toBe('2');
+  expect(await gdb.editBreakpoint({ number, condition: 'n == 6' })).toMatchObject({
+    condition: 'n == 6',
+    hits: 3,
+  });
+  await gdb.continue();
+  expect(await valueOf(gdb, 'n')).toBe('6');
+  expect((await gdb.editBreakpoint({ number, condition: '' })).condition).toBeUndefined();
+  await gdb.continue({ count: 2 });
+  expect(await valueOf(gdb, 'n')).toBe('8');
+  await gdb.editBreakpoint({ number, enabled: false });
+  expect((await gdb.continue()).target).toBe('exited');
+});
+
+test('a logpoint reports without stopping, even under a next', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'LOOP');
+  const logged: string[] = [];
+  await gdb.subscribe((event) => event.event === 'log' && logged.push(event.text));
+  await gdb.break({
+    location: 'square',
+    logMessage: '{{n}} is {n}, %s {total = 0}',
+    condition: 'n % 4 == 0',
+  });
+  expect(await gdb.next()).toMatchObject({ reason: 'step', frame: { function: 'main' } });
+  await gdb.runTo(at('tour.c', 'PRINT'));
+  await expect
+    .poll(() => logged.map((text) => text.split('<error')[0]))
+    .toEqual([0, 4, 8].map((n) => `{n} is ${n}, %s `));
+  expect(await valueOf(gdb, 'total')).toBe('285');
+  expect((await gdb.breakpoints()).breakpoints).toMatchObject([
+    { kind: 'logpoint', hits: 3, condition: 'n % 4 == 0' },
+  ]);
+  await screenShows(gdb, '{n} is 8');
+});
+
+test('watchpoints stop at writes and reads', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'SECOND');
+  const read = await gdb.watch({ expression: 'corner.y', access: 'read', byAddress: true });
+  expect(await gdb.continue()).toMatchObject({ reason: 'watchpoint', breakpoints: [read.number] });
+  await gdb.watch({ expression: 'total', condition: 'total > 20' });
+  expect((await gdb.continue()).reason).toBe('watchpoint');
+  expect(await valueOf(gdb, 'total')).toBe('30');
+});
+
+test('catchpoints stop at throws, system calls, forks, execs and signals', async ({ box }) => {
+  const cases = [
+    { name: 'throws.cpp', args: [], event: 'throw', filter: undefined },
+    { name: 'behave.c', args: ['echo'], event: 'syscall', filter: 'write' },
+    { name: 'behave.c', args: ['fork'], event: 'fork', filter: undefined },
+    { name: 'behave.c', args: ['exec'], event: 'exec', filter: undefined },
+    { name: 'behave.c', args: ['signal'], event: 'signal', filter: 'SIGUSR1' },
+  ] as const;
+  const gdb = await box.spawn(program('behave.c'));
+  for (const { name, args, event, filter } of cases) {
+    await gdb.loadProgram({ path: program(name) });
+    await gdb.configure({ args: [...args] });
+    const caught = await gdb.catch({ event, filter });
+    expect(caught).toMatchObject({
+      kind: 'catchpoint',
+      location: [event, filter].join(' ').trim(),
+    });
+    expect(await gdb.run(), event).toMatchObject({
+      reason: 'catchpoint',
+      breakpoints: [caught.number],
+    });
+    await gdb.deleteBreakpoint({ all: true });
+    await gdb.kill();
+  }
+});
+
+describe.each(SETUPS)('under $name', ({ init }) => {
+  test('a breakpoint in a later library is pending, then bound, then hit', async ({ box }) => {
+    const library = program('late.c', ['-shared', '-fPIC']);
+    const gdb = await box.spawn({ program: program('behave.c'), args: ['dlopen', library], init });
+    expect(await gdb.break('late')).toMatchObject({ pending: true, locations: [] });
+    expect(await gdb.run()).toMatchObject({ reason: 'breakpoint', frame: { function: 'late' } });
+    expect((await gdb.breakpoints()).breakpoints).toMatchObject([
+      { pending: false, locations: [{ line: lineOf('late.c', 'LATE') }] },
+    ]);
+  });
+});

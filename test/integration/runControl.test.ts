@@ -1,0 +1,274 @@
+import {
+  at,
+  eventAfter,
+  expect,
+  lineOf,
+  pausedAt,
+  personTypes,
+  program,
+  screenShows,
+  test,
+  valueOf,
+  Wire,
+  type Sandbox,
+} from '../harness';
+
+const line = (marker: string) => lineOf('tour.c', marker);
+
+async function spinning(box: Sandbox, mode = 'spin') {
+  const gdb = await box.spawn({ program: program('behave.c'), args: [mode] });
+  expect(await gdb.run({ timeout: 0 })).toMatchObject({ target: 'running', reason: 'timeout' });
+  await screenShows(gdb, 'spinning', 'program');
+  return gdb;
+}
+
+test('each verb answers with where it really stopped', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  expect(await gdb.state()).toMatchObject({ state: 'idle', target: 'none' });
+  expect(await gdb.start()).toMatchObject({ target: 'paused', frame: { line: line('FIRST') } });
+  const { snapshot, frame } = await gdb.next({ count: 3, snapshot: true });
+  expect(frame?.line).toBe(line('AFTER BLANK'));
+  expect(snapshot?.variables.find(({ name }) => name === 'x')?.value).toBe('7');
+  expect(snapshot?.registers.find(({ name }) => name === 'rip')?.value).toBe(frame?.pc);
+  expect((await gdb.step()).frame?.function).toBe('nothing');
+  const fromVoid = await gdb.finish();
+  expect([fromVoid.reason, fromVoid.returnValue]).toEqual(['finish', undefined]);
+
+  await gdb.runTo('square');
+  await gdb.break({ location: 'square', condition: 'n == 3', temporary: true });
+  expect(await gdb.continue()).toMatchObject({ reason: 'breakpoint', breakpoints: [3] });
+  expect(await gdb.finish()).toMatchObject({
+    reason: 'finish',
+    returnValue: { value: '9', type: 'int' },
+  });
+  const pcs = [(await gdb.stepi()).frame?.pc, (await gdb.nexti()).frame?.pc];
+  expect(new Set(pcs).size).toBe(2);
+  expect((await gdb.until({ location: String(line('PRINT')) })).frame?.line).toBe(line('PRINT'));
+  expect((await gdb.breakpoints()).breakpoints).toEqual([]);
+  expect(await gdb.continue()).toMatchObject({ target: 'exited', reason: 'exit', exitCode: 7 });
+  expect(await gdb.status()).toMatchObject({ state: 'idle', target: 'exited', exitCode: 7 });
+  await expect(gdb.next()).rejects.toMatchObject({ code: 'not_running' });
+});
+
+test('a quick exit or a fatal signal is reported with the last output', async ({ box }) => {
+  const gdb = await box.spawn(program('behave.c'));
+  expect(await gdb.run()).toMatchObject({ target: 'exited', exitCode: 7 });
+  await screenShows(gdb, 'last words', 'program');
+  await gdb.configure({ args: ['crash'] });
+  expect(await gdb.run()).toMatchObject({
+    reason: 'signal',
+    signal: 'SIGSEGV',
+    faultAddress: '0x10',
+    frame: { line: lineOf('behave.c', 'CRASH') },
+  });
+  const death = await gdb.continue();
+  expect([death.target, death.signal, death.exitCode]).toEqual(['exited', 'SIGSEGV', undefined]);
+});
+
+test.for(['spin', 'spin-blocked'])(
+  'an endless run (%s) times out, then pauses',
+  async (mode, { box }) => {
+    const gdb = await spinning(box, mode);
+    expect(await gdb.state()).toMatchObject({ state: 'running', target: 'running' });
+    await expect(gdb.next()).rejects.toMatchObject({ code: 'running', data: { state: 'running' } });
+    await expect(gdb.locals()).rejects.toMatchObject({ code: 'running' });
+    expect(await gdb.wait({ timeout: 0.1 })).toMatchObject({
+      target: 'running',
+      reason: 'timeout',
+    });
+
+    const waiting = (await box.connect()).wait();
+    const stop = await gdb.interrupt();
+    expect(stop).toMatchObject({ target: 'paused', reason: 'interrupt' });
+    expect((await waiting).stopId).toBe(stop.stopId);
+    expect((await gdb.backtrace()).frames.at(-1)?.function).toBe('main');
+    await gdb.setValue({ expression: 'done', value: '1' });
+    expect(await gdb.continue()).toMatchObject({ target: 'exited', exitCode: 0 });
+  },
+);
+
+test("Ctrl-C in either pane ends a driven run, and interrupt ends the person's", async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  for (const pane of ['main', 'program'] as const) {
+    let stop;
+    await eventAfter(gdb, 'running', () => void (stop = gdb.continue()));
+    await expect.poll(async () => (await gdb.state()).state).toBe('running');
+    await gdb.keys({ pane, keys: ['C-c'] });
+    expect(await stop).toMatchObject({ reason: 'interrupt' });
+  }
+  for (const command of ['continue', 'continue &']) {
+    await eventAfter(gdb, 'running', () => personTypes(gdb, command));
+    expect(await gdb.interrupt()).toMatchObject({
+      reason: 'interrupt',
+      author: { kind: 'terminal' },
+    });
+  }
+  expect((await gdb.stepi()).reason).toBe('step');
+});
+
+test('interrupt does nothing to an idle session, and follows a run that was sent just before', async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  const before = await gdb.state();
+  await gdb.type('print 12');
+  await screenShows(gdb, /print 12$/);
+  expect((await gdb.interrupt()).stopId).toBe(before.stopId);
+  expect((await gdb.screen()).text).toMatch(/print 12$/);
+  expect((await gdb.next()).reason).toBe('step');
+  const [run, interrupt] = await Promise.all([gdb.continue(), gdb.interrupt()]);
+  expect([run.reason, interrupt.stopId]).toEqual(['interrupt', run.stopId]);
+});
+
+test('a console command is interrupted by its timeout, another client, or its caller leaving', async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const endless = (word: string) =>
+    `python exec("print('${word}' + '!', flush=True)\\nwhile True: pass")`;
+
+  expect(await gdb.command({ text: endless('one'), timeout: 0.3 })).toMatchObject({
+    timedOut: true,
+    output: expect.stringContaining('one!'),
+  });
+  expect(await gdb.command({ text: 'shell echo early; sleep 600', timeout: 0.3 })).toMatchObject({
+    timedOut: true,
+    output: expect.stringContaining('early'),
+  });
+
+  const aborted = gdb.command('while 1\nset $n = 1\nend');
+  await screenShows(gdb, 'while 1');
+  const other = await box.connect();
+  await expect(other.next()).rejects.toMatchObject({ code: 'busy', data: { state: 'executing' } });
+  expect((await other.interrupt()).target).toBe('paused');
+  expect((await aborted).interrupted).toBe(true);
+
+  const wire = new Wire(gdb.session.sock!);
+  wire.send({ id: 1, method: 'command', params: { text: endless('two') } });
+  await screenShows(gdb, 'two!');
+  await wire.close();
+  await gdb.wait();
+
+  await personTypes(gdb, endless('three'));
+  await screenShows(gdb, 'three!');
+  expect((await gdb.state()).state).toBe('executing');
+  await gdb.interrupt();
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
+test('a console command keeps what it printed before an error, and never asks', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await expect(gdb.command('print 1\nprint nope')).rejects.toMatchObject({
+    code: 'debugger_error',
+    data: { output: '$1 = 1\n' },
+  });
+  expect((await gdb.status()).lastError).toContain('nope');
+  expect(await gdb.command('next')).toMatchObject({
+    output: expect.stringContaining('SECOND'),
+    stop: { reason: 'step' },
+  });
+  expect((await gdb.command('printf "%c\\n", 255')).output).toBe('\\xff\n');
+  expect((await gdb.command('run')).stop?.target).toBe('exited');
+  await expect(gdb.command('pi')).rejects.toMatchObject({ code: 'unsupported' });
+});
+
+test('an endless call in an expression times out and leaves the session usable', async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  await expect(gdb.evaluate({ expression: 'spin()', timeout: 0.5 })).rejects.toMatchObject({
+    code: 'timeout',
+  });
+  expect((await gdb.stepi()).target).toBe('paused');
+});
+
+test('recording lets steps go backwards', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'SECOND');
+  await expect(gdb.next({ reverse: true })).rejects.toMatchObject({
+    hint: expect.stringContaining('record'),
+  });
+  await gdb.record();
+  await gdb.next({ count: 2 });
+  expect(await gdb.status()).toMatchObject({ recording: true });
+  expect((await gdb.next({ reverse: true })).frame?.line).toBe(line('THIRD'));
+  expect(await valueOf(gdb, 'x')).toBe('3');
+  expect((await gdb.continue({ reverse: true })).frame?.line).toBe(line('SECOND'));
+  expect(await gdb.record({ enabled: false })).toEqual({ recording: false });
+});
+
+test('step passes over library code once it is skipped', async ({ box }) => {
+  const gdb = await pausedAt(box, 'throws.cpp', 'CALL');
+  await gdb.skip({ libraries: true });
+  expect((await gdb.step()).frame?.line).toBe(lineOf('throws.cpp', 'FIRST'));
+  await gdb.skip({ clear: true });
+  expect((await gdb.step()).frame?.function).toContain('std::vector');
+});
+
+test('threads and frames can be selected', async ({ box }) => {
+  const gdb = await pausedAt(box, 'behave.c', 'THREADS', { args: ['threads'] });
+  expect((await gdb.select({ thread: 2 })).thread).toBe(2);
+  const { level } = (await gdb.backtrace()).frames.find((frame) => frame.function === 'worker')!;
+  expect((await gdb.select({ frame: level })).frame?.function).toBe('worker');
+  await expect(gdb.select({ thread: 9 })).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test("a child is followed, and one process's exit does not end the session", async ({ box }) => {
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['fork'] });
+  await gdb.command('set follow-fork-mode child');
+  await gdb.break(at('behave.c', 'CHILD'));
+  expect(await gdb.run()).toMatchObject({ reason: 'breakpoint', frame: { function: 'in_child' } });
+  expect(await gdb.continue()).toMatchObject({ target: 'exited', exitCode: 5 });
+
+  await gdb.command('set detach-on-fork off');
+  await gdb.break(at('behave.c', 'PARENT'));
+  await gdb.run();
+  const parent = (await gdb.inferiors()).processes.find(({ pid, selected }) => pid && !selected)!;
+  expect((await gdb.continue()).exitCode).toBe(5);
+  expect((await gdb.select({ process: parent.id })).target).toBe('paused');
+  expect((await gdb.continue()).frame?.line).toBe(lineOf('behave.c', 'PARENT'));
+});
+
+test('the program reads its own pane, never our commands, and may print any bytes', async ({
+  box,
+}) => {
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['add'] });
+  await gdb.run({ timeout: 0 });
+  await screenShows(gdb, 'two numbers?', 'program');
+  await expect(gdb.command('print 1')).rejects.toMatchObject({ code: 'running' });
+  await gdb.type({ pane: 'program', text: '20 22', enter: true });
+  expect((await gdb.wait()).exitCode).toBe(0);
+  await screenShows(gdb, 'read 2, sum 42', 'program');
+
+  await gdb.configure({ args: ['bytes'] });
+  await gdb.break(at('behave.c', 'LATER'));
+  expect((await gdb.run()).reason).toBe('breakpoint');
+  await gdb.continue();
+  await screenShows(gdb, 'later', 'program');
+});
+
+test('breakpoints of every kind can be set while the program runs', async ({ box }) => {
+  const gdb = await spinning(box);
+  const { number } = await gdb.break('tick');
+  expect(await gdb.wait()).toMatchObject({ reason: 'breakpoint', breakpoints: [number] });
+  await gdb.deleteBreakpoint({ number });
+
+  let run;
+  await eventAfter(gdb, 'running', () => void (run = gdb.continue()));
+  await gdb.catch({ event: 'fork' });
+  await expect(gdb.break({ location: 'tick', condition: 'nope > 1' })).rejects.toMatchObject({
+    code: 'debugger_error',
+  });
+  await gdb.watch('ticks');
+  expect(await run).toMatchObject({ reason: 'watchpoint' });
+  expect((await gdb.breakpoints()).breakpoints.map(({ kind }) => kind)).toEqual([
+    'catchpoint',
+    'watchpoint',
+  ]);
+  await gdb.deleteBreakpoint({ all: true });
+
+  await eventAfter(gdb, 'running', () => personTypes(gdb, 'continue'));
+  await gdb.watch('ticks');
+  expect((await gdb.wait()).reason).toBe('watchpoint');
+});

@@ -1,0 +1,248 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isAlive } from '../../electron/core/processIdentity';
+import {
+  compile,
+  eventAfter,
+  expect,
+  GDB,
+  lineOf,
+  pausedAt,
+  program,
+  screenShows,
+  sourceOf,
+  test,
+  valueOf,
+  type Sandbox,
+} from '../harness';
+
+const tour = readFileSync(sourceOf('tour.c'), 'utf8');
+
+async function startSpinning(box: Sandbox) {
+  const child = box.start(program('behave.c'), ['spin']);
+  await once(child.stdout!, 'data');
+  return child;
+}
+
+test('odd paths load, bind and stop, and nothing in them is executed', async ({ box }) => {
+  const cwd = join(box.dir, 'x#(touch y);');
+  mkdirSync(cwd);
+  for (const name of ['my dir/a b', "it's, if é/$(touch y)"]) {
+    const source = box.write(`${name}.c`, tour);
+    const gdb = await box.spawn({
+      program: compile(source, join(box.dir, name)),
+      cwd,
+      name: `#(touch y) ${name}`,
+    });
+    expect(await gdb.break(`${source}:${lineOf('tour.c', 'SECOND')}`)).toMatchObject({
+      pending: false,
+    });
+    expect((await gdb.run()).frame).toMatchObject({
+      file: source,
+      line: lineOf('tour.c', 'SECOND'),
+    });
+  }
+  expect([box.dir, cwd, box.env.HOME!].filter((folder) => existsSync(join(folder, 'y')))).toEqual(
+    [],
+  );
+});
+
+test('arguments, the directory and input reach the program byte for byte', async ({ box }) => {
+  const args = ['~x', 'a b', '$HOME', '-v', 'a;', '', `"'\\`, '*', '>f', 'two\nlines %s', ' é '];
+  const cwd = dirname(box.write('work dir/in put', '1 2\n'));
+  const { id } = await box.driveJson(
+    'spawn',
+    '--no-init',
+    '--cwd',
+    cwd,
+    program('behave.c'),
+    '--',
+    'echo',
+    ...args,
+  );
+  const gdb = await box.connect(id);
+  await gdb.run();
+  await screenShows(gdb, `cwd [${cwd}]`, 'program');
+  expect((await gdb.screen({ pane: 'program' })).text).toContain(
+    args.map((word) => `[${word}]`).join('\n'),
+  );
+
+  await gdb.configure({ args: ['add'], stdin: join(cwd, 'in put') });
+  await gdb.run();
+  await screenShows(gdb, 'read 2, sum 3', 'program');
+});
+
+test('the program gets its own variables and fresh ones, and gdb is not preloaded', async ({
+  box,
+}) => {
+  await box.spawn(program('tour.c'));
+  box.env.EXPORTED_LATER = 'fresh';
+  const library = program('late.c', ['-shared', '-fPIC']);
+  const env = { LD_PRELOAD: library, SPACED: ' a  b ', EMPTY: '', PLAIN: 'x=$y;\nz' };
+  const names = [...Object.keys(env), 'EXPORTED_LATER', 'GDB_DRIVER_SOCK'];
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['env', ...names], env });
+  await gdb.run();
+  const expected = Object.entries({ ...env, EXPORTED_LATER: 'fresh', GDB_DRIVER_SOCK: '(null)' });
+  await screenShows(
+    gdb,
+    expected.map(([name, value]) => `${name}=[${value}]`).join('\n'),
+    'program',
+  );
+  expect(readFileSync(`/proc/${(await gdb.status()).debuggerPid}/maps`, 'utf8')).not.toContain(
+    library,
+  );
+});
+
+test('an attached process is found by name or library, and runs on unless terminated', async ({
+  box,
+}) => {
+  const child = await startSpinning(box);
+  const pid = child.pid!;
+  const find = async (query: object) =>
+    (await box.core.call('processes', query)).processes.find((each) => each.pid === pid);
+  expect(await find({ name: 'BEHAVE', library: 'libc.so' })).toMatchObject({
+    name: 'behave',
+    traced: false,
+  });
+  expect(await find({ library: 'libnothing' })).toBeUndefined();
+
+  const gdb = await box.spawn({ pid });
+  expect(await gdb.status()).toMatchObject({
+    connection: 'attached',
+    programPid: pid,
+    target: 'paused',
+  });
+  expect((await gdb.backtrace()).frames.at(-1)?.function).toBe('main');
+  await expect(box.spawn({ pid })).rejects.toMatchObject({ code: 'debugger_error' });
+  await expect(gdb.restart()).rejects.toMatchObject({ code: 'unsupported' });
+  await gdb.continue({ timeout: 0 });
+  await gdb.stop();
+  expect(await find({})).toMatchObject({ traced: false });
+  expect(readFileSync(`/proc/${pid}/status`, 'utf8')).toMatch(/State:\s+R/);
+
+  await (await box.spawn({ pid })).stop({ mode: 'kill' });
+  expect(await find({})).toMatchObject({ traced: false });
+  const exit = once(child, 'exit');
+  await (await box.spawn({ pid })).stop({ mode: 'terminate' });
+  expect(await exit).toEqual([null, 'SIGKILL']);
+});
+
+test('a launched program ends with its session, unless it is detached', async ({ box }) => {
+  for (const mode of [undefined, 'kill', 'detach'] as const) {
+    const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+    const pid = (await gdb.status()).programPid!;
+    await gdb.continue({ timeout: 0 });
+    await gdb.stop({ mode });
+    if (mode !== 'detach') {
+      await expect.poll(() => isAlive({ pid })).toBe(false);
+      continue;
+    }
+    await expect.poll(() => box.processes().map((each) => each.pid)).toEqual([pid]);
+    expect(Number(await valueOf(await box.spawn({ pid }), 'ticks'))).toBeGreaterThan(0);
+    process.kill(pid, 'SIGKILL');
+  }
+});
+
+test('a core file shows its signal, stack and values', async ({ box }) => {
+  const live = await box.spawn({ program: program('behave.c'), args: ['crash'] });
+  await live.run();
+  await live.command('generate-core-file dump');
+  renameSync(join(box.dir, 'dump'), join(box.dir, 'my core'));
+  const gdb = await box.spawn({ program: program('behave.c'), core: 'my core' });
+  expect(await gdb.state()).toMatchObject({
+    target: 'paused',
+    signal: 'SIGSEGV',
+    frame: { line: lineOf('behave.c', 'CRASH') },
+  });
+  expect(await valueOf(gdb, 'argc')).toBe('2');
+  await expect(gdb.next()).rejects.toMatchObject({ code: 'not_running' });
+  await expect(box.spawn({ program: 'my core' })).rejects.toMatchObject({
+    hint: expect.stringContaining('--core'),
+  });
+});
+
+test('a gdbserver is driven, and takes breakpoints while it runs', async ({ box }) => {
+  const beside = join(dirname(GDB), 'gdbserver');
+  const server = box.start(existsSync(beside) ? beside : 'gdbserver', [
+    '--once',
+    '127.0.0.1:0',
+    program('behave.c'),
+    'spin',
+  ]);
+  const port = await new Promise<string>((resolve) => {
+    let said = '';
+    server.stderr!.on('data', (text) => {
+      const match = /port (\d+)\n/.exec((said += text));
+      if (match) resolve(match[1]!);
+    });
+  });
+  const gdb = await box.spawn({ program: program('behave.c'), remote: `127.0.0.1:${port}` });
+  await gdb.runTo('spin');
+  let run;
+  await eventAfter(gdb, 'running', () => void (run = gdb.continue()));
+  await gdb.break('tick');
+  expect(await run).toMatchObject({ reason: 'breakpoint', frame: { function: 'tick' } });
+  await expect(gdb.run()).rejects.toMatchObject({ code: 'unsupported' });
+  await Promise.all([once(server, 'exit'), gdb.stop({ mode: 'terminate' })]);
+});
+
+test('a shared library loads, and a program without symbols starts at its first instruction', async ({
+  box,
+}) => {
+  const library = await box.spawn(program('late.c', ['-shared', '-fPIC']));
+  expect((await library.break('late')).pending).toBe(false);
+  const stripped = await box.spawn(program('tour.c', ['-s']));
+  expect((await stripped.start()).frame?.pc).toMatch(/^0x/);
+});
+
+test('moved source is named as missing, and can be located', async ({ box }) => {
+  const source = box.write('old/tour.c', tour);
+  const built = compile(source, join(box.dir, 'tour'));
+  renameSync(join(box.dir, 'old'), join(box.dir, 'new place'));
+  const gdb = await box.spawn(built);
+  const { frame } = await gdb.start();
+  await expect(gdb.source({ file: frame!.file! })).rejects.toMatchObject({
+    code: 'not_found',
+    message: expect.stringContaining(source),
+  });
+  await gdb.mapSource({ from: join(box.dir, 'old'), to: join(box.dir, 'new place') });
+  const { file } = (await gdb.state()).frame!;
+  expect((await gdb.source({ file: file!, start: frame!.line, count: 1 })).lines[0]).toContain(
+    'FIRST',
+  );
+});
+
+test('source keeps its line numbers in any encoding', async ({ box }) => {
+  const long = 'x'.repeat(100_000);
+  const text = `\tcafé\r\n\r\n${long}\nlast`;
+  for (const bytes of [
+    Buffer.from(text, 'latin1'),
+    Buffer.from(`\ufeff${text}`),
+    Buffer.from(`\ufeff${text}`, 'utf16le'),
+  ]) {
+    const { lines } = await box.core.call('source', { file: box.write('odd.c', bytes) });
+    expect(lines).toEqual(['\tcafé', '', long, 'last']);
+  }
+});
+
+test('a rebuild warns of stale source, and restart loads it and keeps the breakpoints', async ({
+  box,
+}) => {
+  const source = box.write('tour.c', tour);
+  const built = compile(source, join(box.dir, 'tour'));
+  const gdb = await box.spawn(built);
+  await gdb.break(`tour.c:${lineOf('tour.c', 'THIRD')}`);
+  await gdb.run();
+  expect((await gdb.source({ file: source })).stale).toBe(false);
+  compile(box.write('tour.c', tour.replace('{3, 4}', '{5, 4}')), built);
+  expect((await gdb.source({ file: source })).stale).toBe(true);
+
+  expect(await gdb.restart()).toMatchObject({
+    reason: 'breakpoint',
+    warnings: [expect.stringContaining('rebuilt')],
+  });
+  expect(await valueOf(gdb, 'x')).toBe('5');
+  expect((await gdb.source({ file: source })).stale).toBe(false);
+  expect((await gdb.restart()).warnings).toBeUndefined();
+});

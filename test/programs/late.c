@@ -1,0 +1,3 @@
+int late(int n) {
+  return n + 1; /* LATE */
+}
