@@ -112,6 +112,14 @@ test('names the functions of a stripped binary, and breaks on the names', async 
   expect((await gdb.lookup({ location: '$pc' })).name).toBe(leaf);
 });
 
+test('breaks on an address that was listed before the program was relocated', async ({ box }) => {
+  const gdb = await box.spawn(program('callgraph.c', ['-fPIE', '-pie']));
+  const { instructions } = await gdb.disassemble({ location: 'leaf' });
+  await gdb.break(`*${instructions[1]!.address}`);
+  expect((await gdb.run()).frame?.function).toBe('leaf');
+  expect((await gdb.disassemble()).index).toBe(1);
+});
+
 test("breaks on a name in a library, again after the program's next start", async ({ box }) => {
   const gdb = await box.spawn(program('callgraph.c'));
   await gdb.start();

@@ -296,7 +296,7 @@ test('pages C++ containers, and names the parts of a class', async ({ box }) => 
   await gdb.setValue({ ref: odd.ref, index: 1, value: '5' });
   expect((await gdb.evaluate(odd.expression!)).value).toContain('{1, 5}');
 
-  const actual = byName((await gdb.children('shape')).children);
+  const actual = byName((await gdb.children('named')).children);
   const hidden = byName((await gdb.children({ ref: actual['<Shape>']!.ref })).children).id!;
   expect((await gdb.evaluate(actual.id!.expression!)).value).toBe('2');
   expect((await gdb.evaluate(hidden.expression!)).value).toBe('1');

@@ -13,8 +13,9 @@ struct Shape {
 };
 struct Named {
   std::string name = "disc";
+  virtual ~Named() {}
 };
-struct Circle : Shape, Named {
+struct Circle : Shape, virtual Named {
   int id = 2;
   static Circle unit;
 };
@@ -52,6 +53,6 @@ int main() {
   auto owned = std::make_unique<Circle>();
   Circle circle;
   Circle &alias = circle;
-  Shape *shape = &circle;
-  return shape->id - alias.id + 1;  // ready
+  Named *named = &circle;
+  return named->name.size() - alias.id + 1;  // ready
 }

@@ -1,4 +1,4 @@
-/* One function of 50,000 instructions, with a call at its far end. */
+/* One function of 50,000 instructions, with a call after them. */
 void finish_line(void) {}
 
 void marathon(void) {

@@ -1,4 +1,4 @@
-/* A second thread that is certain to be parked in `work` when main is ready. */
+/* A second thread that is certain to be parked in `work` by the end of main. */
 #include <pthread.h>
 
 static volatile int parked;

@@ -13,6 +13,7 @@ from . import images, store, view
 
 NAME = re.compile(r"[A-Za-z_]\w*(?:(?:::|\.)\w+)*", re.ASCII)
 MADE_UP_NAME = re.compile(r"sub_([0-9a-f]+)(_\w*)?")
+_ADDRESS = re.compile(r"\*?\s*(0x[0-9a-fA-F]+)")
 
 # Padding in an ELF header: always mapped, never read and never executed.
 _HEADER_PADDING = 12
@@ -42,7 +43,13 @@ def resolve(name: str) -> int | None:
 
 
 def location_of(name: str) -> str | None:
-    """A breakpoint location for such a function, which follows it when its binary is relocated."""
+    """A breakpoint location that follows its binary when that is relocated.
+
+    `name` is such a function's, or an address in an executable that has yet to be relocated.
+    """
+    if address := _ADDRESS.fullmatch(name):
+        offset = _offset_before_start(int(address[1], 16))
+        return None if offset is None else f"*$_driver_address({offset:#x})"
     return None if resolve(name) is None else f'*$_driver_address("{name}")'
 
 
@@ -64,6 +71,14 @@ def for_frame(frame: gdb.Frame, pc: int) -> Json:
         return {}
 
 
+def _offset_before_start(address: int) -> int | None:
+    image = None if gdb.selected_inferior().pid else images.containing(address)
+    with suppress(DriverError):
+        if image and image.is_main and image.elf.is_relocatable:
+            return address - image.bias
+    return None
+
+
 def _function_start(image: images.Image, offset: int) -> int | None:
     function = finish(view.of(image)).function_at(offset + image.bias)
     return offset if function and function.start == offset and not function.name else None
@@ -73,6 +88,7 @@ class _AddressFunction(gdb.Function):
     """Return the address of a function that was named in gdb-driver, or of a sub_XXXX.
 
     Usage: break *$_driver_address("NAME")
+    Given an address in the executable's file instead, return where that is in memory.
     """
 
     def invoke(self, *arguments: gdb.Value) -> gdb.Value:
@@ -81,12 +97,15 @@ class _AddressFunction(gdb.Function):
         # gdb calls this while it relocates a program, before any event says that it has.
         images.forget()
         try:
-            address = self._address(arguments[0].string())
+            address = self._address(arguments[0])
         finally:
             images.forget()
         return gdb.Value(address).cast(gdb.lookup_type("void").pointer())
 
-    def _address(self, name: str) -> int:
+    def _address(self, argument: gdb.Value) -> int:
+        if argument.type.code == gdb.TYPE_CODE_INT:
+            return int(argument) + images.executable().bias
+        name = argument.string()
         address = resolve(name)
         if address is not None:
             return address

@@ -43,7 +43,8 @@ def disassemble(
     index = bisect.bisect_right(starts, address) - 1
     if starts[index] != address and (address == _selected_pc() or not (span and span.is_function)):
         # Data among the code has put the decoding out of step with what is really executed.
-        starts, index = (yield from _find_starts(range(address, address + _WINDOW_BYTES))), 0
+        starts = yield from _find_starts(range(address, address + _WINDOW_BYTES))
+        index, span = 0, None
     if start is None:
         start = max(0, min(index - count // 2, len(starts) - count)) if around else 0
     return compact(

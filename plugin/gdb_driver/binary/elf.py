@@ -14,6 +14,7 @@ _SYMBOL_TABLES = (2, 11)  # SHT_SYMTAB and SHT_DYNSYM
 _NO_BITS = 8
 _EXECUTABLE = 0x4
 _EXTENDED_INDEX = 0xFFFF
+_SHARED_OBJECT = 3  # Position-independent executables are too.
 _ARM = 40
 _X86 = (3, 62)
 
@@ -60,6 +61,7 @@ class Elf:
         self.order = "<" if header[5] == 1 else ">"
         word = "Q" if self.word_size == 8 else "I"
         fields = struct.unpack_from(f"{self.order}HHI3{word}I6H", header, 16)
+        self.is_relocatable = fields[0] == _SHARED_OBJECT
         self.machine = fields[1]
         self.sections = self._sections(f"{self.order}II4{word}II2{word}", fields[5], *fields[11:])
 

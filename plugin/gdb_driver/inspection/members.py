@@ -49,7 +49,7 @@ def _pointee(parent: Node, pointer: gdb.Value) -> list[Node]:
     is_aggregate = target.type.strip_typedefs().code in AGGREGATES
     if is_aggregate and _has_vtable(target) and pointer.dynamic_type != pointer.type:
         actual = pointer.dynamic_type
-        target = pointer.dynamic_cast(actual).dereference()
+        target = pointer.cast(actual).dereference()  # gdb's `dynamic_cast` gets the address wrong.
         cast = naming.verified(target, owner and f"*({actual}){naming.operand(owner)}")
         return list(_members(target, cast, "."))
     dereferenced = owner and f"*{naming.operand(owner)}"

@@ -60,15 +60,18 @@ def quote_within(text: str, limit: int) -> Text:
 def at(address: int, width: int, limit: int, length: int | None = None) -> Text:
     """The string of `length` characters at an address, or else the one that ends with NUL."""
     wanted = (limit + 1 if length is None else min(length, limit + 1)) * width
-    data, error = b"", None
+    data, error, step = b"", None, PAGE
     while len(data) < wanted:
         start = address + len(data)
-        size = min(wanted - len(data), PAGE - start % PAGE)
+        size = min(wanted - len(data), PAGE - start % PAGE, step)
         try:
             data += bytes(gdb.selected_inferior().read_memory(start, size))
         except gdb.error as failure:
-            error = str(failure)
-            break
+            if size == 1:
+                error = str(failure)
+                break
+            step = size // 2  # The string may end before its section does.
+            continue
         end = _terminator(data, width) if length is None else None
         if end is not None:
             data = data[:end]

@@ -1,0 +1,105 @@
+import { ArrowLeft, Binary, CornerDownRight, Crosshair, Settings2 } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { useSession, useSessionView } from '../../state/context';
+import { useQuery } from '../../state/query';
+import { Button, IconButton } from '../../widgets/Button';
+import { BarInput } from '../../widgets/inputs';
+import { openMenu, type MenuItem } from '../../widgets/Menu';
+import { QueryView } from '../../widgets/QueryView';
+import { Empty, PanelBar } from '../../widgets/states';
+import { KeepsFocus } from './KeepsFocus';
+import { Listing, type ListingOptions } from './Listing';
+import { useTrail } from './useTrail';
+import './disassembly.css';
+
+function optionsMenu(options: ListingOptions, set: (options: ListingOptions) => void): MenuItem[] {
+  const syntax = (label: string, flavor?: ListingOptions['flavor']) => ({
+    label,
+    checked: options.flavor === flavor,
+    run: () => set({ ...options, flavor }),
+  });
+  return [
+    { label: 'Show bytes', checked: !!options.bytes, run: () => set({ ...options, bytes: !options.bytes }) },
+    'separator',
+    syntax('Syntax as set in gdb'),
+    syntax('AT&T syntax', 'att'),
+    syntax('Intel syntax', 'intel'),
+  ];
+}
+
+export function DisassemblyPanel() {
+  const session = useSession();
+  const trail = useTrail();
+  const [typed, setTyped] = useState('');
+  const [options, setOptions] = useState<ListingOptions>({});
+  // Code does not change between stops, so a past stop can show it too.
+  const follows = useSessionView((view) => (view.past ? 'symbols' : 'values'));
+  const location = trail.location ?? trail.pc;
+  const place = useQuery(
+    'disassemble',
+    { location: location ?? 'main', around: true, count: 1 },
+    { follows },
+  );
+  const { visit } = trail;
+  const { index = 0, function: info } = place.data ?? {};
+  const reveal = useMemo(() => ({ index, visit }), [index, visit]);
+
+  function goToTyped() {
+    if (typed.trim()) session.reveal('code', { location: typed });
+    setTyped('');
+  }
+
+  return (
+    <KeepsFocus>
+      <PanelBar>
+        <BarInput
+          label="Go to a function or address"
+          icon={CornerDownRight}
+          value={typed}
+          onChange={setTyped}
+          onEnter={goToTyped}
+        />
+        {info && (
+          <Button
+            variant="quiet"
+            className="disassembly-function"
+            title={`Show the calls to and from ${info.name}`}
+            onClick={() => session.reveal('function', { location: info.address })}
+          >
+            <span className="mono truncate">{info.name}</span>
+          </Button>
+        )}
+        <IconButton icon={ArrowLeft} label="Back" disabled={!trail.back} onClick={trail.back} />
+        <IconButton
+          icon={Crosshair}
+          label="Go to the current instruction"
+          disabled={!trail.pc}
+          onClick={trail.goHome}
+        />
+        <IconButton
+          icon={Settings2}
+          label="Disassembly options"
+          aria-haspopup="menu"
+          onClick={(event) => openMenu(event.currentTarget, optionsMenu(options, setOptions))}
+        />
+      </PanelBar>
+      {place.error && !location ? (
+        <Empty icon={Binary} title="Nothing to show yet" hint="Choose a function, or start the program." />
+      ) : (
+        <QueryView query={{ ...place, stale: false }}>
+          {({ instructions }) => {
+            const anchor = info?.address ?? instructions[0]!.address;
+            return (
+              <Listing
+                key={anchor}
+                {...{ anchor, info, follows, options, reveal }}
+                onPoint={trail.pointAt}
+                onBack={trail.back}
+              />
+            );
+          }}
+        </QueryView>
+      )}
+    </KeepsFocus>
+  );
+}
