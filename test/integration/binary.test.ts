@@ -46,7 +46,9 @@ test('lists, looks up and disassembles functions, with their calls', async ({ bo
   expect((await gdb.lookup({ location: 'middle' })).address).toBe(middle!.address);
   expect(await gdb.lookup({ location: 'checked' })).toMatchObject({ kind: 'data', offset: 0 });
   expect(await gdb.lookup({ location: '0x10' })).toEqual({ address: '0x10', kind: 'unknown' });
-  await expect(gdb.lookup({ location: 'nosuch' })).rejects.toMatchObject({ code: 'not_found' });
+  for (const location of ['nosuch', "'unmatched", '-line', 'leaf(', 'checked = 1', ' ']) {
+    await expect(gdb.lookup({ location })).rejects.toMatchObject({ code: 'not_found' });
+  }
 
   const code = await gdb.disassemble({ flavor: 'intel' });
   expect(code.function).toEqual(middle);
@@ -58,7 +60,11 @@ test('lists, looks up and disassembles functions, with their calls', async ({ bo
   });
   await expect(gdb.disassemble({ location: '0x10' })).rejects.toThrow('Cannot access memory');
 
-  expect(others(await gdb.callees({ location: 'middle' }))).toEqual(['puts@plt', 'leaf', undefined]);
+  expect(others(await gdb.callees({ location: 'middle' }))).toEqual([
+    'puts@plt',
+    'leaf',
+    undefined,
+  ]);
   expect(others(await gdb.callers({ location: 'leaf' }))).toEqual(['middle', 'main']);
   expect(others(await gdb.callers({ location: 'puts' }))).toContain('middle');
 });
@@ -135,7 +141,9 @@ test('shares saved notes between sessions, and sets a damaged file aside', async
   const [one, two] = await Promise.all([box.spawn(target), box.spawn(target)]);
   const { instructions } = await one.disassemble({ location: 'middle' });
   await Promise.all(
-    instructions.map(({ address }, i) => (i % 2 ? one : two).comment({ location: address, text: `${i}` })),
+    instructions.map(({ address }, i) =>
+      (i % 2 ? one : two).comment({ location: address, text: `${i}` }),
+    ),
   );
   await two.start();
   const comments = (await two.disassemble({ location: 'middle' })).instructions;

@@ -243,7 +243,14 @@ test("gives the same results under the user's own settings", async ({ box }) => 
   };
   const plain = await readAll();
   const settings = ['height 5', 'backtrace limit 1', 'radix 16'];
-  const printing = ['elements 2', 'repeats 1', 'pretty', 'address off', 'symbol-filename', 'object'];
+  const printing = [
+    'elements 2',
+    'repeats 1',
+    'pretty',
+    'address off',
+    'symbol-filename',
+    'object',
+  ];
   const lines = [...printing.map((each) => `print ${each}`), ...settings].map((s) => `set ${s}\n`);
   await gdb.command(`source ${box.write('init', lines.join(''))}`);
   const before = await personsState(gdb);

@@ -83,7 +83,8 @@ export const binaryVerbs: Verb[] = [
     usage: 'name <location> <name>',
     group,
     examples: ['drive name sub_1a2b check_licence', "drive name check_licence ''"],
-    render: ({ address, name, warning }, paint) => withWarning(`${address} ${name}`, warning, paint),
+    render: ({ address, name, warning }, paint) =>
+      withWarning(`${address} ${name}`, warning, paint),
   }),
   methodVerb('comment', {
     usage: 'comment <location> <text>',

@@ -115,7 +115,7 @@ def _loaded(_inferior: int, _pid: int) -> list[Image]:
     sections: dict[str, list[LoadedSection]] = {}
     for start, end, name, path in _SECTION_LINE.findall(listing):
         sections.setdefault(path, []).append(LoadedSection(name, int(start, 16), int(end, 16)))
-    main = gdb.current_progspace().filename
+    main = gdb.selected_inferior().progspace.filename
     images = []
     for objfile in gdb.objfiles():
         is_main = main in (objfile.filename, objfile.username)

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 
 import gdb
 
+from .. import listings
 from ..errors import DriverError
 from ..inspection import scope
 from ..inspection.expressions import SideEffect, evaluate_address
 from ..slices import Work
 from . import annotations, images, symbols, view
+
+_PLAIN = re.compile(r"[\w./][\w./:@ -]*")
 
 
 def resolve(location: str) -> Work[int]:
@@ -20,7 +24,7 @@ def resolve(location: str) -> Work[int]:
         return evaluate_address(location[1:] if location.startswith("*") else location)
     address = annotations.resolve(location)
     if address is None:
-        address = _from_gdb(location)
+        address = _from_gdb(location) if location else None
     if address is not None:
         return address
     program = yield from view.of(images.executable())
@@ -52,6 +56,9 @@ def _from_gdb(location: str) -> int | None:
 
 def _places(location: str) -> list[int]:
     try:
+        if not _PLAIN.fullmatch(location):
+            # A syntax error in `decode_line` corrupts gdb 13, so a harmless command meets it first.
+            listings.of(f"info scope {location}")
         rest, places = gdb.decode_line(location)
     except gdb.error:
         return []

@@ -10,7 +10,7 @@ import gdb
 
 from ..slices import Pace, Work
 from . import naming, printers, summary
-from .node import Cursor, Items, Node, Style, address_of, referent
+from .node import Cursor, Items, Node, Style, referent
 
 _SKIP_BATCH = 500
 # Containers whose elements lie side by side, so that any page is found by arithmetic.
@@ -91,8 +91,8 @@ def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
         return None
     length = printers.stated_length(printer, printers.headline(printer))
     first = next(printers.items(printer), (None, None))[1]
-    if length is None or not isinstance(first, gdb.Value) or address_of(first) is None:
+    base = first.address if isinstance(first, gdb.Value) else None
+    if length is None or base is None:
         return None
-    base = first.address
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
     return Cursor(start, Items(items), _revision)

@@ -57,7 +57,7 @@ def main_symbol() -> gdb.Symbol | None:
 
 @functools.lru_cache(maxsize=2)
 def _source_files(loaded: tuple[images.Image, ...], everything: bool) -> list[str]:
-    own = {gdb.current_progspace().filename}
+    own = {gdb.selected_inferior().progspace.filename}
     if loaded and loaded[0].is_main:
         for objfile in (loaded[0].objfile, *loaded[0].debug_objfiles()):
             own.update((objfile.filename, objfile.username))

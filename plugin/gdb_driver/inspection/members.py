@@ -14,6 +14,7 @@ from .node import (
     UNREADABLE,
     Node,
     bounds,
+    language,
     referent,
     rust_variant,
     shown_fields,
@@ -62,7 +63,7 @@ def _pointee(parent: Node, pointer: gdb.Value) -> list[Node]:
 
 def _has_vtable(instance: gdb.Value) -> bool:
     """Asked first, because gdb prints a warning when it seeks the dynamic type of garbage."""
-    if gdb.current_language() != "c++":
+    if language() != "c++" or instance.address is None:
         return False
     try:
         words = gdb.lookup_type("void").pointer().pointer()
@@ -79,7 +80,7 @@ def _members(value: gdb.Value, owner: str | None, access: str) -> Iterator[Node]
         value = value[variant]
     for field in shown_fields(value.type.strip_typedefs()):
         name = field.name or "<anonymous>"
-        if gdb.current_language() == "rust" and TUPLE_FIELD.fullmatch(name):
+        if language() == "rust" and TUPLE_FIELD.fullmatch(name):
             name = name.lstrip("_")
         try:
             member = value[field]

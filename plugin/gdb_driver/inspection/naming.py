@@ -8,7 +8,7 @@ import gdb
 
 from ..errors import DriverError
 from .expressions import evaluate_pure
-from .node import UNREADABLE, address_of
+from .node import UNREADABLE, address_of, language
 
 _POSTFIX = re.compile(r"[\w$]+(?:(?:\.|->|::)\w+|\[-?\d+\])*")
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
@@ -30,7 +30,7 @@ def operand(expression: str) -> str:
 
 
 def is_c_family() -> bool:
-    return gdb.current_language() in ("c", "c++", "minimal", "asm")
+    return language() in ("c", "c++", "minimal", "asm")
 
 
 def verified(value: gdb.Value, *candidates: str | None) -> str | None:
@@ -63,7 +63,7 @@ class Locator:
 def _casts(declared: gdb.Type) -> list[tuple[str, str]]:
     """The text before and after an address. gdb's parser rejects some names that gdb prints."""
     plain = declared.strip_typedefs().unqualified()
-    if gdb.current_language() == "rust":
+    if language() == "rust":
         return [("*(", f" as *mut {declared})")]
     return [
         (f"*({declared.pointer()})", ""),

@@ -75,6 +75,11 @@ class Style(NamedTuple):
     limit: int = 200
 
 
+def language() -> str:
+    """That of the selected frame, unless the user has set one."""
+    return gdb.current_language()  # pyright: ignore[reportAttributeAccessIssue]
+
+
 def referent(value: gdb.Value) -> tuple[gdb.Value, gdb.Type]:
     """The value behind any C++ reference, and its type without typedefs."""
     plain = value.type.strip_typedefs()
@@ -108,7 +113,7 @@ def is_static(field: gdb.Field) -> bool:
 
 def rust_variant(enum: gdb.Type) -> gdb.Field | None:
     """gdb presents a Rust enum as a struct whose one field is the variant that it holds."""
-    if gdb.current_language() != "rust":
+    if language() != "rust":
         return None
     fields = shown_fields(enum)
     if len(fields) != 1 or fields[0].type is None:

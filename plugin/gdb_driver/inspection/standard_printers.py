@@ -15,13 +15,15 @@ from typing import Any, Callable, Optional
 
 import gdb
 
+from .node import language
+
 Lookup = Optional[Callable[[gdb.Value], Any]]
 
 _GCC_FOLDERS = ("/usr/share/gcc*/python", "/usr/local/share/gcc*/python")
 
 
 def find(value: gdb.Value) -> Any:
-    if gdb.current_language() == "rust":
+    if language() == "rust":
         lookup = _rust()
     elif (value.type.strip_typedefs().tag or "").startswith(("std::", "__gnu_")):
         lookup = _libstdcxx()

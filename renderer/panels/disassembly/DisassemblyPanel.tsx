@@ -19,7 +19,11 @@ function optionsMenu(options: ListingOptions, set: (options: ListingOptions) => 
     run: () => set({ ...options, flavor }),
   });
   return [
-    { label: 'Show bytes', checked: !!options.bytes, run: () => set({ ...options, bytes: !options.bytes }) },
+    {
+      label: 'Show bytes',
+      checked: !!options.bytes,
+      run: () => set({ ...options, bytes: !options.bytes }),
+    },
     'separator',
     syntax('Syntax as set in gdb'),
     syntax('AT&T syntax', 'att'),
@@ -84,7 +88,11 @@ export function DisassemblyPanel() {
         />
       </PanelBar>
       {place.error && !location ? (
-        <Empty icon={Binary} title="Nothing to show yet" hint="Choose a function, or start the program." />
+        <Empty
+          icon={Binary}
+          title="Nothing to show yet"
+          hint="Choose a function, or start the program."
+        />
       ) : (
         <QueryView query={{ ...place, stale: false }}>
           {({ instructions }) => {

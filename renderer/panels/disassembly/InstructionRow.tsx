@@ -32,7 +32,9 @@ export function InstructionRow({ instruction, base, showBytes, showSource }: Ins
         {breakpoint ? <BreakpointDot breakpoint={breakpoint} /> : <span className="dot" />}
       </span>
       <AddressLink className="instruction-address" address={address} to="memory" />
-      {base && <span className="instruction-offset faint">+{`${BigInt(address) - BigInt(base)}`}</span>}
+      {base && (
+        <span className="instruction-offset faint">+{`${BigInt(address) - BigInt(base)}`}</span>
+      )}
       {showBytes && (
         <span className="instruction-bytes faint truncate" title={bytes}>
           {bytes}
@@ -51,7 +53,9 @@ export function InstructionRow({ instruction, base, showBytes, showSource }: Ins
             title={`${baseName(file)}:${line}\n${source?.trim() ?? ''}`}
             onClick={() => session.reveal('source', { file, line })}
           >
-            <span className="faint">{source === undefined ? `${baseName(file)}:${line}` : line}</span>{' '}
+            <span className="faint">
+              {source === undefined ? `${baseName(file)}:${line}` : line}
+            </span>{' '}
             {source?.trim()}
           </span>
         )}

@@ -10,7 +10,11 @@ export function KeepsFocus({ children }: { children: ReactNode }) {
       focused = element.contains(target as Node) ? target : null;
     };
     const observer = new MutationObserver(() => {
-      if (focused instanceof Node && !focused.isConnected && document.activeElement === document.body)
+      if (
+        focused instanceof Node &&
+        !focused.isConnected &&
+        document.activeElement === document.body
+      )
         element.querySelector<HTMLElement>('.list')?.focus();
     });
     document.addEventListener('focusin', remember);

@@ -22,7 +22,8 @@ export function useTrail() {
     cursor: undefined as string | undefined,
   });
   const { visits, cursor } = trail;
-  const go = (next: Visit[]) => setTrail({ moment, request, home: {}, visits: next, cursor: undefined });
+  const go = (next: Visit[]) =>
+    setTrail({ moment, request, home: {}, visits: next, cursor: undefined });
 
   if (trail.moment !== moment) go([]);
   else if (request && trail.request !== request)

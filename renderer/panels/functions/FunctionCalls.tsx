@@ -12,7 +12,11 @@ import { Empty, PanelBar } from '../../widgets/states';
 import { functionMenu, goTo } from './functionMenu';
 
 const DIRECTIONS = {
-  callers: { label: 'Callers', none: 'No direct callers', hint: 'Calls through pointers are not seen.' },
+  callers: {
+    label: 'Callers',
+    none: 'No direct callers',
+    hint: 'Calls through pointers are not seen.',
+  },
   callees: { label: 'Callees', none: 'It calls nothing', hint: undefined },
 };
 type Direction = keyof typeof DIRECTIONS;

@@ -12,7 +12,11 @@ const READINGS: Reading[] = [
   { name: 'u8', size: 1, read: (view) => view.getUint8(0) },
   { name: 'i16', size: 2, read: (view) => view.getInt16(0, true) },
   { name: 'i32', size: 4, read: (view) => view.getInt32(0, true) },
-  { name: 'ptr', size: 8, read: (view) => <AddressLink address={toHex(view.getBigUint64(0, true))} /> },
+  {
+    name: 'ptr',
+    size: 8,
+    read: (view) => <AddressLink address={toHex(view.getBigUint64(0, true))} />,
+  },
   { name: 'f32', size: 4, read: (view) => Number(view.getFloat32(0, true).toPrecision(7)) },
   { name: 'f64', size: 8, read: (view) => Number(view.getFloat64(0, true).toPrecision(7)) },
 ];

@@ -25,7 +25,11 @@ export function HexRow({ address, width, block, earlier, selected, digit, onPoin
       digits: at === selected && digit ? `${digit}_` : digits,
       character: known ? characterOf(byte) : ' ',
       props: {
-        className: classes(!byte && 'faint', changed && 'changed', at === selected && 'hex-selected'),
+        className: classes(
+          !byte && 'faint',
+          changed && 'changed',
+          at === selected && 'hex-selected',
+        ),
         onMouseDown: () => onPoint(column),
       },
     };

@@ -33,7 +33,12 @@ export function MemoryPanel() {
           onChange={(typed) => setDraft({ request, text: typed })}
           onEnter={() => text.trim() && session.reveal('memory', { address: text.trim() })}
         />
-        <Select aria-label="Bytes in a row" value={width} options={ROW_WIDTHS} onChange={setWidth} />
+        <Select
+          aria-label="Bytes in a row"
+          value={width}
+          options={ROW_WIDTHS}
+          onChange={setWidth}
+        />
       </PanelBar>
       {params ? (
         <QueryView query={{ ...origin, stale: false }}>

@@ -16,7 +16,11 @@ function askForBytes(session: Session, address: string): void {
     submit: ({ bytes }) => {
       const hex = bytes.replace(/\s|0x/g, '');
       if (!/^([0-9a-f]{2})+$/i.test(hex))
-        throw new DriverError('invalid_params', 'These are not bytes.', 'Give two hex digits for each.');
+        throw new DriverError(
+          'invalid_params',
+          'These are not bytes.',
+          'Give two hex digits for each.',
+        );
       return session.call('writeMemory', { address, hex });
     },
   });
@@ -37,8 +41,13 @@ export function byteMenu(
     return { label: `${length}`, disabled: copied.length < length, run };
   };
   return [
-    { label: 'Write bytes…', icon: Pencil, disabled: !editable, run: () => askForBytes(session, address) },
-    pointer && { label: `Follow ${pointer}`, run: () => session.revealAddress(pointer) },
+    {
+      label: 'Write bytes…',
+      icon: Pencil,
+      disabled: !editable,
+      run: () => askForBytes(session, address),
+    },
+    !!pointer && { label: `Follow ${pointer}`, run: () => session.revealAddress(pointer) },
     { label: 'Disassemble here', run: () => session.reveal('code', { location: address }) },
     'separator',
     { label: 'Copy address', icon: Copy, run: () => copyText(address) },

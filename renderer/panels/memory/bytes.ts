@@ -11,7 +11,9 @@ export function byteAt(block: Block | undefined, address: bigint): number | null
   for (const chunk of block?.chunks ?? []) {
     const offset = Number(address - BigInt(chunk.address));
     if (offset < 0 || offset >= chunk.length) continue;
-    return chunk.hex === undefined ? null : parseInt(chunk.hex.slice(2 * offset, 2 * offset + 2), 16);
+    return chunk.hex === undefined
+      ? null
+      : parseInt(chunk.hex.slice(2 * offset, 2 * offset + 2), 16);
   }
   return undefined;
 }

@@ -39,13 +39,18 @@ export function MemoryMapPanel() {
   return (
     <>
       <PanelBar>
-        <BarInput label="Filter by name, permissions or address" value={filter} onChange={setFilter} />
+        <BarInput
+          label="Filter by name, permissions or address"
+          value={filter}
+          onChange={setFilter}
+        />
         {regions && <Badge>{countOf(regions.length, 'region')}</Badge>}
       </PanelBar>
       <QueryView query={query}>
         {() => {
           if (!regions?.length) return <Empty icon={SearchX} title="No region matches" />;
-          const open = (index: number) => session.reveal('memory', { address: regions[index]!.start });
+          const open = (index: number) =>
+            session.reveal('memory', { address: regions[index]!.start });
           return (
             <VirtualList
               label="Memory map"

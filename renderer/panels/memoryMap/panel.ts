@@ -10,5 +10,4 @@ export default definePanel({
   area: 'center',
   order: 40,
   needs: 'memoryMap',
-  
 });

@@ -58,7 +58,12 @@ export function RegisterList({ registers, earlier = [] }: RegisterListProps) {
         <span className="faint truncate grow">{meaningOf(register)}</span>
         {editable && (
           <span className="row-actions">
-            <IconButton icon={Pencil} label={`Edit ${name}`} tabIndex={-1} onClick={() => edit(index)} />
+            <IconButton
+              icon={Pencil}
+              label={`Edit ${name}`}
+              tabIndex={-1}
+              onClick={() => edit(index)}
+            />
           </span>
         )}
       </>
@@ -68,7 +73,13 @@ export function RegisterList({ registers, earlier = [] }: RegisterListProps) {
   function menu(index: number): MenuItem[] {
     const { value } = registers[index]!;
     return [
-      { label: 'Edit value', icon: Pencil, keys: 'F2', disabled: !editable, run: () => edit(index) },
+      {
+        label: 'Edit value',
+        icon: Pencil,
+        keys: 'F2',
+        disabled: !editable,
+        run: () => edit(index),
+      },
       { label: 'Copy value', icon: Copy, run: () => copyText(value) },
       mayBeAddress(value) && { label: 'Go to address', run: () => session.revealAddress(value) },
     ];

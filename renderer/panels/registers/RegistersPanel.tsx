@@ -39,7 +39,11 @@ export function RegistersPanel() {
 
   async function chooseGroup(button: Element) {
     const { groups = [] } = (await session.act('registers', {})) ?? {};
-    const item = (label: string) => ({ label, checked: label === group, run: () => setGroup(label) });
+    const item = (label: string) => ({
+      label,
+      checked: label === group,
+      run: () => setGroup(label),
+    });
     openMenu(button, groups.map(item));
   }
 

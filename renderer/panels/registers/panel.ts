@@ -10,5 +10,4 @@ export default definePanel({
   area: 'rightTop',
   order: 30,
   needs: 'registers',
-  
 });
