@@ -64,7 +64,7 @@ function ProcessRow({ process: { pid, name, command, user, traced } }: { process
       <span className="start-pid mono faint">{pid}</span>
       <span className="start-process-name truncate">{name}</span>
       <span className="grow truncate mono muted" title={command}>
-        {command}
+        {command.replace(/\s+/g, ' ')}
       </span>
       {traced && <Badge tone="warning">being debugged</Badge>}
       <span className="small faint">{user}</span>

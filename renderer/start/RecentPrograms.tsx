@@ -57,7 +57,9 @@ function RecentProgram({ memory, onEdit, onForget }: RecentActions & { memory: P
         <span className="truncate">
           <strong>{name}</strong> <span className="mono muted">{joinWords(launch.args ?? [])}</span>
         </span>
-        <span className="truncate small faint">{program.slice(0, slash) || '/'}</span>
+        <span className="start-folder truncate small faint">
+          <bdi>{program.slice(0, slash) || '/'}</bdi>
+        </span>
       </button>
       {starting && <Spinner />}
       <IconButton

@@ -1,8 +1,10 @@
-import { Cable, FileWarning, Link2, Play, SquareTerminal } from 'lucide-react';
+import { Cable, FileWarning, GitCompare, Link2, Play, SquareTerminal } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import type { ProgramMemory } from '../../protocol/window';
+import { openPage } from '../state/tabs';
 import { reportError } from '../state/toasts';
 import { platform, transport } from '../transport';
+import { Button } from '../widgets/Button';
 import { AttachForm } from './AttachForm';
 import { LaunchForm } from './LaunchForm';
 import { RecentPrograms } from './RecentPrograms';
@@ -41,11 +43,16 @@ export function StartScreen() {
     <div className="start">
       <div className="start-page">
         <header className="start-header">
-          <h1>Start debugging</h1>
-          <p className="muted">
-            {platform.pathOf && 'Drop a program anywhere on this window to open it. '}
-            Sessions that you start with <code>drive spawn</code> appear here by themselves.
-          </p>
+          <div>
+            <h1>Start debugging</h1>
+            <p className="muted">
+              {platform.pathOf && 'Drop a program anywhere on this window to open it. '}
+              Sessions that you start with <code>drive spawn</code> appear here by themselves.
+            </p>
+          </div>
+          <Button icon={GitCompare} onClick={() => openPage('compare')}>
+            Compare two builds
+          </Button>
         </header>
         <div className="start-card">
           <ModeTabs mode={mode} />
