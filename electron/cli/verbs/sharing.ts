@@ -1,3 +1,94 @@
-import type { Verb } from '../verb';
+import { DriverError } from '../../../protocol';
+import { parseAs } from '../flags';
+import { formatChecks, formatTriage } from '../reportText';
+import { EXIT, methodVerb, type Verb } from '../verb';
+import { stopStatus } from './runControl';
 
-export const sharingVerbs: Verb[] = [];
+export const sharingVerbs: Verb[] = [
+  {
+    usage: 'mcp',
+    group: 'Tools',
+    summary: 'Serve the debugger to an agent, over MCP on stdin and stdout',
+    flags: { '--read-only': 'Allow inspection alone' },
+    examples: ['drive mcp', 'drive mcp --read-only'],
+    async run({ input, options }) {
+      const { serve } = await import('../../mcp/server');
+      await serve({ readOnly: input.readOnly === true, signal: options.signal });
+    },
+  },
+  {
+    usage: 'log',
+    group: 'Sharing',
+    method: 'exportLog',
+    summary: 'Show who ran which command, or export that as a gdb script or a report',
+    rename: { format: 'export' },
+    flags: { '-f, --follow': 'Keep showing commands as they finish' },
+    examples: [
+      'drive log --follow',
+      'drive log --export gdb > replay.gdb',
+      'drive log --export markdown > report.md',
+    ],
+    async run(invocation) {
+      const { core, input, options, session, json, print } = invocation;
+      const format = input.format as 'gdb' | 'markdown' | undefined;
+      if (!format) return (await import('../follow')).showLog(invocation, input.follow === true);
+      if (input.follow) throw wrongUsage('An export cannot be followed.', 'Give one of the flags.');
+      const result = await core.call('exportLog', { session, format }, options);
+      print(json ? JSON.stringify(result) : result.text.slice(0, -1));
+    },
+  },
+  {
+    usage: 'events',
+    group: 'Sharing',
+    summary: "Stream a session's stops, exits and changes as JSON lines",
+    flags: {
+      '--since <seq>': 'First replay the events after this number',
+      '--no-follow': 'End after the events that have already happened',
+    },
+    examples: ['drive events', 'drive events --since 41', 'drive events --no-follow'],
+    async run(invocation) {
+      const { since: word, follow } = invocation.input as { since?: string; follow: boolean };
+      const given = word === undefined ? undefined : (parseAs({ type: 'integer' }, word) as number);
+      const range = { since: given ?? (follow ? undefined : 0), follow };
+      const { streamEvents } = await import('../follow');
+      await streamEvents(invocation, range, (event) => invocation.print(JSON.stringify(event)));
+    },
+  },
+  methodVerb('triage', {
+    usage: 'triage [program] [args...]',
+    group: 'Sharing',
+    examples: [
+      'drive triage ./server -- --port 8080',
+      'drive triage --core core.4242 ./server --json',
+      'drive triage --timeout 5 ./hangs',
+      'drive triage --session old',
+    ],
+    render: formatTriage,
+    status: stopStatus,
+  }),
+  methodVerb('doctor', {
+    usage: 'doctor',
+    group: 'Tools',
+    examples: ['drive doctor', 'drive doctor --gdb /opt/gdb/bin/gdb'],
+    render: formatChecks,
+    status: ({ ok }) => (ok ? EXIT.done : EXIT.failed),
+  }),
+  {
+    usage: 'completion <shell> [words...]',
+    group: 'Tools',
+    summary: 'Print the completion script for bash or zsh',
+    examples: ['source <(drive completion bash)', 'source <(drive completion zsh)'],
+    async run({ core, input, print }) {
+      const { shell, words } = input as { shell: string; words: string[] };
+      const { SCRIPTS, complete, formatCandidate } = await import('../completion');
+      if (!Object.hasOwn(SCRIPTS, shell))
+        throw wrongUsage(`There is no completion for ${shell}.`, 'Give bash or zsh.');
+      if (words.length === 0) return print(SCRIPTS[shell]!);
+      const { verbs } = await import('./index');
+      for (const found of complete(verbs, words, core)) print(formatCandidate(shell, found));
+    },
+  },
+];
+
+const wrongUsage = (message: string, hint: string) =>
+  new DriverError('invalid_params', message, hint);

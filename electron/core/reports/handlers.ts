@@ -1,4 +1,32 @@
 import type { reportMethods } from '../../../protocol/core/reports';
+import { DriverError } from '../../../protocol';
 import type { Handlers } from '../core';
+import { doctor } from './doctor';
+import { log, wholeLog } from './log';
+import { markdownReport } from './markdown';
+import { ifAvailable } from './reading';
+import { replayScript } from './replay';
+import { startingPoint } from './startingPoint';
+import { triage } from './triage';
 
-export const reportHandlers = {} as Handlers<typeof reportMethods>;
+export const reportHandlers: Handlers<typeof reportMethods> = {
+  doctor,
+  log,
+  triage,
+
+  async exportLog({ session: selector, format }, { core, signal }) {
+    const session = core.session(selector);
+    const { id, adapter, title } = session.record;
+    if (format === 'gdb' && adapter !== 'gdb') {
+      throw new DriverError(
+        'unsupported',
+        `Session ${id} runs ${adapter}, so gdb cannot replay it.`,
+        'Export it as markdown.',
+      );
+    }
+    const entries = await wholeLog(core, id, signal);
+    if (format === 'gdb') return { text: replayScript(startingPoint(session), entries) };
+    const ending = await ifAvailable(core.call('triage', { session: id }, { signal }));
+    return { text: markdownReport(title, entries, ending) };
+  },
+};

@@ -1,0 +1,120 @@
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { DriverError, type Check } from '../../../protocol';
+import type { CallContext, Handler } from '../core';
+import { findExecutable } from '../executables';
+import { unlessMissing } from '../output/spool';
+import { findGdb } from '../sessions/launchPlan';
+
+const OLDEST_GDB = 13;
+const PROBE_TIMEOUT_MS = 30_000;
+const PTRACE_SCOPE = '/proc/sys/kernel/yama/ptrace_scope';
+const INSTALL_GDB = `Install gdb ${OLDEST_GDB} or later with Python (sudo apt-get install gdb), or name one in GDB_DRIVER_GDB.`;
+
+export const doctor: Handler<'doctor'> = async ({ gdb }, context) => {
+  const checks = [
+    ...(await checkDebugger(gdb, context)),
+    checkAttaching(),
+    await checkTmux(context),
+    checkRuntimeFolder(context),
+  ];
+  return { ok: checks.every(({ status }) => status !== 'failed'), checks };
+};
+
+async function checkDebugger(given: string | undefined, context: CallContext): Promise<Check[]> {
+  let gdb: string;
+  try {
+    gdb = findGdb(context.core, given);
+  } catch (error) {
+    return [failed('gdb', DriverError.from(error).message, INSTALL_GDB)];
+  }
+  const banner = await outputOf(gdb, ['-nx', '--version'], context);
+  const version = /^GNU gdb (?:\(.*?\) )?.*?(\d+\.\d+)/.exec(banner)?.[1];
+  if (!version) return [failed('gdb', `${gdb} does not say that it is gdb.`, INSTALL_GDB)];
+  if (parseInt(version) < OLDEST_GDB) return [failed('gdb', `${gdb} is ${version}.`, INSTALL_GDB)];
+  return [
+    ok('gdb', `${version}, ${gdb}`),
+    ...(await Promise.all([checkPython(gdb, context), checkPtrace(gdb, context)])),
+  ];
+}
+
+async function checkPython(gdb: string, context: CallContext): Promise<Check> {
+  // A minimal Python lacks modules that the plugin needs.
+  const probe =
+    'python import sys, json, socket, threading; print("Python", sys.version.split()[0])';
+  const output = await outputOf(gdb, ['-nx', '-batch', '-ex', probe], context);
+  const version = /^Python (3\.\S+)$/m.exec(output)?.[1];
+  return version
+    ? ok('python', version)
+    : failed('python', `gdb cannot run Python: ${lastLine(output)}`, INSTALL_GDB);
+}
+
+/** Only trying tells: seccomp, Yama and security modules can each forbid it. */
+async function checkPtrace(gdb: string, context: CallContext): Promise<Check> {
+  const commands = ['-ex', 'starti', '-ex', 'output $pc != 0'];
+  const output = await outputOf(gdb, ['-nx', '-batch', ...commands, '/bin/sh'], context);
+  if (/^1$/m.test(output)) return ok('ptrace', 'gdb can run a program');
+  return failed(
+    'ptrace',
+    `gdb cannot run a program: ${/.*ptrace.*/i.exec(output)?.[0] ?? lastLine(output)}`,
+    'In a container, add --cap-add=SYS_PTRACE --security-opt seccomp=unconfined. Elsewhere, check kernel.yama.ptrace_scope and SELinux deny_ptrace.',
+  );
+}
+
+function checkAttaching(): Check {
+  const scope = Number(unlessMissing(() => readFileSync(PTRACE_SCOPE, 'utf8')) ?? 0);
+  if (scope === 0 || (scope < 3 && process.getuid?.() === 0))
+    return ok('attach', 'the kernel lets gdb attach to your processes');
+  return {
+    name: 'attach',
+    status: 'warning',
+    detail: `ptrace_scope is ${scope}, so gdb cannot attach to a running process.`,
+    remedy:
+      scope < 3
+        ? 'Run: sudo sysctl kernel.yama.ptrace_scope=0'
+        : 'Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and reboot.',
+  };
+}
+
+async function checkTmux(context: CallContext): Promise<Check> {
+  const { env, cwd } = context.core;
+  const tmux = findExecutable('tmux', env, cwd);
+  const version = tmux && /^tmux (.+)/.exec(await outputOf(tmux, ['-V'], context))?.[1];
+  if (version && !/^([12]\.|3\.[01](\D|$))/.test(version)) return ok('tmux', `${version}, ${tmux}`);
+  const remedy = 'Install tmux 3.2 or later (sudo apt-get install tmux).';
+  if (tmux) return failed('tmux', `${tmux} is ${version ?? 'not working'}.`, remedy);
+  return {
+    name: 'tmux',
+    status: 'warning',
+    detail: 'Not installed. Sessions run on node-pty, and cannot be shown in a terminal.',
+    remedy,
+  };
+}
+
+function checkRuntimeFolder({ core }: CallContext): Check {
+  try {
+    // A session's id has six characters.
+    core.paths.socket('abcdef');
+    return ok('runtime', core.paths.runtime);
+  } catch (error) {
+    const { message, hint } = DriverError.from(error);
+    return failed('runtime', message, hint);
+  }
+}
+
+/** Both streams, however the command ends. */
+function outputOf(file: string, args: string[], { core, signal }: CallContext): Promise<string> {
+  const env = { ...core.env, LC_ALL: 'C', DEBUGINFOD_URLS: '' };
+  return new Promise((resolve) => {
+    execFile(file, args, { env, signal, timeout: PROBE_TIMEOUT_MS }, (error, stdout, stderr) =>
+      resolve([stdout, stderr].join('\n').trim() || (error?.message ?? '')),
+    );
+  });
+}
+
+const lastLine = (text: string) => text.slice(text.lastIndexOf('\n') + 1);
+const ok = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
+
+function failed(name: string, detail: string, remedy?: string): Check {
+  return { name, status: 'failed', detail, remedy };
+}

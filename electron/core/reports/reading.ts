@@ -1,0 +1,48 @@
+import { hasCode, type Excerpt, type Frame } from '../../../protocol';
+import type { Core } from '../core';
+
+/** For a part that a report can do without: not every debugger or state has every part. */
+export async function ifAvailable<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (hasCode(error, 'cancelled', 'internal')) throw error;
+    return undefined;
+  }
+}
+
+/** A failed assertion stops deep in libc; the first frame with source is the one that matters. */
+export async function firstExcerpt(
+  core: Core,
+  session: string,
+  frames: Frame[],
+  radius: number,
+): Promise<Excerpt | undefined> {
+  for (const frame of frames) {
+    if (!frame.file || !frame.line) continue;
+    const start = Math.max(frame.line - radius, 1);
+    const count = frame.line + radius - start + 1;
+    const source = await ifAvailable(
+      core.call('source', { session, file: frame.file, start, count }),
+    );
+    if (source?.lines.length) return { frame, start, lines: source.lines, stale: source.stale };
+  }
+  return undefined;
+}
+
+const MAX_LINE = 200;
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** Numbered lines, with the frame's own marked. */
+export function listExcerpt({ frame, start, lines }: Excerpt): string {
+  const width = String(start + lines.length - 1).length;
+  const listed = lines.map((line, index) => {
+    const number = start + index;
+    const mark = number === frame.line ? '>' : ' ';
+    return `${mark} ${String(number).padStart(width)}  ${clip(line, MAX_LINE)}`.trimEnd();
+  });
+  return listed.join('\n');
+}

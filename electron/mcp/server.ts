@@ -1,0 +1,120 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+  type CallToolResult,
+  type Tool as ListedTool,
+} from '@modelcontextprotocol/sdk/types.js';
+import { readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { DriverError } from '../../protocol';
+import { validate } from '../../protocol/validate';
+import { Core } from '../core/core';
+import { packageFile } from '../core/paths';
+import { oneLine } from '../core/reports/wording';
+import { failure } from './errors';
+import { instructions } from './instructions';
+import { ProgressReporter } from './progress';
+import type { Tool } from './tool';
+import { Conversation, ToolCall } from './toolCall';
+import { tools } from './tools';
+
+interface Options {
+  readOnly: boolean;
+  signal: AbortSignal;
+}
+
+/** Serves until the client closes stdin. Sessions live on, for the person to take over. */
+export async function serve({ readOnly, signal }: Options): Promise<void> {
+  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
+    version: string;
+  };
+  // Our own handlers, because a read-only server must explain the tools that it does not list.
+  const { server } = new McpServer(
+    { name: 'gdb-driver', version },
+    { instructions: instructions(readOnly) },
+  );
+  server.registerCapabilities({ tools: {} });
+  let conversation: Conversation | undefined;
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.filter(({ effect }) => !readOnly || effect === 'read').map(describeTool),
+  }));
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+    const tool = tools.find(({ name }) => name === params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    const name = oneLine(server.getClientVersion()?.name || 'agent').slice(0, 100);
+    conversation ??= new Conversation(new Core({ author: { kind: 'agent', name }, readOnly }));
+
+    const progressToken = params._meta?.progressToken;
+    const reporter =
+      progressToken === undefined
+        ? undefined
+        : new ProgressReporter((progress, message) => {
+            const params = { progressToken, progress, message };
+            extra.sendNotification({ method: 'notifications/progress', params }).catch(() => {});
+          });
+    const call = new ToolCall(conversation, extra.signal, reporter?.report);
+    return runTool(tool, params.arguments, call).finally(() => reporter?.stop());
+  });
+
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => {
+    server.onclose = () => resolve(undefined);
+    process.stdin.once('end', resolve);
+    signal.addEventListener('abort', resolve);
+  });
+  await server.close();
+  conversation?.core.dispose();
+}
+
+async function runTool(tool: Tool, given: unknown, call: ToolCall): Promise<CallToolResult> {
+  try {
+    if (call.core.readOnly && tool.effect !== 'read')
+      throw new DriverError('read_only', `${tool.name} is refused: this server is read-only.`);
+    const input = validate(tool.name, { ...tool, summary: tool.title }, given);
+    const { text, data } = await tool.run(input, call);
+    return { content: [{ type: 'text', text }], structuredContent: data };
+  } catch (error) {
+    return failure(DriverError.from(error));
+  }
+}
+
+function describeTool({ name, title, description, effect, params, result }: Tool): ListedTool {
+  return {
+    name,
+    title,
+    description,
+    inputSchema: toJsonSchema(params, 'input'),
+    outputSchema: toJsonSchema(result, 'output'),
+    annotations: {
+      readOnlyHint: effect === 'read',
+      destructiveHint: effect === 'destructive',
+      // The debugged program can do anything once it runs.
+      openWorldHint: effect !== 'read',
+    },
+  };
+}
+
+/** Every schema takes room in the model's context, so what tells it nothing is left out. */
+function toJsonSchema(schema: z.ZodObject, io: 'input' | 'output'): ListedTool['inputSchema'] {
+  const json = z.toJSONSchema(schema, {
+    io,
+    target: 'draft-7',
+    override: ({ jsonSchema }) => {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      // Results may gain fields.
+      if (io === 'output' && jsonSchema.additionalProperties === false)
+        delete jsonSchema.additionalProperties;
+      delete jsonSchema.pattern;
+      delete jsonSchema.id;
+    },
+  });
+  delete json.$schema;
+  return json as ListedTool['inputSchema'];
+}

@@ -1,0 +1,14 @@
+import type { Tool } from '../tool';
+import { breakpoint } from './breakpoint';
+import { evaluate } from './evaluate';
+import { inspect } from './inspect';
+import { command, resume, trace, wait } from './running';
+import { attach, launch, processes, status, stop } from './sessions';
+import { keys, output, screen } from './terminal';
+
+export const tools: Tool[] = [
+  ...[status, launch, attach, processes],
+  ...[breakpoint, resume, wait, trace],
+  ...[evaluate, inspect, command],
+  ...[keys, screen, output, stop],
+];
