@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DriverError, type Params } from '../../../protocol';
+import { DriverError, type Breakpoint, type Params } from '../../../protocol';
 import { formatBreakpoint } from '../../cli/format';
 import { clip } from '../../core/reports/reading';
 import { fitting, REPLY_CHARS } from '../budget';
@@ -52,7 +52,7 @@ export const breakpoint = tool({
     const session = call.choose(selector);
     await startListening(call, session);
     const changed = await call.method(method, { session, ...params } as Params<typeof method>);
-    const made = 'number' in changed ? changed : undefined;
+    const made = action === 'delete' ? undefined : (changed as Breakpoint);
     const listed = await listBreakpoints(call, session);
     const set = made && listed.length === 0 ? [formatBreakpoint(made)] : listed;
     const note = made?.pending

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DriverError, type Params } from '../../../protocol';
+import type { Params } from '../../../protocol';
 import { text } from '../../../protocol/define';
 import { readEvents } from '../../core/reports/events';
 import { clip } from '../../core/reports/reading';
@@ -133,12 +133,6 @@ export const command = tool({
   params: { session, text: paramsOf('command').text, timeout: patience },
   result: Context.partial().extend({ printed: text("The command's output") }),
   async run({ session: selector, ...params }, call) {
-    if (/^\s*drive\s+take-control/m.test(params.text))
-      throw new DriverError(
-        'unsupported',
-        'That command gives control to the terminal.',
-        'Ask the person to take it.',
-      );
     const session = call.choose(selector);
     await startListening(call, session);
     const { output, timedOut, stop } = await call.method('command', { session, ...params });
