@@ -131,7 +131,16 @@ export type WalkSample = z.infer<typeof WalkSample>;
 
 export const LoopFrame = Frame.extend({
   loops: z
-    .array(z.object({ line: z.int(), iteration: natural('Counted from 1') }))
+    .array(
+      z.object({
+        line: z.int(),
+        iteration: natural('Counted from 1'),
+        counters: z
+          .record(z.string(), z.string())
+          .optional()
+          .describe('The integers that its line names'),
+      }),
+    )
     .optional()
     .describe('The loops that it is in, outermost first'),
 }).meta({ id: 'LoopFrame' });

@@ -105,8 +105,7 @@ async function whoIsBehind(
     core.call('flow', { session: sessions[side] }, { signal }),
   );
   const place = stacks.right[0]!;
-  const line =
-    sources.partner('right', place) ?? (sources.changeAt('right', place) ? undefined : place.line);
+  const line = sources.partner('right', place);
   const indicesOf = (lines: number[], wanted?: number) =>
     lines.flatMap((each, index) => (each === wanted ? index : []));
   const occurrence = indicesOf(flows.right.lines, place.line).indexOf(flows.right.index);

@@ -1,5 +1,6 @@
 import {
   DriverError,
+  hasCode,
   type Params,
   type Result,
   type WalkPosition,
@@ -35,6 +36,7 @@ export class Side {
   private readonly pins: { address: string; length: number }[] = [];
   private batch = FIRST_BATCH;
   private wasInterrupted = false;
+  private wasRun = false;
 
   constructor(
     private readonly core: Core,
@@ -54,7 +56,20 @@ export class Side {
   async walkTo(moves: number, options: WalkOptions): Promise<Result<'walkTo'>> {
     const { session, refinements: refine, pins, checkpoint, signal } = this;
     const params = { ...options, session, moves, refine, pins, checkpoint, timeout: NO_TIMEOUT_S };
-    const result = await this.core.call('walkTo', params, { signal });
+    const result = await this.core.call('walkTo', params, { signal }).catch((error: unknown) => {
+      // A session that was refused still has the person's own program.
+      this.wasRun ||= !hasCode(
+        error,
+        'unsupported',
+        'bad_program',
+        'running',
+        'controlled',
+        'waiting',
+        'busy',
+      );
+      throw error;
+    });
+    this.wasRun = true;
     this.mirror = new Mirror();
     this.queue = result.sample ? [result.sample] : [];
     this.batch = FIRST_BATCH;
@@ -80,6 +95,17 @@ export class Side {
   async interrupt(): Promise<void> {
     this.wasInterrupted = true;
     await this.core.call('interrupt', { session: this.session }, { signal: this.signal });
+  }
+
+  /** A run of the search writes to a terminal that nobody sees, so it is not left to the person. */
+  async abandon(): Promise<void> {
+    const { core, session } = this;
+    try {
+      if (!this.wasRun || (await core.call('interrupt', { session })).target !== 'paused') return;
+      await core.call('kill', { session });
+    } catch {
+      // Whatever ended the search has more to say than this.
+    }
   }
 
   take(): WalkSample {

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { codeLines, LineMap, type Change, type NumberedLine } from './lineMap';
-import { each, SIDES, type Pair, type SideName } from './pair';
+import { codeLines, LineMap, type NumberedLine } from './lineMap';
+import { each, other, SIDES, type Pair, type SideName } from './pair';
 
 export interface Place {
   function: string;
   file?: string;
   line?: number;
-  /** Each line of the function with a digest of its code. */
+  /** Each line of the function that has code, with a digest of that code. */
   outline?: number[][];
 }
 
@@ -18,17 +18,15 @@ export type Relation = 'same' | 'within' | 'apart';
 export class Sources {
   private readonly texts = new Map<string, string | undefined>();
   private readonly byFiles = new Map<string, LineMap | undefined>();
-  private readonly maps = each(() => new Map<string, LineMap | undefined>());
+  /** By file, or by function where the map comes from its code. */
+  private readonly maps = each(() => new Map<string, LineMap>());
   private readonly outlines = each(() => new Map<string, number[][]>());
+  /** Each function's namesake on the other side. */
+  private readonly twins = each(() => new Map<string, string>());
 
   constructor(private readonly onFilesPaired?: (files: Pair<string>) => void) {}
 
-  text(file: string): string | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readSource(file));
-    return this.texts.get(file);
-  }
-
-  line({ file, line }: Place): string | undefined {
+  line({ file, line }: Omit<Place, 'function'>): string | undefined {
     return file && line ? this.text(file)?.split('\n', line)[line - 1]?.trim() : undefined;
   }
 
@@ -43,7 +41,9 @@ export class Sources {
       this.onFilesPaired?.(files);
       const { left, right } = each((side) => this.text(files[side]));
       const lines = left && right && { left: codeLines(left), right: codeLines(right) };
-      this.byFiles.set(key, lines ? LineMap.between(lines) : undefined);
+      const map = lines ? LineMap.between(lines) : undefined;
+      this.byFiles.set(key, map);
+      if (map) for (const side of SIDES) this.maps[side].set(files[side], map);
     }
     return this.byFiles.get(key);
   }
@@ -53,25 +53,37 @@ export class Sources {
     const isOneFunction = nameOf(left) === nameOf(right);
     if (!left.file || !right.file) return isOneFunction ? 'same' : 'apart';
     if (!isOneFunction && basename(left.file) !== basename(right.file)) return 'apart';
-    const files = { left: left.file, right: right.file };
-    const map = this.ofFiles(files) ?? (isOneFunction ? this.ofCode(places) : undefined);
-    if (!map) return isOneFunction && left.line === right.line ? 'same' : 'apart';
-    for (const side of SIDES) {
-      this.maps[side].set(map === this.ofFiles(files) ? files[side] : keyOf(places[side]), map);
+    const ofFiles = this.ofFiles({ left: left.file, right: right.file });
+    const map = ofFiles ?? (isOneFunction ? this.ofCode(places) : undefined);
+    if (isOneFunction) {
+      for (const side of SIDES)
+        this.twins[side].set(keyOf(places[side]), keyOf(places[other(side)]));
     }
+    if (!map) return isOneFunction && left.line === right.line ? 'same' : 'apart';
     if (map.partner('left', left.line!) === right.line) return 'same';
     const change = map.changeAt('left', left.line!);
     const isRewritten = change && change.left.length !== change.right.length;
     return isRewritten && change === map.changeAt('right', right.line!) ? 'within' : 'apart';
   }
 
-  changeAt(side: SideName, place?: Place): Change | undefined {
-    return place && this.mapAt(side, place)?.changeAt(side, place.line!);
+  /** The line was edited or added, or the other build has no code for it. */
+  isChanged(side: SideName, place?: Place): boolean {
+    if (!place) return false;
+    if (this.mapAt(side, place)?.changeAt(side, place.line!)) return true;
+    const twin = this.outlines[other(side)].get(this.twins[side].get(keyOf(place)) ?? '');
+    const partner = this.partner(side, place);
+    return twin !== undefined && !twin.some(([line]) => line === partner);
   }
 
-  /** The other side's line for this one. */
+  /** The other side's number for this line. */
   partner(side: SideName, place: Place): number | undefined {
-    return this.mapAt(side, place)?.partner(side, place.line!);
+    const map = this.mapAt(side, place);
+    return map ? map.partner(side, place.line!) : place.line;
+  }
+
+  private text(file: string): string | undefined {
+    if (!this.texts.has(file)) this.texts.set(file, readSource(file));
+    return this.texts.get(file);
   }
 
   private mapAt(side: SideName, place: Place): LineMap | undefined {
@@ -83,11 +95,16 @@ export class Sources {
     const known = this.maps.left.get(keyOf(places.left));
     const { left, right } = each((side) => this.outlines[side].get(keyOf(places[side])));
     if (known || !left || !right) return known;
-    const offsets = (outline: number[][]) => outline.map(([line]) => line! - outline[0]![0]!);
-    const isOnlyMoved = String(offsets(left)) === String(offsets(right));
+    const span = (outline: number[][]) => `${outline[0]?.[0]}-${outline.at(-1)?.[0]}`;
+    if (span(left) === span(right)) return undefined;
+    const offsets = (outline: number[][]) =>
+      outline.map(([line]) => line! - outline[0]![0]!).join();
+    const isOnlyMoved = offsets(left) === offsets(right);
     const lines = (outline: number[][]) =>
       outline.map(([line, digest], index): NumberedLine => [line!, isOnlyMoved ? index : digest!]);
-    return LineMap.between({ left: lines(left), right: lines(right) });
+    const map = LineMap.between({ left: lines(left), right: lines(right) });
+    if (map) for (const side of SIDES) this.maps[side].set(keyOf(places[side]), map);
+    return map;
   }
 }
 

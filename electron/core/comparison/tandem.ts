@@ -127,7 +127,7 @@ export class Tandem {
     if (stride.ends.left || stride.ends.right) return [];
     const relation = this.relation();
     const wasInChange = (side: SideName) =>
-      this.sources.changeAt(side, stride.last[side]?.position);
+      this.sources.isChanged(side, stride.last[side]?.position);
     if (relation === 'same') return [];
     if (relation === 'within') return SIDES.some(wasInChange) ? [...SIDES] : [];
     const movers = this.onChangedLines();
@@ -181,7 +181,7 @@ export class Tandem {
   }
 
   private onChangedLines(): SideName[] {
-    return SIDES.filter((side) => this.sources.changeAt(side, this.sides[side].sample.position));
+    return SIDES.filter((side) => this.sources.isChanged(side, this.sides[side].sample.position));
   }
 
   /** Fetches more samples, and interrupts a side that takes too long over a move. */

@@ -13,6 +13,8 @@ export type Verdict = Pick<
 > & {
   /** Where to leave the two programs. */
   marks?: Pair<Mark>;
+  /** The line is a global's declaration, which no frame executes. */
+  isDeclaration?: boolean;
 };
 
 const frameAt = ({ position }: Mark): LoopFrame | undefined =>
@@ -127,5 +129,6 @@ function blameInitialiser(differences: Found[], tandem: Tandem): Verdict {
     ...frames,
     differences: differences.map(toDifference),
     marks: each(() => ({ moves: 0 })),
+    isDeclaration: true,
   };
 }

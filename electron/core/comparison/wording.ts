@@ -16,7 +16,9 @@ export function describeEnd({ exitCode, signal, frames }: WalkEnd): string {
 }
 
 export function describeLoops({ loops = [] }: LoopFrame): string {
-  return loops
-    .map((loop) => `iteration ${loop.iteration} of the loop at line ${loop.line}`)
-    .join(', ');
+  const described = loops.map(({ iteration, line, counters = {} }) => {
+    const values = Object.entries(counters).map(([name, value]) => `${name} = ${value}`);
+    return `iteration ${iteration} of the loop at line ${line}${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
+  });
+  return described.join(', ');
 }

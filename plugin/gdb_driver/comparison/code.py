@@ -50,6 +50,7 @@ class Code:
         self.extent = Stretch(block.start, block.end)
         self._jumps: list[tuple[Stretch, int]] = []
         self._calls: list[tuple[int, int]] = []
+        self._calling_lines: set[int | None] = set()
         self._returns: list[int] = []
         self._lines: dict[int, Line] = {}
         self.line_starts: list[int] = []
@@ -78,6 +79,9 @@ class Code:
                 any(stretch.holds(loop.start) and loop.end <= stretch.end for loop in self.loops),
             )
         return self._lines[index]
+
+    def makes_calls(self, line: int) -> bool:
+        return not self.line_starts or line in self._calling_lines
 
     def loop_around(self, *pcs: int) -> Stretch | None:
         """The innermost loop that holds them all."""
@@ -109,6 +113,7 @@ class Code:
             to = int(branch["target"] or "0", 16)
             if branch["call"]:
                 self._calls.append((pc, to))
+                self._calling_lines.add(line)
             elif branch["exit"]:
                 self._returns.append(pc)
             elif to:

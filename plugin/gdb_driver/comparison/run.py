@@ -33,6 +33,7 @@ _SETTINGS = {
     "backtrace past-main": True,
     "backtrace limit": None,
     "step-mode": False,
+    "breakpoint always-inserted": True,
     "follow-fork-mode": "parent",
     "input-radix": 10,
 }

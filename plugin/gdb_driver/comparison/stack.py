@@ -65,7 +65,7 @@ class Call:
         if self.lapped:
             self.laps[self.lapped] = self.laps.get(self.lapped, 0) + 1
 
-    def describe(self, level: int) -> Json:
+    def describe(self) -> Json:
         around = [loop for loop in reversed(self.code.loops) if loop.holds(self.pc)]
         loops = [
             {"line": self.code.loop_line(loop), "iteration": self.laps.get(loop, 0) + 1}
@@ -74,7 +74,7 @@ class Call:
         ]
         file, line = self.place
         return compact(
-            level=level,
+            level=self.frame.level(),
             function=self.frame.name() or self.code.name,
             file=file,
             line=line,
@@ -130,7 +130,7 @@ class Stack:
         return "call" if entered else "line" if self.top is before else "return"
 
     def describe(self, count: int) -> list[Json]:
-        return [call.describe(level) for level, call in zip(range(count), reversed(self.calls))]
+        return [call.describe() for call in reversed(self.calls[-count:])]
 
 
 def real_frame() -> gdb.Frame:

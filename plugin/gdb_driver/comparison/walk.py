@@ -121,7 +121,7 @@ class Walk:
             self._opened.pop(call.id, None)
         is_eager = call.recursive and self.moves < self._eager_until
         enter = self._exhaustive or is_eager or call.id in self._opened
-        self.coarse = not enter
+        self.coarse = not enter and call.code.makes_calls(line)
         self._stepper.line(call, enter)
         return self._arrive()
 
