@@ -1,0 +1,97 @@
+import { plainText } from '../output/plainText';
+
+const NEWLINE = 0x0a;
+/** How much of an unfinished line is kept back, because a prompt may be on it. */
+const MAX_HELD = 16_384;
+
+export type Token =
+  | { kind: 'output'; bytes: Buffer }
+  /** `offset` is where the prompt starts, and so where the output before it ends. */
+  | { kind: 'prompt'; offset: number }
+  /** The prompt's line has ended. It has no `typed` if the prompt was wiped off it first. */
+  | { kind: 'entered'; typed?: string; bytes: Buffer; offset: number };
+
+/**
+ * Cuts a debugger's output at its prompts. A marked prompt is certain wherever it stands, however
+ * the bytes arrive. An unmarked one only counts on the last line, when the caller says so.
+ */
+export class PromptParser {
+  atPrompt = false;
+  private marked?: string;
+  private held: Buffer = Buffer.alloc(0);
+  /** The offset of the first held byte. */
+  private offset = 0;
+
+  constructor(private readonly unmarked: RegExp) {}
+
+  /** The line that the cursor is on. */
+  get cursorLine(): string {
+    return lineText(this.held);
+  }
+
+  /** What stands after the prompt, not yet entered. */
+  get halfTyped(): string {
+    return (this.atPrompt && this.afterPrompt(this.cursorLine)) || '';
+  }
+
+  /** The output ends in what may be an unmarked prompt. */
+  get mayBeAtPrompt(): boolean {
+    return !this.marked && !this.atPrompt && this.unmarked.test(this.cursorLine);
+  }
+
+  /** From now on, only this text is a prompt. */
+  mark(prompt: string): void {
+    this.marked = prompt;
+  }
+
+  push(bytes: Buffer, offset: number): Token[] {
+    this.offset = offset - this.held.length;
+    this.held = Buffer.concat([this.held, bytes]);
+    const tokens: Token[] = [];
+    for (let token; (token = this.atPrompt ? this.nextEntered() : this.nextOutput());)
+      tokens.push(token);
+    return tokens;
+  }
+
+  /** Takes the cursor's line for a prompt, on evidence that the bytes do not hold. */
+  assumePrompt(): Token {
+    this.atPrompt = true;
+    return { kind: 'prompt', offset: this.offset };
+  }
+
+  private nextEntered(): Token | undefined {
+    const end = this.held.indexOf(NEWLINE) + 1;
+    if (end === 0 && this.held.length <= 4 * MAX_HELD) return undefined;
+    const bytes = this.take(end || this.held.length - MAX_HELD);
+    this.atPrompt = false;
+    const typed = end === 0 ? undefined : this.afterPrompt(lineText(bytes))?.trim();
+    return { kind: 'entered', typed, bytes, offset: this.offset };
+  }
+
+  private nextOutput(): Token | undefined {
+    const prompt = this.marked ? this.held.indexOf(this.marked) : -1;
+    if (prompt === 0) return this.assumePrompt();
+    const certain = Math.max(this.held.lastIndexOf(NEWLINE) + 1, this.held.length - MAX_HELD);
+    const length = prompt > 0 ? prompt : certain;
+    return length > 0 ? { kind: 'output', bytes: this.take(length) } : undefined;
+  }
+
+  private afterPrompt(line: string): string | undefined {
+    const prompt = this.marked ?? this.unmarked.exec(line)?.[0];
+    const at = prompt === undefined ? -1 : line.indexOf(prompt);
+    return at < 0 ? undefined : line.slice(at + prompt!.length);
+  }
+
+  private take(length: number): Buffer {
+    const taken = this.held.subarray(0, length);
+    this.held = this.held.subarray(length);
+    this.offset += length;
+    return taken;
+  }
+}
+
+/** readline wraps a long line with a space and a return, and libedit wipes one with "erase below". */
+export function lineText(bytes: Buffer): string {
+  const raw = bytes.toString().replace(/\r*\n$/, '');
+  return plainText(raw.replace(/ \r(?=[ -~])/g, '').replaceAll('\x1b[J', '\x1b[K'));
+}
