@@ -1,6 +1,8 @@
 // Bundles each file of electron/entries, the Electron shell and the renderer into dist/.
+// With --no-renderer, it builds only what the CLI and the integration tests need.
 import { build } from 'esbuild';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { coreMethods, debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
 
@@ -13,7 +15,7 @@ writeFileSync(
 );
 
 await build({
-  entryPoints: [...entries, 'electron/main.ts', 'electron/preload.ts'].filter(existsSync),
+  entryPoints: [...entries, 'electron/main.ts', 'electron/preload.ts'],
   entryNames: '[name]',
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
@@ -27,7 +29,11 @@ await build({
   logLevel: 'warning',
 });
 
-if (!process.argv.includes('--no-renderer') && existsSync('vite.config.ts')) {
+if (!process.argv.includes('--no-renderer')) {
+  execFileSync('npx', ['tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' });
+  // The typings describe a CommonJS bundle, and their imports have no extensions.
+  writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
+
   const vite = await import('vite');
   await vite.build({ logLevel: 'warn' });
 }

@@ -165,5 +165,5 @@ def on_load(objfile: gdb.Objfile) -> None:
     """Notes the program's age as it is loaded, so that a client can tell stale source."""
     stops.note_change("symbols")
     path = objfile.filename
-    if path and path == gdb.current_progspace().filename and os.path.exists(path):
+    if path and path == target.program() and os.path.exists(path):
         record.update(programTime=os.stat(path).st_mtime * 1000)

@@ -159,7 +159,8 @@ def _has_main() -> bool:
 
 
 def _prepare_launch() -> None:
-    if target.connection() == "remote" and gdb.selected_inferior().connection.type == "remote":
+    connection = gdb.selected_inferior().connection
+    if connection and connection.type == "remote":
         raise DriverError(
             "unsupported",
             "A gdbserver has already started its program, and cannot start it again.",

@@ -34,5 +34,5 @@ def local_pid() -> int | None:
 
 
 def program() -> str | None:
-    path = gdb.current_progspace().filename
+    path = gdb.selected_inferior().progspace.filename
     return path[len("target:") :] if path and path.startswith("target:") else path
