@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DriverError, type PaneName } from '../../../protocol';
 import { errnoOf } from '../files';
 import type { Env, Paths } from '../paths';
-import { readStat } from '../processIdentity';
+import { isAlive, readStat } from '../processIdentity';
 import { briefly } from './briefly';
 import { INTACT_FILE, PID_FILE, spoolCap, writerScript } from './writer';
 
@@ -127,7 +127,8 @@ export class Spool {
   async flushed(): Promise<void> {
     await briefly(2000, () => {
       const pid = this.writerPid();
-      return pid === undefined ? this.writeFailed || !fs.existsSync(this.folder) : isIdle(pid);
+      if (pid === undefined) return this.writeFailed || !fs.existsSync(this.folder);
+      return !isAlive({ pid }) || isIdle(pid);
     });
   }
 
@@ -166,13 +167,13 @@ export class Spool {
 }
 
 /** Handing the writer a byte makes its dd runnable at once, so a sleeping dd has none in hand. */
-function isIdle(writer: number): boolean {
+function isIdle(pid: number): boolean {
   const children = unlessMissing(() =>
-    fs.readFileSync(`/proc/${writer}/task/${writer}/children`, 'utf8'),
+    fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'),
   );
-  if (children === undefined || readStat(writer)?.state === 'Z') return true;
-  const copier = readStat(parseInt(children));
-  return copier?.name === 'dd' && copier.state === 'S';
+  if (children) return isIdle(parseInt(children));
+  const stat = readStat(pid);
+  return stat?.name === 'dd' && stat.state === 'S';
 }
 
 function readRange(path: string, start: number, end: number): Buffer | undefined {

@@ -131,7 +131,8 @@ async function answer(socket: Socket, handlers: Handlers, line: string): Promise
     reply.id = request.id;
     if (!Object.hasOwn(handlers, request.method))
       throw new DriverError('unknown_method', `A terminal holder cannot ${request.method}.`);
-    reply.result = await handlers[request.method](request.params);
+    const handler: (params: never) => unknown = handlers[request.method];
+    reply.result = await handler(request.params);
   } catch (error) {
     reply.error = DriverError.from(error);
   }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { DriverError } from '../../../../protocol';
 import { Connection } from '../../connection';
+import { withoutInheritedFiles } from '../../inheritedFiles';
 import { packageFile, type Env } from '../../paths';
 import type { HolderMethod, HolderParams, HolderResult, MirrorEvent } from './holderProtocol';
 
@@ -47,7 +48,12 @@ export class HolderClient {
 
 /** Starts a holder. It leaves again if it has no command to hold by the time of `release`. */
 export function startHolder(socket: string, env: Env): Promise<{ pid: number; release(): void }> {
-  const child = spawn(process.execPath, [packageFile('dist/ptyHolder.cjs'), socket], {
+  const [file, ...args] = withoutInheritedFiles([
+    process.execPath,
+    packageFile('dist/ptyHolder.cjs'),
+    socket,
+  ]);
+  const child = spawn(file, args, {
     env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     cwd: '/',
     detached: true,

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { DriverError } from '../../../../protocol';
 import { findExecutable } from '../../executables';
+import { withoutInheritedFiles } from '../../inheritedFiles';
 import type { Env } from '../../paths';
 import type { HostContext } from '../host';
 import { Marks } from './marks';
@@ -47,7 +48,7 @@ export class TmuxServer {
 
   /** Runs the commands with no pane output between them, and stops at the first that fails. */
   run(commands: Command[], input?: Uint8Array): Promise<string> {
-    const [tmux, ...flags] = this.client;
+    const [tmux, ...flags] = withoutInheritedFiles(this.client);
     // tmux takes a semicolon at the end of any argument for the end of the command.
     const words = commands.flatMap((command) => [
       ';',
