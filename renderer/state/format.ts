@@ -9,6 +9,12 @@ export function placeOf({ file, line, library, pc }: Partial<Frame>): string {
   return library ? baseName(library) : (pc ?? '');
 }
 
+/** A C string's value is its address and then its text; people look for the text. */
+export function splitString(value: string): { text: string; address?: string } {
+  const [, address, text = value] = /^(0x[0-9a-f]+) (?:<[^"]*> )?(\w*".*)$/s.exec(value) ?? [];
+  return { text, address };
+}
+
 export const nameOf = ({ kind, name }: Author): string => name || kind;
 
 export const countOf = (count: number, noun: string): string =>

@@ -40,12 +40,16 @@ function perform(session: Session, { method, reverse }: Step): Promise<Stop | un
 
 async function drain(session: Session, queue: Step[]): Promise<void> {
   queues.set(session, queue);
+  // A step that waits behind a long `continue` would fire, unexpected, at some later breakpoint.
+  const unsubscribe = session.store.subscribe(({ lingering, stepping }) => {
+    if (lingering && !stepping) queue.length = 0;
+  });
   for (let step = queue.shift(); step; step = queue.shift()) {
-    // Only real steps take a queue: one behind `continue` would fire at some later breakpoint.
     session.update({ stepping: step.method !== 'continue' });
     const stop = await perform(session, step);
     if (stop?.target !== 'paused' || ENDS_QUEUE.includes(stop.reason)) break;
   }
+  unsubscribe();
   queues.delete(session);
   session.update({ stepping: false });
 }

@@ -5,8 +5,6 @@ import { savePreferences, usePreferences } from '../state/preferences';
 import { toast } from '../state/toasts';
 import { defaultLayout } from './defaultLayout';
 
-const SAVE_DELAY_MS = 400;
-
 /** Docks start afresh when this grows. */
 export const useLayoutResets = create(() => 0);
 
@@ -34,17 +32,14 @@ export function restoreLayout(api: DockviewApi, panels: Panel[], narrow: boolean
 
 /** Returns how to stop. */
 export function keepLayoutSaved(api: DockviewApi, name: string): () => void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const save = () =>
-    savePreferences({ layout: { ...usePreferences.getState().layout, [name]: api.toJSON() } });
   const listener = api.onDidLayoutChange(() => {
-    clearTimeout(timer);
-    timer = setTimeout(save, SAVE_DELAY_MS);
+    const { layout } = usePreferences.getState();
+    // The active group follows every click, and is not worth a write.
+    const arrangement = { ...api.toJSON(), activeGroup: undefined };
+    if (JSON.stringify(arrangement) === JSON.stringify(layout[name])) return;
+    savePreferences({ layout: { ...layout, [name]: arrangement } });
   });
-  return () => {
-    clearTimeout(timer);
-    listener.dispose();
-  };
+  return () => listener.dispose();
 }
 
 /** A closed panel comes back beside the others of its area. */

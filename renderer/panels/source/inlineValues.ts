@@ -1,6 +1,7 @@
 import { StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType, type DecorationSet } from '@codemirror/view';
 import type { Value } from '../../../protocol';
+import { splitString } from '../../state/format';
 
 const LINES_ABOVE = 60;
 const LONGEST_VALUE = 36;
@@ -54,7 +55,10 @@ function notesOf(doc: Text, current: number, variables: Value[]): DecorationSet 
       unplaced.delete(name);
       if (!error)
         notes.push(
-          Decoration.widget({ widget: new Note(`${name} = ${clip(value)}`), side: 1 }).range(to),
+          Decoration.widget({
+            widget: new Note(`${name} = ${clip(splitString(value).text)}`),
+            side: 1,
+          }).range(to),
         );
     }
     if (FUNCTION_START.test(text)) break;

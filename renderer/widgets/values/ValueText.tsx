@@ -1,6 +1,7 @@
 import { memo } from 'react';
 import type { Value } from '../../../protocol';
-import { LinkedText } from '../AddressLink';
+import { splitString } from '../../state/format';
+import { AddressLink, LinkedText } from '../AddressLink';
 import { classes } from '../classes';
 
 interface ValueTextProps extends Pick<Value, 'value' | 'kind' | 'error'> {
@@ -9,19 +10,21 @@ interface ValueTextProps extends Pick<Value, 'value' | 'kind' | 'error'> {
 }
 
 export const ValueText = memo(function ValueText({ value, kind, error, was }: ValueTextProps) {
-  const text = value || error;
+  const { text, address } = splitString(value || (error ?? ''));
   const unavailable = !!error || value === '<optimized out>';
-  const notes = [text, error !== text && error, was !== undefined && `Was ${was}`].filter(Boolean);
+  const changed = !!was && !unavailable;
+  const notes = [value, error, changed && `Was ${was}`].filter(Boolean);
   return (
     <span
       className={classes(
         'value-text truncate',
         `value-${unavailable ? 'unavailable' : kind}`,
-        was !== undefined && 'changed',
+        changed && 'changed',
       )}
       title={notes.join('\n')}
     >
-      {kind === 'pointer' || kind === 'function' ? <LinkedText text={value} /> : text}
+      {kind === 'pointer' || kind === 'function' ? <LinkedText text={text} /> : text}
+      {address && <AddressLink className="string-address" address={address} to="memory" />}
     </span>
   );
 });
