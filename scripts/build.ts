@@ -25,6 +25,7 @@ await build({
   // The oldest Electron that we test on has Node 18 and loads only CommonJS.
   format: 'cjs',
   target: 'node18',
+  define: { 'import.meta.dirname': '__dirname' },
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 });

@@ -80,7 +80,7 @@ function privateFolder(path: string): string {
 
 /** A file of this package. Other programs must read it, so it is never inside the asar archive. */
 export function packageFile(...parts: string[]): string {
-  let root = __dirname;
+  let root = import.meta.dirname;
   while (!existsSync(join(root, 'plugin/driver.py')) && root !== dirname(root))
     root = dirname(root);
   return join(root.replace(/\.asar$/, '.asar.unpacked'), ...parts);

@@ -10,6 +10,7 @@ import {
 } from '../../protocol';
 import { Connection, Disconnected, type RequestOptions } from './connection';
 import type { Terminal } from './hosts/host';
+import { briefly } from './output/briefly';
 import type { Env, Paths } from './paths';
 import { isAlive } from './processIdentity';
 import { questionOnLine } from './question';
@@ -17,6 +18,7 @@ import type { DebuggerRecord, Registry, SessionRecord } from './registry';
 
 /** How long a request goes unanswered before we check that the debugger answers at all. */
 const SUSPICION_MS = 400;
+const HOLDER_EXIT_MS = 2000;
 
 export interface SessionContext {
   readonly env: Env;
@@ -56,6 +58,14 @@ export class Session {
     return !this.id.startsWith('/');
   }
 
+  /** A debugger whose holder was killed may live on, but can no longer be driven. */
+  get isDead(): boolean {
+    const server = this.debuggerRecord?.process;
+    return (
+      !this.alive || (this.record.adapter !== 'gdb' && server !== undefined && !isAlive(server))
+    );
+  }
+
   get connected(): boolean {
     return this.connection?.open ?? false;
   }
@@ -83,7 +93,7 @@ export class Session {
     } catch (error) {
       if (method === 'state' && hasCode(error, 'waiting'))
         return this.frozenState(error) as Result<M>;
-      throw error instanceof Disconnected ? this.whyGone() : error;
+      throw error instanceof Disconnected ? await this.whyGone() : error;
     } finally {
       clearTimeout(watchdog);
       options.signal?.removeEventListener('abort', forward);
@@ -102,7 +112,7 @@ export class Session {
       return { seq, closed: connection.closed, close: () => connection.close() };
     } catch (error) {
       connection.close();
-      throw error instanceof Disconnected ? this.whyGone() : error;
+      throw error instanceof Disconnected ? await this.whyGone() : error;
     }
   }
 
@@ -146,6 +156,15 @@ export class Session {
   async refine(question: Question | undefined): Promise<Question | undefined> {
     if (question?.cause !== 'question' || question.text) return question;
     return (await this.questionOnScreen(false)) ?? question;
+  }
+
+  /** For a session that no longer answers. */
+  async howItEnded(): Promise<'ended' | 'failed'> {
+    const server = this.debuggerRecord?.process;
+    // A holder writes its last record just after its debugger exits.
+    if (server && !this.alive) await briefly(HOLDER_EXIT_MS, () => !isAlive(server));
+    const isRemoved = !this.context.registry.read(this.id);
+    return !this.record.sock || isRemoved || this.debuggerRecord?.ended ? 'ended' : 'failed';
   }
 
   disconnect(): void {
@@ -193,9 +212,8 @@ export class Session {
     return { state: 'waiting', question, target: child || attached ? 'paused' : 'none' };
   }
 
-  private whyGone(): DriverError {
-    const served = this.debuggerRecord;
-    if (served?.ended || !this.context.registry.read(this.id)) {
+  private async whyGone(): Promise<DriverError> {
+    if ((await this.howItEnded()) === 'ended') {
       return new DriverError(
         'ended',
         `Session ${this.id} has ended.`,
@@ -203,7 +221,7 @@ export class Session {
         { state: 'ended' },
       );
     }
-    if (!served && this.alive) {
+    if (!this.debuggerRecord && this.alive) {
       return new DriverError(
         'busy',
         `Session ${this.id} is still starting.`,
@@ -211,10 +229,11 @@ export class Session {
         { state: 'starting' },
       );
     }
+    const remedy = this.record.launch ? 'restart` brings it back' : 'stop` removes it';
     return new DriverError(
       'failed',
       `Session ${this.id} has failed: its debugger died.`,
-      '`drive status` shows its last output, and `drive restart` brings it back.',
+      `\`drive status\` shows its last output, and \`drive ${remedy}.`,
       { state: 'failed' },
     );
   }

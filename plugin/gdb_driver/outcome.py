@@ -21,7 +21,8 @@ _HINTS = {
     "Undefined command": "`drive cmd help` lists gdb's commands.",
     "ptrace: Operation not permitted": "`drive doctor` shows how to allow attaching.",
     "outermost frame": "There is no caller to return to: use continue.",
-    "does not support reverse": "Start recording first, with `drive record`.",
+    "Unknown syscall name": "If this gdb has no table of system calls, give the number.",
+    "Reverse execution is not": "To step backwards, first start `drive record`.",
     "does not support this command": "To step backwards, first start `drive record`.",
 }
 

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -18,11 +18,11 @@ export function compile(source: string, output: string, flags: string[] = []): s
   return output;
 }
 
-/** Builds a test program, once for each content and set of flags. Tests must not change the result. */
+/** Builds a test program, once for each version and set of flags. Tests must not change the result. */
 export function program(name: string, flags: string[] = []): string {
   const source = sourceOf(name);
   const key = createHash('sha1')
-    .update(`${source} ${flags.join(' ')}`)
+    .update(`${source} ${statSync(source).mtimeMs} ${flags.join(' ')}`)
     .update(readFileSync(source));
   const output = join(
     ROOT,

@@ -88,7 +88,7 @@ test('watchpoints stop at writes and reads', async ({ box }) => {
 test('catchpoints stop at throws, system calls, forks, execs and signals', async ({ box }) => {
   const cases = [
     { name: 'throws.cpp', args: [], event: 'throw', filter: undefined },
-    { name: 'behave.c', args: ['echo'], event: 'syscall', filter: 'write' },
+    { name: 'behave.c', args: ['echo'], event: 'syscall', filter: undefined },
     { name: 'behave.c', args: ['fork'], event: 'fork', filter: undefined },
     { name: 'behave.c', args: ['exec'], event: 'exec', filter: undefined },
     { name: 'behave.c', args: ['signal'], event: 'signal', filter: 'SIGUSR1' },

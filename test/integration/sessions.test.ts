@@ -164,7 +164,7 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
   const gdb = await box.spawn({ program: program('behave.c'), args: ['spin'], gdb: GDB });
   await gdb.break({ location: 'tick', condition: 'ticks == 5' });
   await gdb.break({ location: 'spin', logMessage: 'spinning at {ticks}', enabled: false });
-  await gdb.catch({ event: 'syscall', filter: 'kill' });
+  await gdb.catch({ event: 'signal', filter: 'SIGUSR1 SIGUSR2' });
   const shape = async () =>
     (await gdb.breakpoints()).breakpoints.map(
       ({ kind, location, condition, enabled, logMessage }) => ({

@@ -49,9 +49,7 @@ export function describeSession(session: Session, state: SessionState): SessionI
 export async function observe(session: Session): Promise<Observation> {
   const { sock, placement } = session.record;
   const served = session.debuggerRecord;
-  const gone = (): Observation => ({
-    state: !sock || session.debuggerRecord?.ended ? 'ended' : 'failed',
-  });
+  const gone = async () => ({ state: await session.howItEnded() });
   if (!session.alive || served?.ended) return gone();
   if (!sock) return { state: placement ? 'running' : 'starting' };
   if (session.isRegistered && !served?.ready) return { state: 'starting' };

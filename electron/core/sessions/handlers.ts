@@ -18,7 +18,7 @@ export const sessionHandlers: Handlers<typeof sessionsMethods> = {
 
   async list({ prune }, { core }) {
     const all = core.registry.all().map((record) => core.sessionOf(record));
-    const dead = prune && !core.readOnly ? all.filter((session) => !session.alive) : [];
+    const dead = prune && !core.readOnly ? all.filter((session) => session.isDead) : [];
     await Promise.all(dead.map((session) => discard(core, session)));
     const sessions = await Promise.all(
       all

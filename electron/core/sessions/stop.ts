@@ -59,8 +59,10 @@ async function endDebugger(session: Session, mode: StopMode | undefined): Promis
       await session.request('quit', { mode }, { signal });
     else send(debuggerProcess, 'SIGKILL');
   } catch (error) {
-    if (!session.isRegistered) throw error;
-    if (mode === 'detach' && child && !hasCode(error, 'ended', 'failed')) throw cannotDetach(error);
+    if (!session.isRegistered || hasCode(error, 'unsupported')) throw error;
+    const wouldEndProgram = child !== undefined || session.record.adapter !== 'gdb';
+    if (mode === 'detach' && wouldEndProgram && !hasCode(error, 'ended', 'failed'))
+      throw cannotDetach(error);
     if (mode === 'terminate' && attached) send(attached, 'SIGKILL');
     // At this signal gdb ends a program that it launched, and detaches from any other.
     send(debuggerProcess, 'SIGTERM');
@@ -72,11 +74,11 @@ async function endDebugger(session: Session, mode: StopMode | undefined): Promis
 }
 
 function cannotDetach(cause: unknown): DriverError {
-  const reason = cause instanceof DriverError ? cause.message : 'gdb does not answer.';
+  const reason = cause instanceof DriverError ? cause.message : 'The debugger does not answer.';
   return new DriverError(
     'busy',
     `Cannot detach. ${reason}`,
-    'Free gdb in its pane and try again, or end the program with --mode terminate.',
+    'Free the debugger in its pane and try again, or end the program with --mode terminate.',
   );
 }
 
