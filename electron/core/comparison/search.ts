@@ -4,6 +4,7 @@ import type { Found } from './graphWalk';
 import type { Leniency } from './leniency';
 import { each, SIDES, together, type Pair, type SideName } from './pair';
 import type { Mark, WalkOptions } from './side';
+import { stridesOfStatement } from './statement';
 import type { Stride, Tandem } from './tandem';
 import { describeEnd, describePlace } from './wording';
 
@@ -86,21 +87,24 @@ export class Search {
 
   private async advance(): Promise<Finding | undefined> {
     const stride = await this.stride();
-    const { ends, coarse } = stride;
-    const isCoarse = SIDES.some((side) => coarse[side] !== undefined);
+    const { ends } = stride;
     const bothFail = SIDES.every((side) => ends[side] && ends[side].exitCode === undefined);
     // Two runs that fail alike may still have parted on the way.
-    if (!isMismatch(stride) && !(bothFail && isCoarse)) {
+    if (!isMismatch(stride) && !(bothFail && isCoarse(stride))) {
       if (ends.left) return { outcome: ends.left.interrupted ? 'stuck' : 'agreed', stride };
       this.agreed = this.tandem.marks;
       return undefined;
     }
     this.symptom ??= stride;
-    if (!isCoarse) return this.confirm(stride);
+    const suspect = isCoarse(stride)
+      ? stride
+      : stridesOfStatement(stride, this.tandem).findLast(isCoarse);
+    if (!suspect) return this.confirm(stride);
     for (const side of SIDES) {
-      if (coarse[side] !== undefined) this.tandem.sides[side].refine(coarse[side]);
+      const move = suspect.coarse[side];
+      if (move !== undefined) this.tandem.sides[side].refine(move);
     }
-    await this.rewind(stride.from);
+    await this.rewind(suspect.from);
     return undefined;
   }
 
@@ -241,6 +245,8 @@ export function endsDiffer({ ends }: Stride): boolean {
   });
   return left !== right;
 }
+
+const isCoarse = ({ coarse }: Stride) => SIDES.some((side) => coarse[side] !== undefined);
 
 const isMismatch = (stride: Stride) =>
   stride.parted || endsDiffer(stride) || stride.differences.length > 0;

@@ -16,7 +16,7 @@ export type Relation = 'same' | 'within' | 'apart';
 
 /** Matches places in two builds, by their source files or, failing those, by their code. */
 export class Sources {
-  private readonly texts = new Map<string, string | undefined>();
+  private readonly texts = new Map<string, string[] | undefined>();
   private readonly byFiles = new Map<string, LineMap | undefined>();
   /** By file, or by function where the map comes from its code. */
   private readonly maps = each(() => new Map<string, LineMap>());
@@ -27,7 +27,7 @@ export class Sources {
   constructor(private readonly onFilesPaired?: (files: Pair<string>) => void) {}
 
   line({ file, line }: Omit<Place, 'function'>): string | undefined {
-    return file && line ? this.text(file)?.split('\n', line)[line - 1]?.trim() : undefined;
+    return file && line ? this.text(file)?.[line - 1]?.trim() : undefined;
   }
 
   learn(side: SideName, place: Place): void {
@@ -39,7 +39,7 @@ export class Sources {
     const key = `${files.left}\0${files.right}`;
     if (!this.byFiles.has(key) && files.left !== files.right) {
       this.onFilesPaired?.(files);
-      const { left, right } = each((side) => this.text(files[side]));
+      const { left, right } = each((side) => this.text(files[side])?.join('\n'));
       const lines = left && right && { left: codeLines(left), right: codeLines(right) };
       const map = lines ? LineMap.between(lines) : undefined;
       this.byFiles.set(key, map);
@@ -81,8 +81,8 @@ export class Sources {
     return map ? map.partner(side, place.line!) : place.line;
   }
 
-  private text(file: string): string | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readSource(file));
+  private text(file: string): string[] | undefined {
+    if (!this.texts.has(file)) this.texts.set(file, readSource(file)?.split('\n'));
     return this.texts.get(file);
   }
 

@@ -13,7 +13,7 @@ const MAX_DIFFERENCES = 20;
 const MAX_SOLO_MOVES = 5000;
 /** A side is hung once it has taken this many times as long as the other, and more. */
 const SLOWDOWN = 10;
-const MAX_TRAIL = 50;
+const MAX_TRAIL = 500;
 
 export interface Patience {
   /** For one side, when the other has made its move. */
@@ -44,8 +44,8 @@ export class Tandem {
   /** Where the latest run was brought to. */
   stacks: Pair<LoopFrame[]> = { left: [], right: [] };
   checkpointHits?: number;
-  /** The latest points of agreement, oldest first. */
-  trail: Pair<Mark>[] = [];
+  /** The latest strides, oldest first. */
+  trail: Stride[] = [];
   private readonly leftovers = new Leftovers();
 
   constructor(
@@ -65,7 +65,9 @@ export class Tandem {
     const results = await together((side) => this.sides[side].walkTo(marks[side].moves, options));
     this.stacks = each((side) => results[side].stack);
     this.checkpointHits = results.left.checkpointHits;
-    this.trail = this.trail.filter((point) => point.left.moves < marks.left.moves);
+    this.trail = this.trail.filter(({ from }) =>
+      SIDES.some((side) => from[side].moves < marks[side].moves),
+    );
     this.leftovers.nextRun();
     return SIDES.every((side) => {
       const { end, sample } = results[side];
@@ -98,7 +100,7 @@ export class Tandem {
       parted: false,
       differences: [],
     };
-    this.trail = [...this.trail.slice(-MAX_TRAIL), stride.from];
+    this.trail = [...this.trail.slice(-MAX_TRAIL), stride];
     let movers = this.relation() === 'apart' ? this.onChangedLines() : [...SIDES];
     for (let moves = 0; movers.length > 0 && moves < MAX_SOLO_MOVES; moves++) {
       await this.move(movers, stride);

@@ -3,6 +3,7 @@ import type { Found } from './graphWalk';
 import { each, other, SIDES, type Pair } from './pair';
 import { endsDiffer, type Finding, type Search } from './search';
 import type { Mark } from './side';
+import { culpritOf, marksBefore } from './statement';
 import type { Stride, Tandem } from './tandem';
 import { toDifference } from './variables';
 import { describeEnd, describePlace } from './wording';
@@ -41,12 +42,13 @@ export function verdictOn(finding: Finding | undefined, search: Search, tandem: 
 }
 
 function blame(stride: Stride, tandem: Tandem): Verdict {
-  const marks = culprits(stride, tandem);
+  const culprit = culpritOf(stride, tandem);
+  const marks = marksBefore(culprit);
   const frames = each((side) => frameAt(marks[side]));
   for (const side of SIDES) {
     // A side that only waited has no code for the line that the other ran, but may have its text.
     const ran = marks[other(side)].position;
-    const line = !stride.last[side] && ran && tandem.sources.partner(other(side), ran);
+    const line = !culprit.last[side] && ran && tandem.sources.partner(other(side), ran);
     if (line && frames[side]) frames[side].line = line;
   }
   const { ends, to } = stride;
@@ -73,30 +75,6 @@ function blame(stride: Stride, tandem: Tandem): Verdict {
     then: then.left === then.right || kind === 'data' ? undefined : then,
     marks,
   };
-}
-
-/** The line that made the mismatch. A function's value is made by `return`, not by its `}`. */
-function culprits(stride: Stride, { trail, sources }: Tandem): Pair<Mark> {
-  const last = each((side) => stride.last[side] ?? stride.from[side]);
-  const depth = last.left.position?.depth;
-  if (stride.via !== 'return' || !stride.differences.some((found) => found.scope === 'result')) {
-    return last;
-  }
-  const textAt = (marks: Pair<Mark>) => sources.line(marks.right.position!);
-  const earlier: Pair<Mark>[] = [];
-  for (const marks of [...trail, last].reverse()) {
-    const { position } = marks.left;
-    if (!position || position.depth < depth!) break;
-    if (position.depth === depth) earlier.push(marks);
-  }
-  const isElsewhere = (marks: Pair<Mark>) => marks.left.position!.line !== last.left.position!.line;
-  const isBrace = /^\}?[;)]*$/.test(textAt(last) ?? '');
-  if (!isBrace) return last;
-  return (
-    earlier.find((marks) => /\breturn\b/.test(textAt(marks) ?? '')) ??
-    earlier.find(isElsewhere) ??
-    last
-  );
 }
 
 function inBlamedFrame(found: Found, { via }: Stride, leavesMain: boolean): Difference {
