@@ -2,27 +2,34 @@ import { useState } from 'react';
 import { useSessionView } from './context';
 import type { Query } from './query';
 
+/** Scrolling reads again and again at one stop. */
+const KEPT_ANSWERS = 32;
+
 interface Seen<T> {
   subject: string;
   stopId?: number;
-  latest?: T;
-  earlier?: T;
+  /** The answers at this stop and at the one before, each oldest first. */
+  now: T[];
+  before: T[];
 }
 
 /**
- * What a query answered at the last stop where it was read, for marking changes. Answers about
- * another `subject` are never compared.
+ * What to compare a query's answer with, to mark changes, best first: its answers at the last stop
+ * where it was read, and then those from before any edit at this one. Answers about another
+ * `subject` are never compared.
  */
-export function useEarlier<T>({ data, stale }: Query<T>, subject: string): T | undefined {
+export function useEarlier<T>({ data, stale }: Query<T>, subject: string): T[] {
   const stopId = useSessionView((view) => view.stop?.stopId);
   const inPast = useSessionView((view) => view.past !== undefined);
-  const [seen, setSeen] = useState<Seen<T>>({ subject });
-  const comparable = seen.subject === subject;
-  if (inPast) return undefined;
-  if (data === undefined || stale || data === seen.latest)
-    return comparable ? seen.earlier : undefined;
-  const before = seen.stopId === stopId ? (seen.earlier ?? seen.latest) : seen.latest;
-  const earlier = comparable ? before : undefined;
-  setSeen({ subject, stopId, latest: data, earlier });
-  return earlier;
+  const [seen, setSeen] = useState<Seen<T>>({ subject, now: [], before: [] });
+  const { now, before } = seen.subject === subject ? seen : { now: [], before: [] };
+  if (inPast) return [];
+  if (data !== undefined && !stale && data !== seen.now.at(-1)) {
+    const answers =
+      seen.stopId === stopId
+        ? { now: [...now.slice(1 - KEPT_ANSWERS), data], before }
+        : { now: [data], before: now };
+    setSeen({ subject, stopId, ...answers });
+  }
+  return [...[...before].reverse(), ...now];
 }

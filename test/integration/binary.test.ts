@@ -193,7 +193,7 @@ test('finds every call that objdump finds in libcrypto', async ({ box, skip }) =
   expect(progress[0]).toMatchObject({ total: expect.any(Number) });
 
   const pattern = `(call|j[a-z]+) +[0-9a-f]+ <${location}(@plt|@@[A-Z_0-9.]+)>`;
-  const script = `objdump -d -j .text "$0" | grep -E '${pattern}'`;
+  const script = `objdump -d --no-show-raw-insn -j .text "$0" | grep -E '${pattern}'`;
   const { stdout } = await box.run('sh', ['-c', script, LIBCRYPTO!]);
   const expected = [...stdout.matchAll(/^ *(\w+):/gm)].map(([, address]) => `0x${address}`);
   const { calls } = await gdb.callers({ location, count: 50_000 });

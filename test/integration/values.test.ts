@@ -188,6 +188,21 @@ test('lists globals, sources, libraries and the map, also before the start', asy
   ]);
 });
 
+test('reads a core file', async ({ box }) => {
+  const live = await pausedAt(box, 'values.c', 'ready');
+  const core = join(box.dir, 'core');
+  await live.command(`gcore ${core}`);
+  const gdb = await box.spawn({ program: program('values.c'), core });
+  const { value, address } = await gdb.evaluate('big');
+  expect(value).toBe('9007199254740993');
+  const stack = (await gdb.memoryMap()).regions.find(({ end }) => BigInt(end) > BigInt(address!));
+  expect(BigInt(stack!.start)).toBeLessThan(BigInt(address!));
+  expect((await gdb.disassemble()).function?.name).toBe('inspect');
+  await expect(gdb.writeMemory({ address: address!, hex: '00' })).rejects.toMatchObject({
+    code: 'unsupported',
+  });
+});
+
 test("reads another thread and leaves the person's selection alone", async ({ box }) => {
   const gdb = await pausedAt(box, 'workers.c', 'ready', { flags: ['-pthread'] });
   await gdb.command('thread 2');

@@ -20,6 +20,7 @@ _CALL = r"call[lqw]?|bl|blx|blr\w*|jalr?"
 _JUMP = r"j\w+|loop\w*|b|b\.\w+|b(?:eq|ne|lt|le|gt|ge|hi|ls|cc|cs|mi|pl)[uz]?(?:\.[nw])?|[ct]bn?z"
 _BRANCH = re.compile(rf"{_PREFIX}(?:(?P<call>{_CALL})|{_JUMP})\s+(?P<operands>.*)")
 _DIRECT = re.compile(r"(?:[\w#]+,\s*)*(0x[0-9a-f]+)(?: <.*>)?(?:\s+//.*)?")
+_REFERENCE = re.compile(r"# (0x[0-9a-f]+)")
 _THROUGH_SLOT = re.compile(r"[^#]*rip[^#]*# (0x[0-9a-f]+)")
 
 
@@ -81,7 +82,9 @@ def branch_of(instruction: Instruction) -> Branch | None:
 
 
 def labelled(instruction: Instruction, target: int | None, binary: View | None) -> str:
-    """The instruction's text, with its target named as the function list names it."""
+    """The instruction's text, with any code that it refers to named as the function list has it."""
+    if target is None and (reference := _REFERENCE.search(instruction.text)):
+        target = int(reference[1], 16)
     label = binary.label(target) if binary and target is not None else None
-    before, address, _ = instruction.text.partition(hex(target or 0))
+    before, address, _ = instruction.text.rpartition(hex(target or 0))
     return f"{before}{address} <{label}>" if label and address else instruction.text

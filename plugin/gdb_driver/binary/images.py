@@ -68,7 +68,10 @@ class Image:
 
 
 def local_path(objfile: gdb.Objfile) -> str:
-    path = objfile.filename or ""
+    return _without_remote_prefix(objfile.filename or "")
+
+
+def _without_remote_prefix(path: str) -> str:
     return path[len(_REMOTE_PREFIX) :] if path.startswith(_REMOTE_PREFIX) else path
 
 
@@ -94,6 +97,7 @@ def executable() -> Image:
 
 
 def library(part: str) -> Image:
+    part = _without_remote_prefix(part)
     found = [image for image in loaded() if part in image.path]
     exact = [image for image in found if part in (image.path, os.path.basename(image.path))]
     if len(exact or found) == 1:

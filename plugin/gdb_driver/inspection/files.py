@@ -16,6 +16,8 @@ from ..rpc import Needs, read
 _LIBRARY = re.compile(
     r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE
 )
+# rustc adds it to every program with debug information.
+_RUST_SECTION = ".debug_gdb_scripts"
 
 
 @read("libraries", Needs.STILL)
@@ -48,7 +50,8 @@ def source_files(start: int, count: int, filter: str | None = None, all: bool = 
 def main_symbol() -> gdb.Symbol | None:
     """The function that the programmer calls `main`, if it has debug information."""
     symbol = gdb.lookup_global_symbol("main") or gdb.lookup_static_symbol("main")
-    if symbol is not None:
+    sections = (section.name for image in images.loaded()[:1] for section in image.sections)
+    if symbol is not None or _RUST_SECTION not in sections:
         return symbol
     # In Rust `main` is the compiler's, and the programmer's is CRATE::main.
     match = re.search(r"\bfn (\w+::main)\(", listings.of(r"info functions -q -n ^[^:<]*::main$"))

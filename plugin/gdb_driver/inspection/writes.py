@@ -60,6 +60,9 @@ def set_register(
 
 @action("writeMemory", Needs.PAUSED)
 def write_memory(address: str, hex: str) -> Json:
+    connection = gdb.selected_inferior().connection
+    if connection is not None and connection.type == "core":
+        raise DriverError("unsupported", "A core file cannot be changed.", "Use a live process.")
     with scope.selected():
         start, data = evaluate_address(address), bytes.fromhex(hex)
     if memory.try_read(start, start + len(data)) is None:

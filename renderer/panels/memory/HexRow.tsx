@@ -6,8 +6,8 @@ interface HexRowProps {
   address: bigint;
   width: number;
   block?: Block;
-  /** Bytes that differ from these are marked. */
-  earlier?: Block;
+  /** A byte is marked if it differs from the first of these that holds it. */
+  earlier: Block[];
   selected: bigint;
   /** Half of a new value for the selected byte. */
   digit?: string;
@@ -15,11 +15,12 @@ interface HexRowProps {
 }
 
 export function HexRow({ address, width, block, earlier, selected, digit, onPoint }: HexRowProps) {
+  const baseline = earlier.find((each) => byteAt(each, address) !== undefined);
   const cells = Array.from({ length: width }, (_, column) => {
     const at = address + BigInt(column);
     const byte = byteAt(block, at);
     const known = typeof byte === 'number';
-    const changed = known && (byteAt(earlier, at) ?? byte) !== byte;
+    const changed = known && (byteAt(baseline, at) ?? byte) !== byte;
     const digits = known ? digitsOf(byte) : byte === null ? '??' : '  ';
     return {
       digits: at === selected && digit ? `${digit}_` : digits,

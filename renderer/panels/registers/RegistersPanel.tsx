@@ -35,7 +35,7 @@ export function RegistersPanel() {
   const seed = group === GENERAL ? fromSnapshot : undefined;
   const query = useQuery('registers', { group }, { seed });
   const captured = useSessionView((view) => seed && registersOfPreviousStop(view));
-  const earlier = useEarlier(query, `${group} ${scope}`);
+  const [earlier] = useEarlier(query, `${group} ${scope}`);
 
   async function chooseGroup(button: Element) {
     const { groups = [] } = (await session.act('registers', {})) ?? {};
