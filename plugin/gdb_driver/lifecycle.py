@@ -85,6 +85,7 @@ def _connect_events() -> None:
         if isinstance(event, gdb.ContinueEvent):
             was_resumed = stops.resumed
             stops.on_resume(event)
+            observer.on_resume()
             if was_resumed:
                 return
         elif isinstance(event, gdb.ExitedEvent):

@@ -80,6 +80,12 @@ def before_prompt() -> None:
     _prompted = True
 
 
+def on_resume() -> None:
+    """A new process must be on record while it runs, in case gdb dies first."""
+    if gdb.selected_inferior().pid != facts.get("programPid"):
+        _note_facts()
+
+
 def begin_action() -> None:
     global _first_entry, _action_stop
     _first_entry, _action_stop = journal.size(), None
