@@ -75,14 +75,12 @@ function choicesFor(verb: Verb, argument = ''): string[] | undefined {
 }
 
 function sessions(core: Core): Candidate[] {
-  return core.registry
-    .all()
-    .flatMap(({ id, name, title }) =>
-      (name ? [name, id] : [id]).map((word) => ({
-        word,
-        description: title.replaceAll('\n', ' '),
-      })),
-    );
+  return core.registry.all().flatMap(({ id, name, title }) =>
+    (name ? [name, id] : [id]).map((word) => ({
+      word,
+      description: title.replaceAll('\n', ' '),
+    })),
+  );
 }
 
 const plain = (words: string[] = []): Candidate[] => words.map((word) => ({ word }));
