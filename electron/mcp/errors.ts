@@ -13,6 +13,7 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
   busy: 'Try again, or abort that command: `resume` with action "interrupt".',
   waiting: '`screen` shows the question. Leave it to the person, unless you caused it.',
   timeout: '`screen` shows what the debugger is doing.',
+  unsupported: "Try `command`, in the debugger's own syntax.",
   ended: '`launch` starts another.',
   failed: '`resume` with action "restart" brings it back with its breakpoints.',
   controlled:
@@ -20,13 +21,18 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
   read_only: 'Inspect instead, or ask the person to do it.',
 };
 
+function remedyFor(code: ErrorCode, hint: string | undefined): string | undefined {
+  const isSpecific = code === 'unsupported' && !hint?.includes('`methods`');
+  return isSpecific ? hint : (REMEDIES[code] ?? hint);
+}
+
 /** No structured content: a client would check it against the schema of a success. */
 export function failure(error: DriverError): CallToolResult {
   const { code, message, hint, data } = error;
   const output = typeof data?.output === 'string' ? data.output.trim() : '';
   const text = lines(
     `${code}: ${clip(message, REPLY_CHARS / 4)}`,
-    REMEDIES[code] ?? hint,
+    remedyFor(code, hint),
     output !== message && clip(output, REPLY_CHARS / 2),
   );
   return { isError: true, content: [{ type: 'text', text }] };

@@ -7,6 +7,7 @@ import { unlessMissing } from '../output/spool';
 import { findGdb } from '../sessions/launchPlan';
 
 const OLDEST_GDB = 13;
+const OLDEST_TMUX = '3.3';
 const PROBE_TIMEOUT_MS = 30_000;
 const PTRACE_SCOPE = '/proc/sys/kernel/yama/ptrace_scope';
 const INSTALL_GDB = `Install gdb ${OLDEST_GDB} or later with Python (sudo apt-get install gdb), or name one in GDB_DRIVER_GDB.`;
@@ -65,30 +66,28 @@ function checkAttaching(): Check {
   const scope = Number(unlessMissing(() => readFileSync(PTRACE_SCOPE, 'utf8')) ?? 0);
   if (scope === 0 || (scope < 3 && process.getuid?.() === 0))
     return ok('attach', 'the kernel lets gdb attach to your processes');
-  return {
-    name: 'attach',
-    status: 'warning',
-    detail: `ptrace_scope is ${scope}, so gdb cannot attach to a running process.`,
-    remedy:
-      scope < 3
-        ? 'Run: sudo sysctl kernel.yama.ptrace_scope=0'
-        : 'Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and reboot.',
-  };
+  return warning(
+    'attach',
+    `ptrace_scope is ${scope}, so gdb cannot attach to a running process.`,
+    scope < 3
+      ? 'Run: sudo sysctl kernel.yama.ptrace_scope=0'
+      : 'Set kernel.yama.ptrace_scope to 0 in /etc/sysctl.d, and reboot.',
+  );
 }
 
 async function checkTmux(context: CallContext): Promise<Check> {
   const { env, cwd } = context.core;
   const tmux = findExecutable('tmux', env, cwd);
   const version = tmux && /^tmux (.+)/.exec(await outputOf(tmux, ['-V'], context))?.[1];
-  if (version && !/^([12]\.|3\.[01](\D|$))/.test(version)) return ok('tmux', `${version}, ${tmux}`);
-  const remedy = 'Install tmux 3.2 or later (sudo apt-get install tmux).';
-  if (tmux) return failed('tmux', `${tmux} is ${version ?? 'not working'}.`, remedy);
-  return {
-    name: 'tmux',
-    status: 'warning',
-    detail: 'Not installed. Sessions run on node-pty, and cannot be shown in a terminal.',
-    remedy,
-  };
+  const remedy = `Install tmux ${OLDEST_TMUX} or later (sudo apt-get install tmux).`;
+  if (!tmux) {
+    const detail = 'Not installed. Sessions run on node-pty, and cannot be shown in a terminal.';
+    return warning('tmux', detail, remedy);
+  }
+  if (!version) return failed('tmux', `${tmux} does not work.`, remedy);
+  return version.localeCompare(OLDEST_TMUX, 'en', { numeric: true }) < 0
+    ? warning('tmux', `${tmux} is ${version}, which is older than any that is tested.`, remedy)
+    : ok('tmux', `${version}, ${tmux}`);
 }
 
 function checkRuntimeFolder({ core }: CallContext): Check {
@@ -114,6 +113,10 @@ function outputOf(file: string, args: string[], { core, signal }: CallContext): 
 
 const lastLine = (text: string) => text.slice(text.lastIndexOf('\n') + 1);
 const ok = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
+
+function warning(name: string, detail: string, remedy: string): Check {
+  return { name, status: 'warning', detail, remedy };
+}
 
 function failed(name: string, detail: string, remedy?: string): Check {
   return { name, status: 'failed', detail, remedy };

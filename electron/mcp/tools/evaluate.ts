@@ -66,8 +66,14 @@ async function evaluateOne(call: ToolCall, params: Params<'evaluate'>): Promise<
   try {
     return await call.method('evaluate', { ...params, pure: !call.core.readOnly });
   } catch (error) {
-    if (!hasCode(error, 'invalid_params') || !error.hint?.includes('`pure`')) throw error;
-    throw new DriverError('invalid_params', `${error.message} Use \`command\` with "print ...".`);
+    const isImpure =
+      hasCode(error, 'invalid_params', 'unsupported') &&
+      /side effects/.test(error.message + error.hint);
+    if (!isImpure) throw error;
+    throw new DriverError(
+      'invalid_params',
+      `${error.message} Use \`command\` with "p EXPRESSION".`,
+    );
   }
 }
 

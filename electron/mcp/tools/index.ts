@@ -1,5 +1,6 @@
 import type { Tool } from '../tool';
 import { breakpoint } from './breakpoint';
+import { diff } from './diff';
 import { evaluate } from './evaluate';
 import { inspect } from './inspect';
 import { command, resume, trace, wait } from './running';
@@ -7,8 +8,20 @@ import { attach, launch, processes, status, stop } from './sessions';
 import { keys, output, screen } from './terminal';
 
 export const tools: Tool[] = [
-  ...[status, launch, attach, processes],
-  ...[breakpoint, resume, wait, trace],
-  ...[evaluate, inspect, command],
-  ...[keys, screen, output, stop],
+  status,
+  launch,
+  attach,
+  processes,
+  breakpoint,
+  resume,
+  wait,
+  trace,
+  evaluate,
+  inspect,
+  command,
+  keys,
+  screen,
+  output,
+  diff,
+  stop,
 ];

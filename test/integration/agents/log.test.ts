@@ -45,7 +45,6 @@ test('an exported script replays a mixed session to the same stop in plain gdb',
   await expect(gdb.command('print nope\nshell touch ran')).rejects.toThrow();
   const { number } = await gdb.break({ location: 'sum', commands: 'set var counter = 50' });
   await gdb.run();
-  await typeLines(gdb, 'drive take-control');
   await typeLines(gdb, 'define twice', 'if 1', 'next', 'next', 'end', 'end');
   await typeLines(gdb, 'twice');
   await typeLines(gdb, 'drive release-control');
@@ -67,7 +66,7 @@ test('an exported script replays a mixed session to the same stop in plain gdb',
   const ending = await replay(box, '%d %d %d [%s]', 'i, total, counter, main::mode');
   expect(ending).toContain(`${WORK}:${frame!.line}`);
   expect((await gdb.evaluate('counter')).value).toBe('50');
-  expect(ending + '').toContain("end: 9 1024 50 [a 'b'\n$HOME\\]");
+  expect(ending).toContain("end: 9 1024 50 [a 'b'\n$HOME\\]");
 
   const { stdout } = await box.drive('log');
   expect(stdout).toMatch(/\d\d:\d\d:\d\d terminal: twice +-> step: sum/);
@@ -91,7 +90,6 @@ test('replays a declined question, a breakpoint set on the run, and an interrupt
   expect(await replay(box, '%d', 'i')).toContain('end: 4');
 
   await gdb.configure({ args: ['spin'] });
-  await gdb.runTo(at(WORK, 'summed')).catch(() => {});
   await gdb.run({ timeout: 0 });
   await gdb.expect({ pane: 'program', pattern: 'mode \\[spin\\]', since: 0 });
   await expect

@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { at, expect, lineOf, program, ROOT, test } from '../../harness';
+import { at, compile, expect, lineOf, program, ROOT, test } from '../../harness';
 import { Agent } from '../../harness/agent';
 
 const WORK = 'shared_work.c';
@@ -203,4 +204,54 @@ test('is refused while the person holds control, and hears what they did', async
     others: ['Ada: tbreak sum', 'Ada: continue'],
   });
   expect(await agent.call('resume', { action: 'finish' })).toMatchObject({ returned: '55' });
+});
+
+test('drives pdb with the context that it can give', async ({ box }) => {
+  box.write(
+    'sums.py',
+    'def add(items):\n    total = 0\n    total += items[0]\n    return total\n\nprint(add([4, 5]))\n',
+  );
+  await using agent = await Agent.start(box);
+  const launched = await agent.call('launch', {
+    adapter: 'pdb',
+    program: 'python3',
+    args: ['-m', 'pdb', 'sums.py'],
+    breakpoints: ['sums.py:3'],
+  });
+  expect(launched).toMatchObject({ frame: { function: 'add' }, locals: { total: '0' } });
+  expect(launched.source).toMatch(/^> 3 +total \+=/m);
+  const { changed } = await agent.call('resume', { action: 'next' });
+  expect(changed).toEqual({ total: { from: '0', to: '4' } });
+
+  const { values } = await agent.call('evaluate', { expressions: ['items[1]', 'items.pop()'] });
+  expect(values).toMatchObject([{ value: '5' }, { error: expect.stringContaining('`command`') }]);
+  expect(await agent.call('command', { text: 'p len(items)' })).toEqual({ printed: '2' });
+  expect(await agent.refusal('inspect', { what: 'registers' })).toMatch(
+    /^unsupported[^]*`command`/,
+  );
+  expect((await agent.reply('inspect', { what: 'triage' })).text).toContain('total = 4');
+  expect(await agent.call('resume')).toMatchObject({ target: 'exited' });
+  expect((await agent.call('output')).text).toMatch(/^4$/m);
+  expect((await box.drive('log', '--export', 'markdown')).stdout).toContain(
+    '`test-agent` | `next`',
+  );
+});
+
+test('diffs two builds, and goes on in the broken one', async ({ box }) => {
+  const fixed = readFileSync(INVENTORY, 'utf8').replace('= ordered - taken', '-= taken');
+  const left = compile(box.write('fixed/inventory.c', fixed), join(box.dir, 'fixed/inventory'));
+  await using agent = await Agent.start(box);
+  const messages: unknown[] = [];
+  const found = await agent.call(
+    'diff',
+    { left, right: program(INVENTORY), noInit: true, timeout: 80 },
+    { onprogress: ({ message }) => messages.push(message), resetTimeoutOnProgress: true },
+  );
+  expect(found).toMatchObject({
+    kind: 'data',
+    differences: [{ path: 'remaining', left: '0', right: '10' }],
+    source: { right: expect.stringContaining('ordered - taken') },
+  });
+  expect(messages).not.toEqual([]);
+  expect(await agent.call('status')).toMatchObject({ session: found.sessions.right });
 });

@@ -1,0 +1,164 @@
+// docs/reference.md, from the schemas that the code itself runs on.
+import { z } from 'zod';
+import { verbName } from '../electron/cli/flags';
+import { verbs } from '../electron/cli/verbs';
+import { tools } from '../electron/mcp/tools';
+import { ERROR_CODES, type MethodSpec } from '../protocol';
+import { events } from '../protocol/events';
+import { coreMethods, debuggerMethods } from '../protocol/methods';
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+const code = (text: string) => `\`${text}\``;
+const link = (name: string) => `[${name}](#${name.toLowerCase()}-type)`;
+
+function table(head: string[], rows: string[][]): string {
+  const line = (cells: string[]) =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [line(head), line(head.map(() => '---')), ...rows.map(line)].join('\n');
+}
+
+/** Describes schemas, and collects the named types that they mention. */
+class Types {
+  readonly named = new Map<string, Schema>();
+
+  /** A schema that has an id becomes a reference to it. */
+  convert(schema: z.ZodType, io: 'input' | 'output'): Schema {
+    const { $defs = {}, properties } = z.toJSONSchema(z.object({ it: schema }), { io });
+    for (const [name, definition] of Object.entries($defs)) {
+      if (io === 'output' || !this.named.has(name)) this.named.set(name, definition);
+    }
+    return properties!.it as Schema;
+  }
+
+  /** In a line. The fields of an object without a name are listed by `fields`. */
+  name(schema: Schema): string {
+    if (schema.$ref) return link(schema.$ref.split('/').at(-1)!);
+    if (schema.enum) return schema.enum.map((value) => code(String(value))).join(', ');
+    if (schema.anyOf) return schema.anyOf.map((each) => this.name(each)).join(' or ');
+    if (schema.type === 'array') return `list of ${this.name(schema.items as Schema)}`;
+    if (schema.type === 'object' && !schema.properties)
+      return `map of ${this.name(schema.additionalProperties as Schema)}`;
+    return [schema.type ?? 'anything'].flat().join(' or ');
+  }
+
+  fields(schema: Schema, prefix = ''): string[][] {
+    return Object.entries((schema.properties ?? {}) as Record<string, Schema>).flatMap(
+      ([key, field]) => {
+        const path = prefix + key;
+        const isList = field.type === 'array';
+        const name = code(schema.required?.includes(key) ? path : `${path}?`);
+        const inner = isList ? (field.items as Schema) : field;
+        return [
+          [name, this.name(field), meaningOf(field)],
+          ...this.fields(inner, isList ? `${path}[].` : `${path}.`),
+        ];
+      },
+    );
+  }
+}
+
+function meaningOf({ description, default: fallback, maximum }: Schema): string {
+  const limits = [
+    fallback !== undefined && `default ${code(JSON.stringify(fallback))}`,
+    maximum !== undefined && maximum <= 1 << 24 && maximum !== 2_000_000 && `at most ${maximum}`,
+  ].filter(Boolean);
+  return [description, limits.length > 0 && `(${limits.join(', ')})`].filter(Boolean).join(' ');
+}
+
+function describeMethod(types: Types, name: string, spec: MethodSpec): string[] {
+  const cli = verbs
+    .filter(({ method }) => method === name)
+    .map((verb) => code(`drive ${verbName(verb)}`));
+  const params = types.fields(types.convert(spec.params, 'input'));
+  const result = types.convert(spec.result, 'output');
+  const fields = types.fields(result);
+  const facts = [
+    `${spec.summary}.`,
+    `Effect: ${spec.effect}.`,
+    cli.length > 0 && `CLI: ${cli.join(', ')}.`,
+    result.$ref && `Result: ${types.name(result)}.`,
+  ];
+  return [
+    `### ${name}`,
+    facts.filter(Boolean).join(' '),
+    ...(params.length > 0 ? [table(['Parameter', 'Type', 'Meaning'], params)] : []),
+    ...(fields.length > 0 ? [table(['Result', 'Type', 'Meaning'], fields)] : []),
+  ];
+}
+
+function describeMethods(types: Types, methods: Record<string, MethodSpec>): string[] {
+  return [
+    Object.keys(methods)
+      .map((name) => `[${name}](#${name.toLowerCase()})`)
+      .join(' · '),
+    ...Object.entries(methods).flatMap(([name, spec]) => describeMethod(types, name, spec)),
+  ];
+}
+
+function eventTable(types: Types): string {
+  const rows = Object.entries(events).map(([name, event]) => {
+    const schema = types.convert(event, 'output');
+    const fields = types.fields(schema).map(([field, type]) => `${field}: ${type}`);
+    return [
+      code(name),
+      event.description ?? '',
+      fields.join('; ') || `those of a ${types.name(schema)}`,
+    ];
+  });
+  return table(['Event', 'Meaning', 'Fields'], rows);
+}
+
+function toolTable(): string {
+  const rows = tools.map(({ name, effect, description, params }) => {
+    const names = Object.entries<z.ZodType>(params.shape).map(([param, schema]) =>
+      code(schema.safeParse(undefined).success ? `${param}?` : param),
+    );
+    return [code(name), effect, description, names.join(' ')];
+  });
+  return table(['Tool', 'Effect', 'What it does', 'Parameters'], rows);
+}
+
+function describeTypes(types: Types): string[] {
+  return [...types.named.keys()].sort().flatMap((name) => {
+    const schema = types.named.get(name)!;
+    const fields = types.fields(schema);
+    return [
+      `### ${name} type`,
+      ...(schema.description ? [`${schema.description}.`] : []),
+      fields.length > 0 ? table(['Field', 'Type', 'Meaning'], fields) : types.name(schema),
+    ];
+  });
+}
+
+export function referencePage(): string {
+  const types = new Types();
+  const errors = Object.entries(ERROR_CODES).map(([name, meaning]) => [code(name), meaning]);
+  const blocks = [
+    '# Reference',
+    '`npm run generate` writes this page from the schemas in `protocol/`. A `?` marks what may be absent. ' +
+      'A `read` changes nothing. An `action` is refused to read-only clients and while someone else holds control; ' +
+      'so is a `destructive` one, which can also end the program or overwrite its state.',
+    ['Debugger methods', 'Core methods', 'Types', 'Events', 'Errors', 'MCP tools']
+      .map((title) => `[${title}](#${title.toLowerCase().replace(' ', '-')})`)
+      .join(' · '),
+    '## Debugger methods',
+    "A session's socket serves these. Through the CLI and the library, each also takes `session`.",
+    ...describeMethods(types, debuggerMethods),
+    '## Core methods',
+    'The CLI, the library and the window serve these in their own process.',
+    ...describeMethods(types, coreMethods),
+    '## Events',
+    'Each is `{event, seq, ...fields}`, and `seq` grows by one.',
+    eventTable(types),
+    '## Types',
+    ...describeTypes(types),
+    '## Errors',
+    'Each is `{code, message, hint?, data?}`: the cause, the remedy, and facts for programs.',
+    table(['Code', 'Meaning'], errors),
+    '## MCP tools',
+    'A parameter means what it does in the method of the same purpose.',
+    toolTable(),
+  ];
+  return blocks.join('\n\n') + '\n';
+}
