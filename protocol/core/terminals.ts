@@ -45,7 +45,11 @@ export const terminalMethods = {
     'Run any command in a terminal session',
     {
       command: z.array(word).min(1).describe('The program and its arguments'),
-      adapter: text('A debugger profile, such as pdb or lldb').optional(),
+      adapter: z.string().min(1).optional().describe('A debugger profile, such as pdb or lldb'),
+      options: z
+        .record(z.string(), word)
+        .optional()
+        .describe("Options of the adapter's profile, such as pid=1234"),
       host: HostName.optional(),
       name: sessionName,
       cwd: word.describe('Working directory').optional(),
@@ -135,11 +139,12 @@ export const terminalMethods = {
     inPane,
     z.object({
       ...extent,
-      truncated: z.boolean().describe('The oldest output has been dropped'),
+      keptBytes: z.int(),
+      truncated: z.boolean().describe('Some older output has been dropped'),
       writeFailed,
       complete: z.boolean().describe('The spool has every byte that the pane has printed'),
       ended: z.boolean().describe("The session's command has exited"),
-      sha256: text('Of the raw bytes from earliestOffset to totalBytes'),
+      sha256: text('Of the raw bytes that are kept'),
       folder: text('Where the spool is'),
     }),
   ),

@@ -13,7 +13,11 @@ afterAll(() => rmSync(state, { recursive: true }));
 
 /** Lays bytes out in segments of the given sizes, as the writer does. */
 function spoolOf(bytes: Buffer, sizes: number[], firstOffset = 0) {
-  const spool = new Spool(new Paths({ XDG_STATE_HOME: state }), 'abc123', 'main');
+  const spool = new Spool(
+    new Paths({ XDG_STATE_HOME: state, XDG_RUNTIME_DIR: state }),
+    'abc123',
+    'main',
+  );
   rmSync(spool.folder, { recursive: true, force: true });
   mkdirSync(spool.folder, { recursive: true });
   let at = 0;

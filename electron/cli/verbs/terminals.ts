@@ -9,6 +9,7 @@ const FOLLOW_WAIT_S = 86_400;
 export const terminalVerbs: Verb[] = [
   methodVerb('term', {
     usage: 'term <command...>',
+    rename: { options: 'option' },
     group,
     examples: [
       'drive term --name build -- make -j8',

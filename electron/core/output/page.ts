@@ -42,7 +42,8 @@ export function readPage(spool: Source, request: PageRequest): Omit<OutputPage, 
   const chunk = spool.read(from, max + MAX_SEQUENCE);
   const skipped = chunk.offset > since && format !== 'base64' ? partialStart(chunk.bytes) : 0;
   const [start, bytes] = [chunk.offset + skipped, chunk.bytes.subarray(skipped)];
-  const end = start + pageLength(bytes, request);
+  const atGap = chunk.bytes.length < max + MAX_SEQUENCE && start + bytes.length < totalBytes;
+  const end = start + pageLength(bytes, { ...request, ended: request.ended || atGap });
   const kept = without(bytes, [start, end], request.omit?.([start, end]) ?? []);
   const extent = spool.extent();
   return {

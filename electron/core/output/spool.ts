@@ -1,17 +1,20 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName } from '../../../protocol';
 import { errnoOf } from '../files';
 import type { Env, Paths } from '../paths';
 import { isAlive, readStat } from '../processIdentity';
 import { briefly } from './briefly';
+import { watchPath } from './watchPath';
 import { INTACT_FILE, PID_FILE, spoolCap, writerScript } from './writer';
 
 /** The layout's version is in the path, so that no other version reads it. */
 const FOLDER = 'output/v1';
 const CHUNK = 1 << 20;
+const ABANDONED_AFTER_MS = 7 * 24 * 3600 * 1000;
 
 export interface Extent {
   /** The oldest byte that is still kept. */
@@ -25,20 +28,39 @@ export interface Chunk {
   bytes: Buffer;
 }
 
-export function spoolsFolder(paths: Paths, sessionId = ''): string {
-  return join(paths.state, FOLDER, sessionId);
+export function removeSpools(paths: Paths, sessionId: string): void {
+  const root = join(paths.state, FOLDER);
+  const others = unlessMissing(() => fs.readdirSync(root)) ?? [];
+  const abandoned = others.map((id) => join(root, id)).filter(isAbandoned);
+  for (const folder of [join(root, sessionId), ringsFolder(paths, sessionId), ...abandoned])
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
-export function removeSpools(paths: Paths, sessionId: string): void {
-  fs.rmSync(spoolsFolder(paths, sessionId), { recursive: true, force: true, maxRetries: 3 });
+/** The runtime folder is in memory on most systems. */
+function ringsFolder(paths: Paths, sessionId: string): string {
+  return join(paths.runtime, `${sessionId}.ring`);
+}
+
+/** A reboot ends sessions and forgets their records, but leaves their spools. */
+function isAbandoned(folder: string): boolean {
+  const cutoff = Date.now() - Math.max(uptime() * 1000, ABANDONED_AFTER_MS);
+  const isOld = (path: string): boolean => {
+    const stat = fs.lstatSync(path);
+    const inside = () => (stat.isDirectory() ? fs.readdirSync(path) : []);
+    return stat.mtimeMs < cutoff && inside().every((name) => isOld(join(path, name)));
+  };
+  return unlessMissing(() => isOld(folder)) ?? false;
 }
 
 /** All that one pane has printed, by absolute offset. Any number of processes can read it. */
 export class Spool {
   readonly folder: string;
+  /** Takes over while the disk is full. */
+  private readonly ring: string;
 
   constructor(paths: Paths, sessionId: string, pane: PaneName) {
-    this.folder = join(spoolsFolder(paths, sessionId), pane);
+    this.folder = join(paths.state, FOLDER, sessionId, pane);
+    this.ring = join(ringsFolder(paths, sessionId), pane);
   }
 
   /** Makes the spool if need be, and gives the shell script that appends its input to it. */
@@ -46,6 +68,7 @@ export class Spool {
     const cap = spoolCap(env);
     try {
       const created = fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      fs.mkdirSync(this.ring, { recursive: true, mode: 0o700 });
       if (created) fs.writeFileSync(this.file(INTACT_FILE), '');
       fs.rmSync(this.file(PID_FILE), { force: true });
     } catch (error) {
@@ -55,7 +78,7 @@ export class Spool {
         'Free some space, or set XDG_STATE_HOME to a folder that you can write to.',
       );
     }
-    return writerScript(this.folder, this.extent().totalBytes, cap);
+    return writerScript(this.folder, this.ring, this.extent().totalBytes, cap);
   }
 
   /** Whether a write has ever failed, as on a full disk. Offsets do not count what was lost. */
@@ -69,34 +92,38 @@ export class Spool {
   }
 
   extent(): Extent {
-    const starts = this.segments();
-    const last = starts.at(-1) ?? 0;
-    const size = fs.statSync(this.segment(last), { throwIfNoEntry: false })?.size ?? 0;
-    return { earliestOffset: starts[0] ?? 0, totalBytes: last + size };
+    const segments = this.segments();
+    const last = segments.at(-1);
+    if (!last) return { earliestOffset: 0, totalBytes: 0 };
+    const size = fs.statSync(last.path, { throwIfNoEntry: false })?.size ?? 0;
+    return { earliestOffset: segments[0]!.start, totalBytes: last.start + size };
   }
 
-  /** Up to `max` bytes with no gap in them; fewer only at the end of the output. */
+  /** Up to `max` bytes with no gap in them; fewer only at the end of the output, or at a gap. */
   read(since: number, max: number): Chunk {
-    const starts = this.segments();
-    const offset = Math.max(since, starts[0] ?? 0);
+    const segments = this.segments();
     const parts: Buffer[] = [];
-    let at = offset;
-    for (const [index, start] of starts.entries()) {
-      const end = Math.min(starts[index + 1] ?? Infinity, offset + max);
+    let [offset, length] = [since, 0];
+    for (const [index, { start, path }] of segments.entries()) {
+      if (length === 0) offset = Math.max(offset, start);
+      const at = offset + length;
+      const end = Math.min(segments[index + 1]?.start ?? Infinity, offset + max);
       if (at < start || at >= end) continue;
-      const part = readRange(this.segment(start), at - start, end - start);
+      const part = readRange(path, at - start, end - start);
       // Rotated away since it was listed.
       if (!part) return this.read(since, max);
       parts.push(part);
-      at += part.length;
+      length += part.length;
     }
     return { offset, bytes: parts.length === 1 ? parts[0]! : Buffer.concat(parts) };
   }
 
   /** Calls back when there may be more to read, or the spool is removed. Returns how to stop. */
   watch(onChange: () => void): () => void {
-    const watcher = fs.watch(this.folder, onChange).on('error', onChange);
-    return () => watcher.close();
+    const stops = [this.folder, this.ring].map((it) =>
+      unlessMissing(() => watchPath(it, onChange)),
+    );
+    return () => stops.forEach((stop) => stop?.());
   }
 
   /** Yields output as it arrives, at the reader's pace. Ends on abort, or with the session. */
@@ -125,6 +152,8 @@ export class Spool {
 
   /** Waits until what the host has handed to the writer can be read. */
   async flushed(): Promise<void> {
+    // Some kernels do not list a process's children.
+    if (!fs.existsSync('/proc/thread-self/children')) return delay(100);
     await briefly(2000, () => {
       const pid = this.writerPid();
       if (pid === undefined) return this.writeFailed || !fs.existsSync(this.folder);
@@ -132,33 +161,32 @@ export class Spool {
     });
   }
 
-  /** SHA-256 of the bytes that are kept, with the range that it covers. */
-  async checksum(): Promise<Extent & { sha256: string }> {
+  /** SHA-256 of the bytes that are kept. */
+  async checksum(): Promise<Extent & { keptBytes: number; sha256: string }> {
     const extent = this.extent();
     const hash = createHash('sha256');
+    let keptBytes = 0;
     for (let at = extent.earliestOffset; at < extent.totalBytes; await nextTurn()) {
-      const { offset, bytes } = this.read(at, Math.min(CHUNK, extent.totalBytes - at));
-      if (offset !== at || bytes.length === 0) return this.checksum();
-      hash.update(bytes);
-      at += bytes.length;
+      const { offset, bytes } = this.read(at, CHUNK);
+      const counted = bytes.subarray(0, Math.max(0, extent.totalBytes - offset));
+      if (counted.length === 0) break;
+      hash.update(counted);
+      keptBytes += counted.length;
+      at = offset + counted.length;
     }
-    return { ...extent, sha256: hash.digest('hex') };
+    return { ...extent, keptBytes, sha256: hash.digest('hex') };
   }
 
-  file(name: string): string {
+  private file(name: string): string {
     return join(this.folder, name);
   }
 
-  private segment(start: number): string {
-    return this.file(String(start).padStart(16, '0'));
-  }
-
-  private segments(): number[] {
-    const names = unlessMissing(() => fs.readdirSync(this.folder)) ?? [];
-    return names
-      .filter((name) => /^\d{16}$/.test(name))
-      .sort()
-      .map(Number);
+  private segments(): { start: number; path: string }[] {
+    const inside = (folder: string) =>
+      (unlessMissing(() => fs.readdirSync(folder)) ?? [])
+        .filter((name) => /^\d{16}$/.test(name))
+        .map((name) => ({ start: Number(name), path: join(folder, name) }));
+    return [...inside(this.folder), ...inside(this.ring)].sort((a, b) => a.start - b.start);
   }
 
   private writerPid(): number | undefined {

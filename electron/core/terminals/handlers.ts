@@ -1,6 +1,5 @@
 import type { terminalMethods } from '../../../protocol/core/terminals';
 import type { Handlers } from '../core';
-import { describeSession } from '../sessions/describe';
 import { within } from './deadline';
 import { expectOutput } from './expect';
 import { encodeKey, isArrow } from './keys';
@@ -9,14 +8,9 @@ import { sendInput } from './pane';
 import { paneOf } from './paneOf';
 import { snapshot } from './snapshot';
 import { sync } from './sync';
-import { openTerminal } from './term';
+import { term } from './term';
 
 export const terminalHandlers: Handlers<typeof terminalMethods> = {
-  async term(params, { core }) {
-    const session = await openTerminal(core, params);
-    return describeSession(session, session.alive ? 'running' : 'ended');
-  },
-
   async keys({ keys, ...target }, { core }) {
     const terminal = await core.session(target.session).terminal();
     const application =
@@ -64,4 +58,5 @@ export const terminalHandlers: Handlers<typeof terminalMethods> = {
   paneOf,
   snapshot,
   sync,
+  term,
 };

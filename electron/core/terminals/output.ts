@@ -52,7 +52,7 @@ export const outputStats: Handler<'outputStats'> = async (params, { core }) => {
   const { spool, session, terminal } = await paneOutput(core, params);
   const ended = (await terminal.exit()) !== undefined;
   const sum = await spool.checksum();
-  const truncated = sum.earliestOffset > 0;
+  const truncated = sum.keptBytes < sum.totalBytes;
   const { writeFailed, folder } = spool;
   const toTheEnd = ended || spool.beingWritten;
   const complete = !isAdopted(session) && toTheEnd && !truncated && !writeFailed;

@@ -121,10 +121,10 @@ async function watchSession(
   await terminal.spool('main').catch(() => {});
   const stop = new AbortController();
   terminal.waitForExit(stop.signal).then(onChange, () => {});
-  const watches = spoolsOf(core, session).map((it) => unlessMissing(() => it.watch(onChange)));
+  const watches = spoolsOf(core, session).map((it) => it.watch(onChange));
   return () => {
     stop.abort();
-    for (const unwatch of watches) unwatch?.();
+    for (const unwatch of watches) unwatch();
   };
 }
 

@@ -1,32 +1,47 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError, type ValidParams } from '../../../protocol';
-import type { Core } from '../core';
+import { openAdapter } from '../adapters/open';
+import type { Core, Handler } from '../core';
 import { findExecutable, shellQuote } from '../executables';
 import { hostFor } from '../hosts';
 import { identify } from '../processIdentity';
 import { RECORD_VERSION, type SessionRecord } from '../registry';
 import type { Session } from '../session';
+import { describeSession, observe } from '../sessions/describe';
 import { requireFreeName } from '../sessions/spawn';
 
 const MAX_TITLE = 200;
 
+export const term: Handler<'term'> = async (params, context) => {
+  const open = (command: string[]) => openTerminal(context.core, { ...params, command });
+  if (params.options && !params.adapter) {
+    const message = 'Options belong to an adapter, and none is named.';
+    throw new DriverError('invalid_params', message, 'Add --adapter NAME.');
+  }
+  const session = await (params.adapter
+    ? openAdapter(params, context, open)
+    : open(params.command));
+  return describeSession(session, (await observe(session)).state);
+};
+
 /** Runs a command in a new session, and registers it. */
-export async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Session> {
-  const { command, name, detached } = params;
+async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Session> {
+  const { command, name, adapter, detached } = params;
   const cwd = resolve(core.cwd, params.cwd ?? '.');
   const env = { ...core.env, PWD: cwd, ...params.env };
   assertRunnable(command[0]!, env, cwd);
   requireFreeName(core, name);
 
   const id = core.registry.newId();
+  const sock = adapter && core.paths.socket(id);
   const title = command.map(shellQuote).join(' ').slice(0, MAX_TITLE);
   const createdAt = new Date().toISOString();
   const host = hostFor(core, params.host);
   const { placement, pid } = await host.launch(id, { command, cwd, env, title, detached });
   const record: SessionRecord = {
-    ...{ version: RECORD_VERSION, id, name, adapter: 'terminal', title, createdAt, cwd },
-    ...{ command, placement, process: identify(pid) },
+    ...{ version: RECORD_VERSION, id, name, adapter: adapter ?? 'terminal', title, createdAt, cwd },
+    ...{ command, sock, placement, process: identify(pid) },
   };
   try {
     core.registry.write(record);

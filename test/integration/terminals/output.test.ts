@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { term, type SessionClient } from '../../../electron/entries/library';
 import { describe, DRIVE, expect, test } from '../../harness';
 import { HOSTS, printed, shell } from './support';
@@ -78,14 +79,23 @@ describe.each(HOSTS)('output on %s', (host) => {
     expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1.25 * MIB);
   });
 
-  test('a spool that cannot be written is reported, and the program runs on', async ({ box }) => {
+  test('a full disk is reported, and the newest output stays in a ring', async ({ box }) => {
     // The limit on file size makes the writer's writes fail, as a full disk would.
-    const drive = [process.execPath, DRIVE, 'term', '--host', host, '--', 'seq', '30000'];
-    await box.run('sh', ['-c', 'ulimit -f 40; exec "$@"', 'sh', ...drive]);
+    const command = ['seq', '-f', '%099.0f', '60000'];
+    const drive = [process.execPath, DRIVE, 'term', '--host', host, '--', ...command];
+    await box.run('sh', ['-c', 'ulimit -f 1200; exec "$@"', 'sh', ...drive]);
     const session = await box.connect();
     expect(await session.waitExit()).toMatchObject({ exitCode: 0 });
-    expect((await session.screen()).text).toMatch(/30000$/);
-    expect(await session.outputStats()).toMatchObject({ writeFailed: true, complete: false });
+    const stats = await session.outputStats();
+    expect(stats).toMatchObject({ writeFailed: true, truncated: true, complete: false });
+    expect(stats.keptBytes).toBeLessThan(5.5 * MIB);
+    expect(await checksumOfPages(session, 99_999)).toBe(stats.sha256);
+
+    const onDisk = await session.output({ max: 8 * MIB });
+    const inRing = await session.output({ max: 8 * MIB, since: onDisk.nextOffset });
+    expect(onDisk).toMatchObject({ truncated: false, more: true });
+    expect(inRing).toMatchObject({ truncated: true, more: false });
+    expect(inRing.text.slice(-7)).toBe('060000\n');
     expect((await box.drive('output')).stderr).toContain('is the disk full?');
   });
 });
@@ -95,6 +105,15 @@ test('expect searches all of a long output, across its pages', async ({ box }) =
   await printed(session, 'last');
   // The first page ends after line 2595.
   expect(await printed(session, '0(2595)\\n0+(2596)\\n')).toEqual(['2595', '2596']);
+});
+
+test('spools that a reboot left behind are removed in the end', async ({ box }) => {
+  const [old, recent] = ['old', 'recent'].map((id) =>
+    box.write(`state/gdb-driver/output/v1/${id}/0`, ''),
+  );
+  for (const path of [old!, dirname(old!), dirname(recent!)]) utimesSync(path, 0, 0);
+  await (await box.term({ command: ['true'] })).stop();
+  expect(readdirSync(`${box.core.paths.state}/output/v1`)).toEqual(['recent']);
 });
 
 test('sync writes files for grep, once or watching', async ({ box }) => {

@@ -64,14 +64,14 @@ export class ControlClient {
 
   /**
    * Runs the commands with no pane output between them. `done` is called before any later output
-   * is passed on, which a promise could not promise; it is never called once the client has ended.
+   * is passed on, which a promise would be too late for; it is never called once the client has ended.
    */
-  run(commands: ControlCommand[], done: (replies: Replies) => void = () => {}): void {
-    if (this.closed) return;
+  run(commands: ControlCommand[], done?: (replies: Replies) => void): void {
+    if (this.closed || commands.length === 0) return;
     // Nested commands reply too, so the replies cannot simply be counted.
     const marker = `gdb-driver-done-${++this.sent}`;
-    this.waiting.push({ marker, done });
-    const line = [...commands, ['display-message', '-p', marker]]
+    if (done) this.waiting.push({ marker, done });
+    const line = (done ? [...commands, ['display-message', '-p', marker]] : commands)
       .map((command) => command.map(quote).join(' '))
       .join(' ; ');
     this.child.stdin?.write(`${line}\n`);
@@ -96,6 +96,7 @@ export class ControlClient {
   }
 
   private onReply(lines: Buffer[], failed: boolean): void {
+    if (this.waiting.length === 0) return;
     const only = lines.length === 1 ? lines[0]!.toString() : '';
     if (failed || only === this.waiting[0]?.marker) {
       const replies = this.replies;

@@ -60,7 +60,12 @@ export class TmuxMirror implements Mirror {
     if (!this.pane.resizable) return;
     const wanted = (this.wanted = { cols, rows });
     this.client.run([clientsCommand(this.pane.id)], (replies) => {
-      if (!replies || wanted !== this.wanted || parseClients(textOf(replies)).people.length) return;
+      if (
+        !replies ||
+        wanted !== this.wanted ||
+        parseClients(textOf(replies.slice(-1))).people.length
+      )
+        return;
       this.client.run([resizeCommand(this.pane.id, wanted)]);
     });
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName, type Result } from '../../../../protocol';
 import { shellQuote } from '../../executables';
 import { Spool } from '../../output/spool';
@@ -117,7 +118,7 @@ export class TmuxTerminal implements host.Terminal {
       const unwatch = watchTty(status.pane_tty, wake);
       signal?.addEventListener('abort', wake);
       // If it died before the watch began, the name may already be another terminal's.
-      if (isAlive({ pid: Number(status.pane_pid) })) await woken;
+      await (isAlive({ pid: Number(status.pane_pid) }) ? woken : delay(20));
       unwatch();
       signal?.removeEventListener('abort', wake);
       signal?.throwIfAborted();

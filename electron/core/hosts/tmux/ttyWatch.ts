@@ -1,5 +1,6 @@
-import { statSync, watch } from 'node:fs';
+import { statSync } from 'node:fs';
 import { unlessMissing } from '../../output/spool';
+import { watchPath } from '../../output/watchPath';
 
 /**
  * Calls back when a terminal device goes away, and returns how to stop. tmux closes a pane's
@@ -10,11 +11,11 @@ export function watchTty(tty: string, onGone: () => void): () => void {
   // The next terminal to be opened takes the same name.
   const identity = () => statSync(tty, { throwIfNoEntry: false })?.ctimeMs;
   const original = identity();
-  const watcher = unlessMissing(() =>
-    watch(tty, (event) => {
-      if (event === 'rename' || identity() !== original) onGone();
-    }),
-  );
-  if (!watcher) setImmediate(onGone);
-  return () => watcher?.close();
+  const check = () => (original !== undefined && identity() === original ? undefined : onGone());
+  const unwatch = unlessMissing(() => watchPath(tty, check));
+  const recheck = setImmediate(check);
+  return () => {
+    clearImmediate(recheck);
+    unwatch?.();
+  };
 }
