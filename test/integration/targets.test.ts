@@ -6,7 +6,6 @@ import {
   compile,
   eventAfter,
   expect,
-  GDB,
   lineOf,
   pausedAt,
   program,
@@ -16,6 +15,7 @@ import {
   valueOf,
   type Sandbox,
 } from '../harness';
+import { startGdbserver } from '../harness/gdbserver';
 
 const tour = readFileSync(sourceOf('tour.c'), 'utf8');
 
@@ -163,28 +163,16 @@ test('a core file shows its signal, stack and values', async ({ box }) => {
 });
 
 test('a gdbserver is driven, and takes breakpoints while it runs', async ({ box }) => {
-  const beside = join(dirname(GDB), 'gdbserver');
-  const server = box.start(existsSync(beside) ? beside : 'gdbserver', [
-    '--once',
-    '127.0.0.1:0',
-    program('behave.c'),
-    'spin',
-  ]);
-  const port = await new Promise<string>((resolve) => {
-    let said = '';
-    server.stderr!.on('data', (text) => {
-      const match = /port (\d+)\n/.exec((said += text));
-      if (match) resolve(match[1]!);
-    });
-  });
-  const gdb = await box.spawn({ program: program('behave.c'), remote: `127.0.0.1:${port}` });
+  const { address } = await startGdbserver(box, program('behave.c'), 'spin');
+  const gdb = await box.spawn({ program: program('behave.c'), remote: address });
   await gdb.runTo('spin');
   let run;
   await eventAfter(gdb, 'running', () => void (run = gdb.continue()));
   await gdb.break('tick');
   expect(await run).toMatchObject({ reason: 'breakpoint', frame: { function: 'tick' } });
   await expect(gdb.run()).rejects.toMatchObject({ code: 'unsupported' });
-  await Promise.all([once(server, 'exit'), gdb.stop({ mode: 'terminate' })]);
+  await gdb.stop({ mode: 'terminate' });
+  await expect.poll(() => box.processes()).toEqual([]);
 });
 
 test('a shared library loads, and a program without symbols starts at its first instruction', async ({

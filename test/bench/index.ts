@@ -1,0 +1,46 @@
+// `npm run bench [-- NAME...]`: measures us and the peers in turn, and prints the ratios.
+import { execFileSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { GDB, Sandbox } from '../harness/sandbox';
+import { electronBinary } from '../ui/shells';
+import { formatRow, type Row } from './measure';
+import { memoryOverOutput, memoryOverSteps } from './memory';
+import { bigStops, cli, spawn, step } from './stepping';
+import { echo } from './terminal';
+import { flood, idle, paint } from './window';
+
+type Benchmark = (box: Sandbox) => Promise<Row[]>;
+
+const withWindow: Record<string, Benchmark> = {
+  paint,
+  flood,
+  idle,
+  memoryOverSteps,
+  memoryOverOutput,
+};
+const all: Record<string, Benchmark> = { step, spawn, cli, echo, bigStops, ...withWindow };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
+const unknown = chosen.find((name) => !(name in all));
+if (unknown) {
+  console.error(
+    `There is no benchmark named ${unknown}. Choose from: ${Object.keys(all).join(', ')}.`,
+  );
+  process.exit(2);
+}
+
+const version = execFileSync(GDB, ['--version'], { encoding: 'utf8' }).split('\n')[0];
+console.log(`${version}; Node ${process.version}; ${cpus().length} x ${cpus()[0]?.model}\n`);
+console.log('| Work | Ours | Peer | Theirs | Ratio | Goal |\n|---|---|---|---|---|---|');
+for (const name of chosen) {
+  if (name in withWindow && 'missing' in electronBinary) {
+    console.log(`| ${name} | skipped: ${electronBinary.missing} | | | | |`);
+    continue;
+  }
+  const box = new Sandbox();
+  try {
+    for (const row of await all[name]!(box)) console.log(formatRow(row));
+  } finally {
+    await box.dispose();
+  }
+}

@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { at, program } from '../harness/programs';
+import { DRIVE, GDB, type Sandbox } from '../harness/sandbox';
+import { interleave, medianOf, ROUNDS, timed, type Row } from './measure';
+import { cdtAdapter, driver, gdbAdapter, machineInterface, type Stepper } from './peers';
+
+const LINES_PER_LAP = 7;
+
+/** The median time of a step, each of which is checked. */
+export async function timeSteps(stepper: Stepper, steps: number) {
+  let registers = 0;
+  const ms = await medianOf(steps, (index) =>
+    timed(async () => {
+      const seen = await stepper.stepAndRefresh();
+      assert.deepEqual(
+        [seen.frames, seen.locals, seen.i],
+        [5, 10, Math.floor((index + 1) / LINES_PER_LAP)],
+      );
+      registers = seen.registers;
+    }),
+  );
+  await stepper.stop();
+  return { ms, registers };
+}
+
+export async function step(box: Sandbox): Promise<Row[]> {
+  const registers: Record<string, number> = {};
+  const contender = (name: string, start: () => Promise<Stepper>, steps: number) => async () => {
+    const result = await timeSteps(await start(), steps);
+    registers[name] = result.registers;
+    return result.ms;
+  };
+  const hasDap =
+    Number(/(\d+)\.\d/.exec(execFileSync(GDB, ['--version'], { encoding: 'utf8' }))![1]) >= 14;
+  const { ours, ...peers } = await interleave<string>({
+    ours: contender('ours', () => driver(box), 300),
+    'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
+    'cdt-gdb-adapter': contender('cdt-gdb-adapter', () => cdtAdapter(box), 60),
+    ...(hasDap && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
+  });
+  return Object.entries(peers).map(([name, theirs]) => ({
+    work: `Step, with stack, locals and ${registers.ours} registers`,
+    ours: ours!,
+    peer: `${name}, ${registers[name]} registers`,
+    theirs,
+    unit: 'ms',
+    atMost: name === 'gdb/MI' ? 2.5 : undefined,
+  }));
+}
+
+export async function spawn(box: Sandbox): Promise<Row[]> {
+  const contender = (start: () => Promise<Stepper>) => async () => {
+    let stepper!: Stepper;
+    const ms = await timed(async () => (stepper = await start()));
+    await timeSteps(stepper, 1);
+    return ms;
+  };
+  const { ours, mi, cdt } = await interleave(
+    {
+      ours: contender(() => driver(box)),
+      mi: contender(() => machineInterface(box, 1)),
+      cdt: contender(() => cdtAdapter(box)),
+    },
+    ROUNDS * 2 + 1,
+  );
+  const row = { work: 'Spawn to first breakpoint', ours, unit: 'ms' };
+  return [
+    { ...row, peer: 'gdb/MI', theirs: mi, atMost: 1.5 },
+    { ...row, peer: 'cdt-gdb-adapter', theirs: cdt },
+  ];
+}
+
+export async function cli(box: Sandbox): Promise<Row[]> {
+  await driver(box);
+  const node = (...args: string[]) =>
+    execFileSync(process.execPath, args, { env: box.env, encoding: 'utf8' });
+  const { ours, theirs } = await interleave(
+    {
+      ours: () => timed(() => assert.match(node(DRIVE, 'next'), /^step: leaf/)),
+      theirs: () => timed(() => node('-e', '0')),
+    },
+    ROUNDS * 10,
+  );
+  return [
+    {
+      work: '`drive next`, as a whole process',
+      ours,
+      peer: '`node -e 0`',
+      theirs,
+      unit: 'ms',
+      atMost: 2,
+    },
+  ];
+}
+
+export async function bigStops(box: Sandbox): Promise<Row[]> {
+  const contender = async (kind: string, marker: string) => {
+    const gdb = await box.spawn({ program: program('bigStops.c'), args: [kind] });
+    await gdb.break({ location: at('bigStops.c', marker), temporary: true });
+    await gdb.run();
+    const stop = async () =>
+      assert.equal((await gdb.next({ snapshot: true })).snapshot!.moreFrames, kind === 'deep');
+    return () => medianOf(100, () => timed(stop));
+  };
+  const { small, deep, wide } = await interleave({
+    small: await contender('small', 'LOOP'),
+    deep: await contender('deep', 'LOOP'),
+    wide: await contender('wide', 'WIDE'),
+  });
+  const row = { peer: 'A small stop', theirs: small, unit: 'ms', atMost: 3 };
+  return [
+    { ...row, work: 'A stop with 100,000 frames', ours: deep },
+    { ...row, work: 'A stop with a million-element local', ours: wide },
+  ];
+}
