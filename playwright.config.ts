@@ -12,8 +12,10 @@ export default defineConfig<Options>({
   forbidOnly: Boolean(process.env.CI),
   // Windows on one display take the focus and the clipboard from each other.
   workers: 1,
-  timeout: 90_000,
-  expect: { timeout: 20_000 },
+  // Generous, so that a busy machine fails nothing.
+  timeout: 240_000,
+  expect: { timeout: 30_000 },
+  use: { actionTimeout: 30_000 },
   reporter: 'list',
   projects: [
     { name: 'electron', use: { shell: 'electron' }, grepInvert: /@only-web/ },

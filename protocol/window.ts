@@ -154,7 +154,8 @@ export interface Pushes {
 }
 
 export type ToBackend =
-  | { type: 'connect' }
+  /** `again` after a lost connection, when the page keeps the tab that it was showing. */
+  | { type: 'connect'; again: boolean }
   | { type: 'call'; id: number; method: string; params: unknown; progress: boolean }
   | { type: 'cancel'; id: number }
   | { type: 'mirrorInput'; mirror: number; bytes: Uint8Array }

@@ -54,7 +54,7 @@ export class WindowBackend {
   receive(message: ToBackend): void {
     switch (message.type) {
       case 'connect':
-        return void this.open();
+        return void this.open(message.again);
       case 'call':
         return void this.answer(message);
       case 'cancel':
@@ -80,11 +80,11 @@ export class WindowBackend {
     if (!this.disposed) this.options.send(message);
   };
 
-  private async open(): Promise<void> {
+  private async open(again: boolean): Promise<void> {
     const { session, notices } = this.options.opening;
     for (const notice of notices.splice(0)) this.push('notice', notice);
     await this.feed.start();
-    if (session && this.feed.info(session)) this.push('show', { session });
+    if (!again && session && this.feed.info(session)) this.push('show', { session });
   }
 
   private async answer({ id, method, params, progress }: ToBackend & { type: 'call' }) {

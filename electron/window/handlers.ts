@@ -1,5 +1,3 @@
-import { readdir } from 'node:fs/promises';
-import { parse } from 'node:path';
 import type {
   AnyResult,
   desktopMethods,
@@ -8,8 +6,9 @@ import type {
   windowMethods,
   WindowValidParams,
 } from '../../protocol/window';
+import { profileNames } from '../core/adapters/profiles';
 import type { CallOptions, Core } from '../core/core';
-import { packageFile } from '../core/paths';
+
 import { launch, launchTerminal } from './launch';
 import type { Mirrors } from './mirrors';
 import { completePath } from './pathCompletion';
@@ -53,10 +52,7 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     launch: async (params, options) => show((await launch(core, saved, params, options)).id),
     launchTerminal: async (params, options) =>
       show((await launchTerminal(core, params, options)).id),
-    adapters: async () => {
-      const files = await readdir(packageFile('profiles')).catch(() => []);
-      return { adapters: files.map((file) => parse(file).name) };
-    },
+    adapters: () => ({ adapters: profileNames(core.paths) }),
     completePath: async ({ text, foldersOnly }) => ({
       paths: await completePath(text, core, foldersOnly),
     }),

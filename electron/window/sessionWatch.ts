@@ -21,7 +21,8 @@ export class SessionWatch {
   state?: SessionState;
   private seq = 0;
   private subscribed = false;
-  private awaitingExit = false;
+  /** The process whose exit is, or was, awaited. One that outlives its pane is not awaited twice. */
+  private awaitedPid?: number;
   private quietTimer?: NodeJS.Timeout;
   private readonly life = new AbortController();
 
@@ -81,15 +82,15 @@ export class SessionWatch {
   }
 
   private async awaitExit(session: Session): Promise<void> {
-    if (this.awaitingExit || this.life.signal.aborted) return;
-    this.awaitingExit = true;
+    const { pid } = session.record.process;
+    if (this.awaitedPid === pid || this.life.signal.aborted) return;
+    this.awaitedPid = pid;
     try {
       await (await session.terminal()).waitForExit(this.life.signal);
-      this.listener.died();
     } catch {
-      // We were disposed, or there is no pane to watch.
+      // We were disposed, or the pane is gone or never was. A listing tells which.
     }
-    this.awaitingExit = false;
+    this.listener.died();
   }
 
   private receive(event: SessionEvent): void {

@@ -123,7 +123,7 @@ export class Transport {
   private opened(): void {
     const restored = this.state === 'lost';
     this.state = 'open';
-    this.send({ type: 'connect' });
+    this.send({ type: 'connect', again: restored });
     for (const message of this.unsent.splice(0)) this.send(message);
     if (restored) this.emit('connection', { connected: true });
   }

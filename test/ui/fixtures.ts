@@ -3,15 +3,12 @@
 import { test as base, chromium, expect, type Browser, type Page } from '@playwright/test';
 import { findExecutable } from '../../electron/core/executables';
 import type { PaneName, Params, SessionClient } from '../../electron/entries/library';
-import { at, program, ROOT } from '../harness/programs';
+import { at, program } from '../harness/programs';
 import { Sandbox } from '../harness/sandbox';
 import { electronBinary, openElectron, openWeb, type OpenWindow } from './shells';
 
 export { expect };
 export * from '../harness/programs';
-
-// The core is built as CommonJS, but Playwright loads its source as ES modules.
-Object.assign(globalThis, { __dirname: ROOT });
 
 const WINDOW_SIZE = { width: 1280, height: 800 };
 const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
