@@ -10,11 +10,19 @@ import { lineText, PromptParser, type Token } from './promptParser';
 const CLEAR_LINE = '\x05\x15';
 /** We type only when the person's keys have rested this long. */
 const KEYS_REST_MS = 120;
+const STRAY_CHECK_MS = 200;
 const ECHO_WITHIN_MS = 10_000;
 /** A terminal with no line editor drops what goes past 4095 bytes. */
 const MAX_COMMAND_BYTES = 4000;
 
+export interface DialogueTerminal {
+  send(keys: string): Promise<void>;
+  isEditingLine(): Promise<boolean>;
+}
+
 export interface DialogueListener {
+  /** Whether the line is a command that the profile names. */
+  knows(line: string): boolean;
   began(exchange: Exchange): void;
   /** It has printed more. `cursorLine` is the line that has not ended yet. */
   progressed(exchange: Exchange, cursorLine: string): void;
@@ -34,11 +42,12 @@ export class Dialogue {
   private setAside = '';
   private personActiveAt = 0;
   private quietTimer?: NodeJS.Timeout;
+  private isCheckingStray = false;
   private keyboard: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly prompt: Profile['prompt'],
-    private readonly send: (keys: string) => Promise<void>,
+    private readonly terminal: DialogueTerminal,
     private readonly listener: DialogueListener,
   ) {
     this.parser = new PromptParser(prompt.pattern);
@@ -56,6 +65,7 @@ export class Dialogue {
       const settle = () => this.handle([this.parser.assumePrompt()]);
       this.quietTimer = setTimeout(settle, this.prompt.quietMs);
     }
+    if (this.prompt.interleaved && !this.isCheckingStray) void this.checkForStrayOutput();
   }
 
   /** Types a command, and resolves at the prompt that follows it. */
@@ -74,10 +84,23 @@ export class Dialogue {
       const line = this.setAside;
       if (!line || this.current) return;
       this.setAside = '';
-      await this.send(line);
+      await this.terminal.send(line);
       const isBack = () => this.parser.halfTyped.includes(line) || this.current !== undefined;
       await this.changes.until(isBack, ECHO_WITHIN_MS / 10);
     });
+  }
+
+  /** A line that another thread prints at the prompt looks like a command that never ends. */
+  private async checkForStrayOutput(): Promise<void> {
+    const suspect = this.current;
+    if (!suspect?.beganAt || suspect.isDriven) return;
+    if (suspect.command !== undefined && this.listener.knows(suspect.command)) return;
+    this.isCheckingStray = true;
+    await delay(STRAY_CHECK_MS);
+    const isStray = this.current === suspect && (await this.terminal.isEditingLine());
+    this.isCheckingStray = false;
+    if (this.current !== suspect) return this.checkForStrayOutput();
+    if (isStray && !this.parser.cursorLine) this.handle([this.parser.assumePrompt()]);
   }
 
   private withKeyboard(work: () => Promise<void>): Promise<void> {
@@ -97,7 +120,7 @@ export class Dialogue {
     this.setAside += halfTyped;
     this.unechoed = exchange;
     try {
-      await this.send(`${halfTyped && CLEAR_LINE}${exchange.command}\r`);
+      await this.terminal.send(`${halfTyped && CLEAR_LINE}${exchange.command}\r`);
       if (await this.changes.until(() => this.unechoed !== exchange, ECHO_WITHIN_MS)) return;
     } finally {
       this.unechoed = undefined;
@@ -110,7 +133,7 @@ export class Dialogue {
     return this.personActiveAt + KEYS_REST_MS - performance.now();
   }
 
-  private handle(tokens: Token[]): void {
+  private handle(tokens: Iterable<Token>): void {
     for (const token of tokens) {
       if (token.kind === 'output') this.current?.add(token.bytes);
       else if (token.kind === 'prompt') this.finish(token.offset);
@@ -121,12 +144,16 @@ export class Dialogue {
   }
 
   private begin({ typed, bytes, offset }: Token & { kind: 'entered' }): void {
-    const stray = Buffer.from(`${typed ?? lineText(bytes)}\n`);
-    if (this.current) return this.current.add(stray);
+    const line = typed ?? lineText(bytes);
+    if (this.current) return this.current.add(Buffer.from(`${line}\n`));
     const ours = this.unechoed && isEcho(this.unechoed.command!, typed, bytes) && this.unechoed;
-    const exchange = ours || new Exchange(typed, PERSON);
+    const isKnown = this.prompt.interleaved && this.listener.knows(line);
+    // Another thread's output has come between our keys and their echo.
+    if (this.unechoed && !ours && this.prompt.interleaved && !isKnown)
+      return void this.parser.assumePrompt();
+    const exchange = ours || new Exchange(isKnown ? line : typed, PERSON);
     if (ours) this.unechoed = undefined;
-    else if (typed === undefined) exchange.add(stray);
+    if (exchange.command === undefined) exchange.add(Buffer.from(`${line}\n`));
     exchange.startOffset = offset;
     exchange.beganAt = performance.now();
     this.current = exchange;
@@ -146,7 +173,7 @@ export class Dialogue {
 
 /** A line editor redraws parts of a long line, so its echo holds the command's letters and more. */
 function isEcho(command: string, typed: string | undefined, bytes: Buffer): boolean {
-  if (typed?.endsWith(command.trim())) return true;
+  if ((typed ?? lineText(bytes).trim()).endsWith(command.trim())) return true;
   const isRedrawn = /[\b\r](?![\r\n])/.test(bytes.toString('latin1'));
   const wanted = Buffer.from(command);
   const found = bytes.reduce((count, byte) => count + Number(byte === wanted[count]), 0);

@@ -7,6 +7,7 @@ import { identify, isAlive, readStat } from '../processIdentity';
 import { RECORD_VERSION, Registry, type DebuggerRecord, type SessionRecord } from '../registry';
 import { Dispatcher } from './dispatcher';
 import type { AdapterPlan } from './launchPlan';
+import { isEditingLine } from './lineEditor';
 import { breakpointMethods } from './methods/breakpoints';
 import { consoleMethods, type DebuggerProcess } from './methods/console';
 import { inspectionMethods } from './methods/inspection';
@@ -45,7 +46,9 @@ export async function hold(
     cwd: session.cwd,
     events,
     record,
-    send: (keys) => pane.send(Buffer.from(keys)),
+    terminal: {
+ send: (keys) => pane.send(Buffer.from(keys)),
+ isEditingLine: () => isEditingLine(session.process.pid) },
     // The pid was read from output that the program shares, and `stop` may kill it.
     program: new Program(attaches, (pid) => {
       if (descendsFrom(pid, session.process.pid)) record({ child: identify(pid) });

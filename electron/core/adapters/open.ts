@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { DriverError } from '../../../protocol';
 import type { CallContext } from '../core';
+import { withoutInheritedFiles } from '../inheritedFiles';
 import { packageFile } from '../paths';
 import type { Session } from '../session';
 import { lastOutput } from '../sessions/readiness';
@@ -52,7 +53,8 @@ async function startHolder(
   { core, signal }: CallContext,
 ): Promise<string> {
   const script = packageFile('dist/adapter-holder.cjs');
-  const holder = spawn(process.execPath, [script, JSON.stringify(orders)], {
+  const [program, ...args] = withoutInheritedFiles([process.execPath, script, JSON.stringify(orders)]);
+  const holder = spawn(program, args, {
     cwd: '/',
     env: { ...core.env, ELECTRON_RUN_AS_NODE: '1' },
     detached: true,

@@ -56,6 +56,7 @@ const Prompt = z
     quietMs: z.int().min(1).max(10_000).default(50),
     repeats: z.boolean().default(false),
     asynchronous: z.boolean().default(false),
+    interleaved: z.boolean().default(false),
     separator: text.optional(),
   })
   .refine(({ mark, marked }) => !mark === !marked, 'Give both "mark" and "marked", or neither');
@@ -74,7 +75,7 @@ export type Resumer = z.infer<typeof Resumer>;
 export const CommandKind = z.enum(['continues', 'steps', 'finishes', 'selects', 'setsBreakpoints']);
 export type CommandKind = z.infer<typeof CommandKind>;
 
-export const Profile = z.strictObject({
+const Keys = z.strictObject({
   version: z.literal(PROFILE_VERSION, `This gdb-driver reads version ${PROFILE_VERSION}`),
   description: text.optional(),
   arguments: z.array(text).default([]),
@@ -133,4 +134,17 @@ export const Profile = z.strictObject({
     .optional(),
   quit: z.strictObject({ terminate: oneOrMore, detach: oneOrMore.optional() }),
 });
+
+/** A command that no kind covers would run the program without anyone being told. */
+export const Profile = Keys.superRefine(
+  ({ resume, kinds: { continues, steps, finishes } }, context) => {
+    const isCovered = (command: string) => [continues, steps, finishes].some((it) => it?.test(command));
+    for (const [name, commands] of Object.entries(resume)) {
+      if (isCovered(commands.at(-1)!)) continue;
+      const message = `"${commands.at(-1)}" matches none of kinds.continues, steps and finishes`;
+      context.addIssue({ code: 'custom', path: ['resume', name], message });
+    }
+  },
+  { when: ({ issues }) => issues.length === 0 },
+);
 export type Profile = z.infer<typeof Profile>;

@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { DriverError, type Author, type JournalEntry, type Snapshot } from '../../../protocol';
 import type { Stop } from '../../../protocol';
 import type { DebuggerRecord } from '../registry';
-import { Dialogue, type DialogueListener } from './dialogue';
+import { Dialogue, type DialogueListener, type DialogueTerminal } from './dialogue';
 import { PERSON, type Exchange } from './exchange';
 import { Extractor } from './extract';
 import { Inspector } from './inspector';
@@ -19,7 +19,7 @@ export interface Surroundings {
   cwd: string;
   events: EventLog;
   program: Program;
-  send: (keys: string) => Promise<void>;
+  terminal: DialogueTerminal;
   record: (changes: Partial<DebuggerRecord>) => void;
 }
 
@@ -58,12 +58,12 @@ export class PromptDebugger implements DialogueListener {
     readonly profile: LoadedProfile,
     private readonly around: Surroundings,
   ) {
-    const { events, record, send, cwd, program } = around;
+    const { events, record, terminal, cwd, program } = around;
     this.program = program;
     this.status = new Status(profile.name, events);
     this.journal = new Journal(events);
     this.extract = new Extractor(profile, cwd);
-    this.dialogue = new Dialogue(profile.prompt, send, this);
+    this.dialogue = new Dialogue(profile.prompt, terminal, this);
     this.inspector = new Inspector(profile, this.dialogue, this.extract, (breakpoints) => {
       record({ breakpoints });
       events.publish('breakpoints', { breakpoints });
@@ -95,7 +95,7 @@ export class PromptDebugger implements DialogueListener {
     if (!exchange) return;
     exchange.interrupts++;
     if (exchange.author) this.status.enter('interrupting');
-    await this.around.send('\x03');
+    await this.around.terminal.send('\x03');
   }
 
   markRunning(): void {
@@ -103,6 +103,10 @@ export class PromptDebugger implements DialogueListener {
     this.action.resumed = true;
     this.status.enter('running');
     this.around.events.publish('running', { author: this.action.exchange.author! });
+  }
+
+  knows(line: string): boolean {
+    return this.extract.kindOf(line || this.lastCommand) !== undefined;
   }
 
   began(exchange: Exchange): void {
@@ -133,7 +137,7 @@ export class PromptDebugger implements DialogueListener {
       status.enter('waiting', { cause: asked.cause, text: cursorLine.trim() });
     } else if (!action.answered) {
       action.answered = true;
-      this.around.send(`${asked.answer}\r`).catch(() => {});
+      this.around.terminal.send(`${asked.answer}\r`).catch(() => {});
     }
   }
 

@@ -18,6 +18,7 @@ export type Token =
 export class PromptParser {
   atPrompt = false;
   private marked?: string;
+  private nextMark?: string;
   private held: Buffer = Buffer.alloc(0);
   /** The offset of the first held byte. */
   private offset = 0;
@@ -31,7 +32,7 @@ export class PromptParser {
 
   /** What stands after the prompt, not yet entered. */
   get halfTyped(): string {
-    return (this.atPrompt && this.afterPrompt(this.cursorLine)) || '';
+    return this.atPrompt ? (this.afterPrompt(this.cursorLine) ?? this.cursorLine) : '';
   }
 
   /** The output ends in what may be an unmarked prompt. */
@@ -39,18 +40,16 @@ export class PromptParser {
     return !this.marked && !this.atPrompt && this.unmarked.test(this.cursorLine);
   }
 
-  /** From now on, only this text is a prompt. */
+  /** After the line that is being typed, only this text is a prompt. */
   mark(prompt: string): void {
-    this.marked = prompt;
+    this.nextMark = prompt;
   }
 
-  push(bytes: Buffer, offset: number): Token[] {
+  /** Lazy, so that the caller can `assumePrompt` between two tokens. */
+  *push(bytes: Buffer, offset: number): Generator<Token> {
     this.offset = offset - this.held.length;
     this.held = Buffer.concat([this.held, bytes]);
-    const tokens: Token[] = [];
-    for (let token; (token = this.atPrompt ? this.nextEntered() : this.nextOutput());)
-      tokens.push(token);
-    return tokens;
+    for (let token; (token = this.atPrompt ? this.nextEntered() : this.nextOutput()); ) yield token;
   }
 
   /** Takes the cursor's line for a prompt, on evidence that the bytes do not hold. */
@@ -65,6 +64,7 @@ export class PromptParser {
     const bytes = this.take(end || this.held.length - MAX_HELD);
     this.atPrompt = false;
     const typed = end === 0 ? undefined : this.afterPrompt(lineText(bytes))?.trim();
+    this.marked = this.nextMark;
     return { kind: 'entered', typed, bytes, offset: this.offset };
   }
 
