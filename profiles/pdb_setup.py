@@ -12,6 +12,8 @@ import threading
 from types import FrameType
 from typing import Any
 
+_interaction: Any = pdb.Pdb.interaction
+
 _summary = reprlib.Repr()
 _summary.maxstring = _summary.maxother = 200
 _summary.maxlist = _summary.maxtuple = _summary.maxset = _summary.maxdict = 20
@@ -24,10 +26,20 @@ def install(token: str) -> None:
     def set_prompt(debugger: Any, prompt: str) -> None:
         vars(debugger)["prompt"] = prompt
 
-    additions = (postloop, sigint_handler, do_show_locals, do_show_value, do_select_frame)
+    commands = (do_show_locals, do_show_value, do_select_frame)
+    additions = (interaction, postloop, sigint_handler, *commands)
     members: dict[str, Any] = {addition.__name__: addition for addition in additions}
     for name, member in {**members, "prompt": property(get_prompt, set_prompt)}.items():
         setattr(pdb.Pdb, name, member)
+
+
+def interaction(debugger: Any, frame: FrameType | None, traceback: object) -> None:
+    """After an uncaught exception, `restart` would end pdb. Returning restarts the program too."""
+    try:
+        _interaction(debugger, frame, traceback)
+    except pdb.Restart:
+        if frame is not None:
+            raise
 
 
 def postloop(debugger: Any) -> None:

@@ -51,7 +51,11 @@ describe('cdb', () => {
   const extract = new Extractor(cdb, '/');
 
   test('options become its arguments, ahead of the program', () => {
-    const launch = { symbolPath: 'C:\\my symbols', childProcesses: 'true', skipInitialBreak: 'true' };
+    const launch = {
+      symbolPath: 'C:\\my symbols',
+      childProcesses: 'true',
+      skipInitialBreak: 'true',
+    };
     expect(planLaunch(cdb, ['cdb', '-G', 'shop.exe', '-o'], launch)).toEqual({
       command: ['cdb', '-lines', '-y', 'C:\\my symbols', '-o', '-g', '-G', 'shop.exe', '-o'],
       attaches: false,
@@ -79,7 +83,8 @@ describe('cdb', () => {
   });
 
   test('stacks and stops', () => {
-    const top = '00 00000000`0014fe10 00007ff6`10001234     shop!add+0x14 [C:\\my shop\\shop.c @ 8] ';
+    const top =
+      '00 00000000`0014fe10 00007ff6`10001234     shop!add+0x14 [C:\\my shop\\shop.c @ 8] ';
     const stack = [
       ' # Child-SP          RetAddr               Call Site',
       top,

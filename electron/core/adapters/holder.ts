@@ -47,8 +47,9 @@ export async function hold(
     events,
     record,
     terminal: {
- send: (keys) => pane.send(Buffer.from(keys)),
- isEditingLine: () => isEditingLine(session.process.pid) },
+      send: (keys) => pane.send(Buffer.from(keys)),
+      isEditingLine: () => isEditingLine(session.process.pid),
+    },
     // The pid was read from output that the program shares, and `stop` may kill it.
     program: new Program(attaches, (pid) => {
       if (descendsFrom(pid, session.process.pid)) record({ child: identify(pid) });

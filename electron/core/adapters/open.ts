@@ -53,7 +53,11 @@ async function startHolder(
   { core, signal }: CallContext,
 ): Promise<string> {
   const script = packageFile('dist/adapter-holder.cjs');
-  const [program, ...args] = withoutInheritedFiles([process.execPath, script, JSON.stringify(orders)]);
+  const [program, ...args] = withoutInheritedFiles([
+    process.execPath,
+    script,
+    JSON.stringify(orders),
+  ]);
   const holder = spawn(program, args, {
     cwd: '/',
     env: { ...core.env, ELECTRON_RUN_AS_NODE: '1' },

@@ -138,7 +138,8 @@ const Keys = z.strictObject({
 /** A command that no kind covers would run the program without anyone being told. */
 export const Profile = Keys.superRefine(
   ({ resume, kinds: { continues, steps, finishes } }, context) => {
-    const isCovered = (command: string) => [continues, steps, finishes].some((it) => it?.test(command));
+    const isCovered = (command: string) =>
+      [continues, steps, finishes].some((it) => it?.test(command));
     for (const [name, commands] of Object.entries(resume)) {
       if (isCovered(commands.at(-1)!)) continue;
       const message = `"${commands.at(-1)}" matches none of kinds.continues, steps and finishes`;

@@ -54,9 +54,8 @@ export class Program {
   }
 }
 
+/** A native debugger names the breakpoints that it hits, and can be on one's line without it. */
 function isAt({ enabled, locations }: Breakpoint, { frame }: Stop): boolean {
-  return (
-    enabled &&
-    locations.some(({ file, line }) => file && file === frame?.file && line === frame.line)
-  );
+  if (!enabled || !frame?.file || frame.pc) return false;
+  return locations.some(({ file, line }) => file === frame.file && line === frame.line);
 }

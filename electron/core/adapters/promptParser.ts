@@ -49,7 +49,7 @@ export class PromptParser {
   *push(bytes: Buffer, offset: number): Generator<Token> {
     this.offset = offset - this.held.length;
     this.held = Buffer.concat([this.held, bytes]);
-    for (let token; (token = this.atPrompt ? this.nextEntered() : this.nextOutput()); ) yield token;
+    for (let token; (token = this.atPrompt ? this.nextEntered() : this.nextOutput());) yield token;
   }
 
   /** Takes the cursor's line for a prompt, on evidence that the bytes do not hold. */

@@ -13,7 +13,12 @@ export const DEBUGGERS = {
 };
 export type Adapter = keyof typeof DEBUGGERS;
 
-export function debug(box: Sandbox, adapter: Adapter, mode = 'plain', more?: Partial<Params<'term'>>) {
+export function debug(
+  box: Sandbox,
+  adapter: Adapter,
+  mode = 'plain',
+  more?: Partial<Params<'term'>>,
+) {
   return box.term({ adapter, command: DEBUGGERS[adapter].command(mode), ...more });
 }
 

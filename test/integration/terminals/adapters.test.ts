@@ -6,7 +6,9 @@ import { eventAfter, personTypes, screenShows } from '../../harness/waits';
 import { debug, location, place } from './adapterSupport';
 import { HOSTS, printed, running } from './support';
 
-const CASES = HOSTS.flatMap((host) => (['pdb', 'lldb'] as const).map((name) => [name, host] as const));
+const CASES = HOSTS.flatMap((host) =>
+  (['pdb', 'lldb'] as const).map((name) => [name, host] as const),
+);
 
 describe.each(CASES)('%s on %s', (adapter, host) => {
   const frameAt = (marker: string) => ({ frame: place(adapter, marker) });
@@ -16,7 +18,11 @@ describe.each(CASES)('%s on %s', (adapter, host) => {
     expect(session.session).toMatchObject({ adapter, host, state: 'idle', ready: true });
 
     const set = await session.break(location(adapter, 'calling'));
-    expect(set).toMatchObject({ number: 1, pending: false, locations: [place(adapter, 'calling')] });
+    expect(set).toMatchObject({
+      number: 1,
+      pending: false,
+      locations: [place(adapter, 'calling')],
+    });
     expect(await session.run()).toMatchObject({
       ...{ target: 'paused', reason: 'breakpoint', breakpoints: [1] },
       ...frameAt('calling'),
