@@ -2,9 +2,11 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
+import { referencePage } from './reference';
 
 const generated: Record<string, string> = {
   'plugin/methods.json': JSON.stringify(toCatalog(debuggerMethods), null, 1) + '\n',
+  'docs/reference.md': referencePage(),
 };
 
 for (const [path, content] of Object.entries(generated)) {

@@ -13,7 +13,7 @@ import threading
 import traceback
 from typing import Callable
 
-from . import dispatch, events, supervisor
+from . import dispatch, events, scheduler, supervisor
 from .client import BACKLOG_PAUSE, Client
 from .errors import DriverError
 from .framing import LineReader
@@ -93,8 +93,10 @@ class Server:
         if ready & select.POLLIN:
             data = _receive(client.connection.recv)
             client.done_sending = not data
-            for line in reader.feed(data or b"\n"):
-                dispatch.receive(client, line)
+            # A request that waited out a freeze must not start before the cancel behind it.
+            with scheduler.lock:
+                for line in reader.feed(data or b"\n"):
+                    dispatch.receive(client, line)
 
     def _drop(self, descriptor: int) -> None:
         client, _ = self._clients.pop(descriptor)

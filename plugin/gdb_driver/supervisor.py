@@ -16,6 +16,8 @@ PATIENCE_S = 1.0
 STATE_PATIENCE_S = 0.2
 # A command gets this long to finish by itself before an interrupt aborts it.
 ABORT_AFTER_S = 0.25
+# A read gets longer: it is probably loading symbols, which gdb would only have to do again.
+ABORT_READ_AFTER_S = 3.0
 # If an interrupt has had no effect for this long, it is repeated with more force.
 ESCALATE_AFTER_S = 1.0
 TICK_S = 0.02
@@ -138,7 +140,8 @@ def _interrupt(now: float) -> None:
         again = _last_interrupt[0] == subject
         if again and now - _last_interrupt[1] < ESCALATE_AFTER_S:
             return
-        if not running and now - since < ABORT_AFTER_S:
+        is_read = active is not None and not active.at_prompt
+        if not running and now - since < (ABORT_READ_AFTER_S if is_read else ABORT_AFTER_S):
             return
         _last_interrupt = (subject, now)
         if active and not active.suspended:
