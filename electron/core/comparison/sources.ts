@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
 import { each, other, SIDES, type Pair, type SideName } from './pair';
+import { withoutParameters } from './wording';
 
 export interface Place {
   function: string;
@@ -109,7 +110,7 @@ export class Sources {
 }
 
 const keyOf = (place: Place) => `${place.file}\0${place.function}`;
-const nameOf = (place: Place) => place.function.replace(/\(.*/s, '');
+const nameOf = (place: Place) => withoutParameters(place.function);
 
 function readSource(file: string): string | undefined {
   try {

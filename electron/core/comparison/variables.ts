@@ -4,6 +4,7 @@ import type { Leftovers } from './leftovers';
 import type { Leniency } from './leniency';
 import type { Block, Mirror } from './mirror';
 import { each, SIDES, type Pair } from './pair';
+import { withoutParameters } from './wording';
 
 const SCOPES: Record<CapturedVariable['role'], Difference['scope']> = {
   argument: 'argument',
@@ -44,7 +45,7 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
   const frames = mirrors.left.scopes.map((scope, level) => {
     const matches = match(mirrors, (mirror) => mirror.scopes[level]?.variables);
     for (const each of matches) noteLeftovers(`${scope.id}`, level, each, scrutiny);
-    return { owner: scope.function.replace(/\(.*/s, ''), matches };
+    return { owner: withoutParameters(scope.function), matches };
   });
   const [newest, ...callers] = frames;
   for (const each of match(mirrors, (mirror) => mirror.result && [mirror.result])) {

@@ -2,9 +2,11 @@ import { basename } from 'node:path';
 import type { LoopFrame, WalkEnd } from '../../../protocol';
 import type { Place } from './sources';
 
+export const withoutParameters = (name: string) => name.replace(/(?<!^|operator|::)\(.*/s, '');
+
 export function describePlace(place?: Place): string {
   if (!place) return 'the end of main';
-  const name = place.function.replace(/\(.+/s, '') || place.function;
+  const name = withoutParameters(place.function);
   return place.file ? `${basename(place.file)}:${place.line} in ${name}` : name;
 }
 

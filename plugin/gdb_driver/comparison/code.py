@@ -159,8 +159,11 @@ class Program:
 def own_function(pc: int) -> gdb.Block | None:
     """The function around `pc`, if it is the user's and has debug information."""
     block = gdb.block_for_pc(pc) if pc else None
-    while block and block.superblock and not block.superblock.is_static:
-        block = block.superblock
+    # An inlined function lies within the block around it; a lambda only seems to.
+    while block and (outer := block.superblock) and not outer.is_static:
+        if block.function and not outer.start <= pc < outer.end:
+            break
+        block = outer
     function = block and block.function
     if not function:
         return None

@@ -56,5 +56,8 @@ test('steps a linked pair, and runs on to where their paths rejoin', async ({ bo
   });
   await both('clear', location);
   expect((await bad.breakpoints()).breakpoints).toEqual([]);
-  expect(await both('continue')).toMatchObject({ same: true, stops: { left: { exitCode: 0 } } });
+  expect(await both('continue')).toMatchObject({
+    same: false,
+    stops: { left: { exitCode: 0 }, right: { exitCode: 1 } },
+  });
 });

@@ -24,15 +24,12 @@ static void bump(struct node *ring) {
 }
 
 static int heap(void) {
-  struct node *ring = calloc(3, sizeof *ring);
-  for (int i = 0; i < 3; i++)
-    ring[i].next = &ring[(i + 1) % 3];
   struct node *head = calloc(1, sizeof *head);
   head->next = calloc(1, sizeof *head);
   head->next->next = calloc(1, sizeof *head);
   head->next->next->next = head;
   bump(head);
-  return 0;
+  return head->next->next->key;
 }
 
 static void dirty(void) {
@@ -74,7 +71,7 @@ static int control(void) {
       kept += 2;
     kept += 10; /* REJOINED */
   }
-  return kept == 0;
+  return kept % 2;
 }
 
 static int output(void) {
@@ -111,7 +108,7 @@ static int noisy(void) {
   clock_gettime(CLOCK_REALTIME, &now);
   printf("started as %d\n", pid);
   int answer = PICK(42, 43); /* BEHIND NOISE */
-  return answer == 0;
+  return answer;
 }
 
 static int erratic(void) {
@@ -130,7 +127,7 @@ static int configured(const char *argument) {
   int size = atoi(argument); /* ARGUMENT */
   int verbose = getenv("VERBOSE") != NULL; /* ENVIRONMENT */
   fgets(line, sizeof line, stdin); /* INPUT */
-  return 0;
+  return size + verbose + line[0];
 }
 
 static void *opaque;
@@ -143,7 +140,7 @@ static void stash(void) {
 static int hidden(void) {
   stash();
   struct node *found = opaque;
-  return found->key == 0;
+  return found->key;
 }
 
 static long sum_to(int n) {
@@ -153,13 +150,13 @@ static long sum_to(int n) {
 }
 
 static int weigh(int i) {
-  return i == 2500 ? PICK(1, 2) : 1; /* ONE LINE */
+  return i == 250 ? PICK(1, 2) : 1; /* ONE LINE */
 }
 
 static int compact(void) {
   int total = 0;
-  for (int i = 0; i < 3000; i++) total += weigh(i);
-  return total == 0;
+  for (int i = 0; i < 300; i++) total += weigh(i);
+  return total % 2;
 }
 
 static void *worker(void *result) {
@@ -174,7 +171,7 @@ static int threaded(void) {
   int result = 0;
   pthread_create(&thread, NULL, worker, &result);
   pthread_join(thread, NULL);
-  return 0;
+  return result;
 }
 
 static int endless(void) {
@@ -190,13 +187,13 @@ int main(int argc, char **argv) {
   IS("output") return output();
   IS("crash") return crash();
   IS("hang") return hang();
-  IS("fleeting") return scratch(0 + argc) == 0;
+  IS("fleeting") return scratch(argc);
   IS("rounding") return rounding();
   IS("noisy") return noisy();
   IS("erratic") return erratic();
   IS("configured") return configured(argv[2]);
   IS("hidden") return hidden();
-  IS("deep") return sum_to(300) % 2;
+  IS("deep") return sum_to(40) % 2;
   IS("compact") return compact();
   IS("threaded") return threaded();
   IS("endless") return endless();
