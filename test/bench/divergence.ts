@@ -1,44 +1,42 @@
-import { compile, lineOf, sourceOf } from '../harness/programs';
-import { Sandbox } from '../harness/sandbox';
+import type { SessionClient } from '../../electron/entries/library';
+import { at, lineOf, program } from '../harness/programs';
+import type { Sandbox } from '../harness/sandbox';
+import { timed, type Row } from './measure';
 
 const SAMPLED_STEPS = 2000;
-/** The order at which the two builds part. */
+/** The order at which the two builds of ledger.c part. */
 const ORDER = 4217;
 
-/** Times `diff` on ledger.c, against what stepping both builds line by line would take. */
-export async function measureDivergence() {
-  const box = new Sandbox();
-  try {
-    const left = compile(sourceOf('ledger.c'), `${box.dir}/good`);
-    const right = compile(sourceOf('ledger.c'), `${box.dir}/bad`, ['-DREGRESSION']);
+/** `diff` on ledger.c, against stepping there line by line at the rate measured here. */
+export async function divergence(box: Sandbox): Promise<Row[]> {
+  const [left, right] = [program('ledger.c'), program('ledger.c', ['-DREGRESSION'])];
+  const gdb = await box.spawn(left);
+  await gdb.start();
+  const msPerStep = (await timed(() => gdb.step({ count: SAMPLED_STEPS }))) / SAMPLED_STEPS;
+  // The two sides could be stepped at once, so only the lines of one are counted.
+  const steppingSeconds = ((await linesOfAnOrder(gdb)) * ORDER * msPerStep) / 1000;
 
-    const gdb = await box.spawn(left);
-    await gdb.start();
-    const started = performance.now();
-    await gdb.step({ count: SAMPLED_STEPS });
-    const stepsPerSecond = SAMPLED_STEPS / ((performance.now() - started) / 1000);
-    const linesPerOrder = await countLinesOfAnOrder(gdb);
-
-    const result = await box.core.call('diff', { left, right, noInit: true, close: true });
-    const isRight =
-      result.right?.line === lineOf('ledger.c', 'DIVERGES') &&
-      result.differences[0]?.path === 'fee' &&
-      result.stacks?.right.at(-1)?.loops?.[0]?.counters?.id === String(ORDER);
-    if (!isRight) throw new Error(`The wrong answer: ${JSON.stringify(result)}`);
-
-    // Both sides could be stepped at once, so this counts the lines of one.
-    const steppingSeconds = (linesPerOrder * ORDER) / stepsPerSecond;
-    const { seconds, runs } = result;
-    return { seconds, runs, stepsPerSecond, steppingSeconds, speedUp: steppingSeconds / seconds };
-  } finally {
-    await box.dispose();
-  }
+  const result = await box.core.call('diff', { left, right, noInit: true, close: true });
+  const isRight =
+    result.right?.line === lineOf('ledger.c', 'DIVERGES') &&
+    result.differences[0]?.path === 'fee' &&
+    result.stacks?.right.at(-1)?.loops?.[0]?.counters?.id === String(ORDER);
+  if (!isRight) throw new Error(`The wrong answer: ${JSON.stringify(result)}`);
+  return [
+    {
+      work: 'First divergence in ledger.c',
+      ours: result.seconds,
+      peer: `stepping, at ${Math.round(1000 / msPerStep)} lines a second`,
+      theirs: steppingSeconds,
+      unit: 's',
+      atMost: 1 / 60,
+    },
+  ];
 }
 
-async function countLinesOfAnOrder(gdb: Awaited<ReturnType<Sandbox['spawn']>>): Promise<number> {
-  const line = lineOf('ledger.c', 'balance += price');
-  await gdb.runTo({ location: `ledger.c:${line}` });
+async function linesOfAnOrder(gdb: SessionClient): Promise<number> {
+  const { frame } = await gdb.runTo({ location: at('ledger.c', 'balance += price') });
   let lines = 1;
-  while ((await gdb.step()).frame?.line !== line) lines++;
+  while ((await gdb.step()).frame?.line !== frame?.line) lines++;
   return lines;
 }
