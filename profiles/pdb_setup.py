@@ -8,6 +8,7 @@ from __future__ import annotations
 import pdb
 import reprlib
 import signal
+import sys
 import threading
 from types import FrameType
 from typing import Any
@@ -54,6 +55,7 @@ def sigint_handler(debugger: Any, _signal: int, frame: FrameType | None) -> None
     """Pauses at the program's next line, where pdb's own handler may pause inside pdb."""
     if debugger.allow_kbdint:
         raise KeyboardInterrupt
+    sys.settrace(None)
     debugger.message("\nProgram interrupted. (Use 'cont' to resume).")
     caller = frame
     while caller:

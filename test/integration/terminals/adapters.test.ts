@@ -140,6 +140,18 @@ test('pdb follows the new debugger that breakpoint() makes', async ({ box }) => 
   expect((await session.evaluate('result')).value).toBe('7');
 });
 
+test('pdb is interrupted during a step, in the program and not in itself', async ({ box }) => {
+  const session = await debug(box, 'pdb', 'spin');
+  await session.break(location('pdb', '        spin()'));
+  await session.continue();
+  await session.next({ timeout: 0 });
+  await printed(session, 'spinning');
+  expect(await session.interrupt()).toMatchObject({
+    reason: 'interrupt',
+    frame: { function: 'spin' },
+  });
+});
+
 test('lldb detaches from a process that it attached to', async ({ box }) => {
   const child = box.start(program('orders.c'), ['spin']);
   await once(child.stdout!, 'data');
