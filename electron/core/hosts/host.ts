@@ -25,6 +25,8 @@ export interface LaunchRequest {
   title: string;
   /** Also open a pane whose terminal a debugged program can take over. */
   programPane?: boolean;
+  /** The command may print a lot just before it exits. On tmux, keeping that costs a process. */
+  linger?: boolean;
   /** Keep out of the user's own tmux window. */
   detached?: boolean;
 }

@@ -1,5 +1,6 @@
 import { findExecutable } from '../executables';
 import type { Env } from '../paths';
+import { perlCommand } from './perl';
 
 // 0x5422 is TIOCNOTTY.
 const PERL = `# gdb-driver program pane
@@ -25,8 +26,8 @@ poll.poll()`;
 export function ttyHolderCommand(env: Env): string[] {
   // Perl starts ten times sooner, but does not know the ioctl by name.
   const usualIoctls = process.platform === 'linux' && !process.arch.startsWith('mips');
-  const perl = usualIoctls && findExecutable('perl', env, '/');
-  if (perl) return [perl, '-e', PERL];
+  const perl = usualIoctls && perlCommand(env, PERL);
+  if (perl) return perl;
   // The one on PATH may be a version manager's slow shim.
   const python =
     findExecutable('/usr/bin/python3', env, '/') ?? findExecutable('python3', env, '/');

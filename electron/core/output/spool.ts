@@ -33,7 +33,17 @@ export function removeSpools(paths: Paths, sessionId: string): void {
   const others = unlessMissing(() => fs.readdirSync(root)) ?? [];
   const abandoned = others.map((id) => join(root, id)).filter(isAbandoned);
   for (const folder of [join(root, sessionId), ringsFolder(paths, sessionId), ...abandoned])
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    removeFolder(folder);
+}
+
+/** A writer that still has input can add a segment meanwhile, until its folder is gone. */
+function removeFolder(folder: string, attempts = 20): void {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (errnoOf(error) !== 'ENOTEMPTY' || attempts === 1) throw error;
+    removeFolder(folder, attempts - 1);
+  }
 }
 
 /** The runtime folder is in memory on most systems. */
@@ -154,7 +164,7 @@ export class Spool {
   async flushed(): Promise<void> {
     // Some kernels do not list a process's children.
     if (!fs.existsSync('/proc/thread-self/children')) return delay(100);
-    await briefly(2000, () => {
+    await briefly(5000, () => {
       const pid = this.writerPid();
       if (pid === undefined) return this.writeFailed || !fs.existsSync(this.folder);
       return !isAlive({ pid }) || isIdle(pid);

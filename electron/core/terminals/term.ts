@@ -38,7 +38,8 @@ async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Se
   const title = command.map(shellQuote).join(' ').slice(0, MAX_TITLE);
   const createdAt = new Date().toISOString();
   const host = hostFor(core, params.host);
-  const { placement, pid } = await host.launch(id, { command, cwd, env, title, detached });
+  const request = { command, cwd, env, title, detached, linger: true };
+  const { placement, pid } = await host.launch(id, request);
   const record: SessionRecord = {
     ...{ version: RECORD_VERSION, id, name, adapter: adapter ?? 'terminal', title, createdAt, cwd },
     ...{ command, sock, placement, process: identify(pid) },

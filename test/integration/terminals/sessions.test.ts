@@ -64,7 +64,7 @@ describe.each(HOSTS)('a terminal on %s', (host) => {
   });
 
   test('keeps the status and last output of commands that exit at once', async ({ box }) => {
-    const codes = host === 'tmux' ? [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] : [0, 1, 2];
+    const codes = host === 'tmux' ? [0, 1, 2, 3, 4, 5, 6, 7, 8, 130] : [0, 1, 2];
     const run = async (code: number) => {
       const session = await shell(box, `seq 3000; exit ${code}`, { host });
       expect(await session.waitExit()).toEqual({ running: false, exitCode: code });

@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { findExecutable } from '../../../electron/core/executables';
 import { hostFor } from '../../../electron/core/hosts';
-import { readStat } from '../../../electron/core/processIdentity';
 import { spawn, term } from '../../../electron/entries/library';
 import { expect, ROOT, test } from '../../harness';
 import { expectServerGone, printed, running, shell, tmux, View, withOwnServer } from './support';
@@ -93,7 +92,8 @@ test('a launch can race with the close of the last session', async ({ box }) => 
 
 test("a session of a killed server never reaches the next server's panes", async ({ box }) => {
   const old = await box.term({ command: ['cat'] });
-  process.kill(readStat((await old.snapshot()).pid)!.parent, 'SIGKILL');
+  const server = await tmux(box, old.session.tmuxSocket!, 'display', '-p', '#{pid}');
+  process.kill(Number(server), 'SIGKILL');
   await old.waitExit();
   const next = await box.term({ command: ['cat'] });
   expect(next.session.pane).toBe(old.session.pane);

@@ -11,6 +11,7 @@ import {
 import { ttyHolderCommand } from '../ttyHolder';
 import { Format, literal, pipeTo } from './formats';
 import { launchCommand } from '../launchScript';
+import { Linger } from './linger';
 import { PrivateServer } from './privateServer';
 import { enclosingPane, TmuxError, TmuxServer, type Command } from './server';
 
@@ -19,15 +20,21 @@ const PLACEHOLDER = ['/bin/sh', '-c', 'read line'];
 
 /** Opens the panes of one session. */
 export class Launch {
+  private readonly linger?: Linger;
+
   constructor(
     private readonly context: HostContext,
     private readonly sessionId: string,
     private readonly request: LaunchRequest,
-  ) {}
+  ) {
+    if (request.linger) this.linger = new Linger(context, sessionId);
+  }
 
   async start(): Promise<Launched> {
     const beside = this.request.detached ? undefined : enclosingPane(this.context.env);
-    return (beside && (await this.split(beside.socket, beside.pane))) ?? this.inPrivate();
+    const panes =
+      (beside && (await this.split(beside.socket, beside.pane))) ?? (await this.inPrivate());
+    return { ...panes, pid: await this.commandPid(panes.pid) };
   }
 
   /**
@@ -41,7 +48,11 @@ export class Launch {
       ['respawn-pane', '-k', '-t', pane, ...this.command('main')],
       NEW_PANE.of(pane),
     ]);
-    return Number(NEW_PANE.parse(output).pane_pid);
+    return this.commandPid(Number(NEW_PANE.parse(output).pane_pid));
+  }
+
+  private async commandPid(panePid: number): Promise<number> {
+    return (await this.linger?.commandPid(panePid)) ?? panePid;
   }
 
   private get panes(): PaneName[] {
@@ -97,9 +108,9 @@ export class Launch {
   }
 
   private command(pane: PaneName): string[] {
-    return pane === 'main'
-      ? launchCommand(this.context.paths, this.sessionId, this.request)
-      : ttyHolderCommand(this.context.env);
+    if (pane === 'program') return ttyHolderCommand(this.context.env);
+    const command = launchCommand(this.context.paths, this.sessionId, this.request);
+    return this.linger?.around(command) ?? command;
   }
 
   /** These follow the pane's start in one list of commands, so they miss no output and no exit. */
