@@ -360,6 +360,11 @@ test('shows Rust collections and enums', async ({ box, skip }) => {
     { expression: 'maybe.0', value: '{x = -1, y = 200}' },
   ]);
   expect((await gdb.sourceFiles()).main).toMatchObject({ line: lineOf('collections.rs', 'main') });
+
+  await gdb.nameFunction({ location: 'collections::main', name: 'entry' });
+  await gdb.kill();
+  await gdb.break('entry');
+  expect((await gdb.run()).frame?.function).toBe('entry');
 });
 
 test('prints terse text from the CLI', async ({ box }) => {

@@ -8,6 +8,7 @@ from contextlib import suppress
 import gdb
 
 from ..errors import DriverError, Json, compact
+from ..inspection.node import language
 from ..slices import finish
 from . import images, store, view
 
@@ -48,9 +49,13 @@ def location_of(name: str) -> str | None:
     `name` is such a function's, or an address in an executable that has yet to be relocated.
     """
     if address := _ADDRESS.fullmatch(name):
-        offset = _offset_before_start(int(address[1], 16))
-        return None if offset is None else f"*$_driver_address({offset:#x})"
-    return None if resolve(name) is None else f'*$_driver_address("{name}")'
+        return _by_offset(int(address[1], 16))
+    found = resolve(name)
+    if found is None:
+        return None
+    if language() == "rust":  # Where a string in an expression needs a process to hold it.
+        return _by_offset(found) or f"*{found:#x}"
+    return f'*$_driver_address("{name}")'
 
 
 def for_frame(frame: gdb.Frame, pc: int) -> Json:
@@ -71,11 +76,11 @@ def for_frame(frame: gdb.Frame, pc: int) -> Json:
         return {}
 
 
-def _offset_before_start(address: int) -> int | None:
+def _by_offset(address: int) -> str | None:
     image = None if gdb.selected_inferior().pid else images.containing(address)
     with suppress(DriverError):
         if image and image.is_main and image.elf.is_relocatable:
-            return address - image.bias
+            return f"*$_driver_address({address - image.bias:#x})"
     return None
 
 
@@ -100,7 +105,7 @@ class _AddressFunction(gdb.Function):
             address = self._address(arguments[0])
         finally:
             images.forget()
-        return gdb.Value(address).cast(gdb.lookup_type("void").pointer())
+        return gdb.Value(address)
 
     def _address(self, argument: gdb.Value) -> int:
         if argument.type.code == gdb.TYPE_CODE_INT:

@@ -94,7 +94,7 @@ export function DisassemblyPanel() {
           hint="Choose a function, or start the program."
         />
       ) : (
-        <QueryView query={{ ...place, stale: false }}>
+        <QueryView query={{ ...place, stale: place.stale && !place.blocked }}>
           {({ instructions }) => {
             const anchor = info?.address ?? instructions[0]!.address;
             return (

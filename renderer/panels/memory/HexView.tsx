@@ -46,8 +46,10 @@ export function HexView({ origin, width, visit }: HexViewProps) {
   const cursor = moved.layout === layout ? moved : layout;
   const selected = layout.addressOf(cursor.index) + BigInt(cursor.column);
 
-  const first = range.first - (range.first % BLOCK_ROWS);
-  const rows = Math.ceil((range.end + 1 - first) / BLOCK_ROWS) * BLOCK_ROWS;
+  // The range lags a render behind a new layout, which may be shorter.
+  const top = Math.min(range.first, layout.count - 1);
+  const first = top - (top % BLOCK_ROWS);
+  const rows = Math.ceil((top - first + range.end - range.first + 1) / BLOCK_ROWS) * BLOCK_ROWS;
   const query = useQuery(
     'readMemory',
     { address: toHex(layout.addressOf(first)), length: rows * width },
