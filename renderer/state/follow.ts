@@ -6,8 +6,8 @@ import { isGone } from './sessionView';
 import { reportError } from './toasts';
 import { evaluateWatches, loadWatches } from './watches';
 
-/** Matches --stale-delay. */
-const LINGER_MS = 150;
+/** A step that ends sooner than this is never shown as running. */
+const LINGER_MS = 120;
 
 /** A session that is going away shows that through its state, which says more than a toast. */
 function reportUnlessGone(error: unknown): void {
@@ -21,8 +21,9 @@ async function readStatus(session: Session): Promise<void> {
     version,
     recording = false,
     lastOutput,
+    debuggerExit,
   } = await session.call('status', {});
-  session.update({ connection, programPid, version, recording, lastOutput });
+  session.update({ connection, programPid, version, recording, lastOutput, debuggerExit });
 }
 
 async function readPeople(session: Session): Promise<void> {
@@ -78,7 +79,13 @@ export function onInfo(session: Session, info: SessionInfo): void {
   session.update(listedStateWins ? { info, state: info.state } : { info });
   if (isGone(session.view)) {
     session.update({ target: 'none', stop: undefined, frame: undefined, snapshot: undefined });
-    session.update({ question: undefined, acting: undefined, holder: undefined, clients: [] });
+    session.update({
+      lingering: false,
+      question: undefined,
+      acting: undefined,
+      holder: undefined,
+      clients: [],
+    });
     readStatus(session).catch(reportUnlessGone);
   } else if (wasGone) {
     // A revived debugger numbers its stops from one again.

@@ -3,7 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import { DriverError, type Method, type Result, type Snapshot } from '../../protocol';
 import { usePanelVisible, useSession, useSessionView } from './context';
 import type { SessionParams } from './session';
-import { isGone, type SessionView } from './sessionView';
+import { isGone, shownTarget, type SessionView } from './sessionView';
 
 /**
  * What a read depends on. `stop` needs a paused program, and is read again at each stop, selection
@@ -28,10 +28,12 @@ export interface Query<T> {
 export function blockedBy(view: SessionView, follows: Follows): Blocked | undefined {
   if (follows !== 'symbols' && view.past) return 'past';
   if (isGone(view)) return 'gone';
-  if (!view.methods || view.revision === 0) return 'starting';
-  if (follows === 'symbols' || view.target === 'paused') return undefined;
-  if (view.target === 'running') return 'running';
-  if (follows === 'stop') return view.target === 'none' ? 'notStarted' : 'exited';
+  // A quick step goes unnoticed here, so that it costs each panel one render and no flicker.
+  const target = shownTarget(view);
+  if (!view.methods || (view.revision === 0 && target === 'none')) return 'starting';
+  if (follows === 'symbols' || target === 'paused') return undefined;
+  if (target === 'running') return 'running';
+  if (follows === 'stop') return target === 'none' ? 'notStarted' : 'exited';
 }
 
 /** When to read. A hidden panel sees no changes, so a step costs it not even a render. */
@@ -72,8 +74,8 @@ interface Answer<T> {
 }
 
 /**
- * Reads while the panel is visible, again whenever the answer may have changed, and gives up when
- * the program resumes. With no `params` it reads nothing.
+ * Reads while the panel is visible, again whenever the answer may have changed, and gives up once
+ * the program has moved on. With no `params` it reads nothing.
  */
 export function useQuery<M extends Method>(
   method: M,

@@ -75,7 +75,7 @@ export class Session {
       try {
         return await this.call(method, params, options);
       } catch (error) {
-        const occupied = hasCode(error, 'running', 'busy', 'waiting', 'cancelled');
+        const occupied = hasCode(error, 'running', 'busy', 'waiting', 'cancelled', 'stale_ref');
         if (!occupied || options.signal?.aborted) throw error;
         await this.movedOnFrom(before, options.signal);
       }

@@ -70,6 +70,7 @@ export interface SessionView {
   acting?: { author: Author; command: string };
   /** The end of the pane, once the debugger is gone. */
   lastOutput?: string;
+  debuggerExit?: { code?: number; signal?: string };
   timeline: PastStop[];
   /** The timeline stop that panels show instead of the present. */
   past?: PastStop;

@@ -2,14 +2,12 @@ import {
   CircleOff,
   FileQuestionMark,
   Hand,
-  History,
   MessageCircleQuestionMark,
   RotateCcw,
 } from 'lucide-react';
 import type { Question } from '../../protocol';
 import { useSession, useSessionView, useSupports } from '../state/context';
-import { causeOf } from '../state/describe';
-import { nameOf, placeOf } from '../state/format';
+import { nameOf } from '../state/format';
 import { restart } from '../state/runControl';
 import { holdsControl, isGone, shownFrame } from '../state/sessionView';
 import { Button } from '../widgets/Button';
@@ -55,6 +53,7 @@ function Gone() {
   const state = useSessionView((view) => isGone(view) && view.state);
   const adapter = useSessionView((view) => view.info.adapter);
   const lastOutput = useSessionView((view) => view.lastOutput);
+  const exit = useSessionView((view) => view.debuggerExit);
   if (!state) return null;
   const failed = state === 'failed';
   const revivable = adapter === 'gdb';
@@ -75,6 +74,8 @@ function Gone() {
           ? `${adapter === 'terminal' ? 'The command' : adapter} died.`
           : 'This session has ended.'}
       </strong>
+      {exit?.signal && ` It got ${exit.signal}.`}
+      {exit?.code !== undefined && ` Its exit code was ${exit.code}.`}
       {revivable && ' Restarting brings it back with its breakpoints.'}
       {failed && lastOutput && (
         <pre className="last-output">
@@ -101,23 +102,6 @@ function Control() {
   );
 }
 
-function Past() {
-  const session = useSession();
-  const past = useSessionView((view) => view.past);
-  if (!past) return null;
-  const { id, time, stop } = past;
-  const back = (
-    <Button onClick={() => session.update({ past: undefined })}>Back to the present</Button>
-  );
-  return (
-    <Banner tone="past" icon={History} actions={back}>
-      <strong>You are looking at the past.</strong> Stop {id},{' '}
-      {stop.frame ? placeOf(stop.frame) : causeOf(stop)}, at {new Date(time).toLocaleTimeString()}
-      {stop.author && `, by ${nameOf(stop.author)}`}.
-    </Banner>
-  );
-}
-
 function MissingSource() {
   const file = useSessionView((view) => {
     const shown = shownFrame(view)?.file;
@@ -137,7 +121,6 @@ export function Banners() {
       <Gone />
       <Waiting />
       <Control />
-      <Past />
       <MissingSource />
     </>
   );

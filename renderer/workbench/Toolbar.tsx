@@ -5,6 +5,7 @@ import { holdsControl, isGone, shownTarget, supports } from '../state/sessionVie
 import { Button, IconButton } from '../widgets/Button';
 import { openMenu } from '../widgets/Menu';
 import { commandsFor, toMenuItem } from './commands';
+import { PastBanner } from './PastBanner';
 import { runCommands } from './runCommands';
 import { StopSummary } from './StopSummary';
 
@@ -85,6 +86,7 @@ function ControlButton() {
 
 export function Toolbar() {
   const recording = useSessionView((view) => view.recording);
+  const past = useSessionView((view) => view.past);
   const canDetach = useSupports('detach');
   if (!useSupports('continue')) return null;
   return (
@@ -111,8 +113,8 @@ export function Toolbar() {
             <CommandButton key={method} id={`reverse.${method}`} />
           ))}
       </span>
-      <StopSummary />
-      <ControlButton />
+      {past ? <PastBanner past={past} /> : <StopSummary />}
+      {!past && <ControlButton />}
     </div>
   );
 }

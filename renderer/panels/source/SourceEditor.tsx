@@ -50,9 +50,7 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
   );
   const line = frame?.file === file ? frame.line : undefined;
   const locals = useLocals();
-  // A quick step leaves the values in place; they go if it lingers, or if another frame is chosen.
-  const variables =
-    locals.stale && locals.blocked !== 'running' ? undefined : locals.data?.variables;
+  const variables = locals.stale ? undefined : locals.data?.variables;
 
   const extensions = useMemo(
     () => [

@@ -1,5 +1,5 @@
 import { openSearchPanel } from '@codemirror/search';
-import type { EditorView } from '@codemirror/view';
+import { EditorView } from '@codemirror/view';
 import {
   Binary,
   FileCode,
@@ -21,6 +21,14 @@ import { Banner, Empty, Loading, PanelBar } from '../../widgets/states';
 import { SourceEditor } from './SourceEditor';
 import { usePlace, useStalenessCheck } from './usePlace';
 import './sourcePanel.css';
+
+function takeFocus(view: EditorView): void {
+  view.focus();
+  // CodeMirror takes a view that is at its top when focused for one that lost its place, and goes back.
+  view.dispatch({
+    effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: 'center' }),
+  });
+}
 
 function NoSource() {
   const session = useSession();
@@ -95,7 +103,8 @@ export function SourcePanel() {
   useStalenessCheck(lines && place?.file);
 
   useEffect(() => {
-    if (place?.focus && lines) requestAnimationFrame(() => editor.current?.().focus());
+    if (place?.focus && lines)
+      requestAnimationFrame(() => editor.current && takeFocus(editor.current()));
   }, [place, lines]);
 
   if (!place) return <NoSource />;

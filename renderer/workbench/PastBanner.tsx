@@ -1,0 +1,24 @@
+import { History } from 'lucide-react';
+import { useSession } from '../state/context';
+import { causeOf } from '../state/describe';
+import { nameOf, placeOf } from '../state/format';
+import type { PastStop } from '../state/sessionView';
+import { Button } from '../widgets/Button';
+import { Banner } from '../widgets/states';
+
+/** It takes the place of the stop summary, so that the timeline does not shift under the pointer. */
+export function PastBanner({ past: { id, time, stop } }: { past: PastStop }) {
+  const session = useSession();
+  const back = (
+    <Button onClick={() => session.update({ past: undefined })}>Back to the present</Button>
+  );
+  return (
+    <Banner tone="past" icon={History} actions={back}>
+      <p className="truncate">
+        <strong>You are looking at the past.</strong> Stop {id},{' '}
+        {stop.frame ? placeOf(stop.frame) : causeOf(stop)}, at {new Date(time).toLocaleTimeString()}
+        {stop.author && `, by ${nameOf(stop.author)}`}.
+      </p>
+    </Banner>
+  );
+}
