@@ -5,47 +5,31 @@ import {
   cellOf,
   firstMismatch,
   isFreed,
-  isUntouched,
   linkOf,
-  numberOf,
   partOf,
   quote,
   show,
   textOf,
-  unsignedOf,
   type Cell,
 } from './cells';
+import { haveSameBytes, isNumeric, numbersDiffer, pointersDiffer, showKey } from './leaves';
 import type { Leftovers } from './leftovers';
 import type { Leniency } from './leniency';
 import type { Block, Mirror } from './mirror';
-import { each, SIDES, type Pair, type SideName } from './pair';
-
-/** How a value is reached. */
-export interface Trail {
-  path: string;
-  scope: Difference['scope'];
-  /** The variable that it starts from, and the function that has it. */
-  variable: string;
-  owner: string;
-  /** The variable or struct member that holds it, whichever way it is reached. */
-  origin: string;
-  inStruct?: boolean;
-}
+import { mapPair, SIDES, whole, type Pair } from './pair';
+import { dereferenced, indexed, memberOf, type Trail } from './trail';
 
 export interface Found extends Difference {
   trail: Trail;
   cells?: Pair<Cell>;
 }
 
-const NUMERIC = new Set(['signed', 'unsigned', 'char', 'bool', 'float']);
+const firstCells = (blocks: Pair<Block>) => mapPair(blocks, (block) => cellOf(block));
+const sizesOf = (blocks: Pair<Block>) => mapPair(blocks, (block) => block.bytes.length);
 
-const operand = (path: string) => (/^[\w$(][\w$.:>()[\]"-]*$/.test(path) ? path : `(${path})`);
-const indexed = (trail: Trail, index: number | string): Trail => ({
-  ...trail,
-  path: `${operand(trail.path)}[${index}]`,
-});
-const memberPath = (path: string, name: string) =>
-  path.startsWith('*') ? `${operand(path.slice(1))}->${name}` : `${operand(path)}.${name}`;
+function quoted(texts: Pair<Buffer>): Pair<string> {
+  return mapPair(texts, (text) => quote(text, firstMismatch(texts.left, texts.right)));
+}
 
 /** Walks two graphs in step, breadth first, so that each difference gets its shortest path. */
 export class GraphWalk {
@@ -61,19 +45,10 @@ export class GraphWalk {
     private readonly leftovers?: Leftovers,
   ) {}
 
-  get full(): boolean {
-    return this.found.length >= this.max;
-  }
-
   add(trail: Trail, blocks: Pair<Block>): void {
     if (this.leniency.ignores(trail.owner, trail.path, trail.origin)) return;
     this.visited.add(`${blocks.left.id} ${blocks.right.id}`);
-    this.queue.push(() =>
-      this.value(
-        trail,
-        each((side) => cellOf(blocks[side])),
-      ),
-    );
+    this.queue.push(() => this.value(trail, firstCells(blocks)));
   }
 
   run(): void {
@@ -81,71 +56,49 @@ export class GraphWalk {
     this.queue.length = 0;
   }
 
-  private value(trail: Trail, cells: Pair<Cell>): void {
-    const { left, right } = each((side) => cells[side].layout);
-    const isComparable = left.shape && left.shape === right.shape;
-    if (this.full || (isComparable && bytesOf(cells.left).equals(bytesOf(cells.right)))) return;
-    if (NUMERIC.has(left.kind) && NUMERIC.has(right.kind)) return this.number(trail, cells);
-    if (left.kind !== right.kind) return;
-    if (left.kind === 'pointer' || left.kind === 'reference') this.pointer(trail, cells);
-    else if (left.kind === 'container') this.container(trail, cells);
-    else if (left.kind === 'struct') this.struct(trail, cells);
-    else if (left.kind === 'union') this.union(trail, cells);
-    else if (left.kind === 'array') {
-      const first = each((side) => ({ ...cells[side], layout: cells[side].layout.element! }));
-      const sizes = each((side) => bytesOf(cells[side]).length);
-      this.elements(trail, first, sizes, (index) => indexed(trail, index));
-    }
+  private get full(): boolean {
+    return this.found.length >= this.max;
   }
 
-  private number(trail: Trail, cells: Pair<Cell>): void {
-    if (this.numbersDiffer(cells))
-      this.report(
-        trail,
-        cells,
-        each((side) => show(cells[side])),
-      );
+  private value(trail: Trail, cells: Pair<Cell>): void {
+    const { kind, shape } = cells.left.layout;
+    if (this.full || (shape && shape === cells.right.layout.shape && haveSameBytes(cells))) return;
+    if (isNumeric(cells.left) && isNumeric(cells.right)) {
+      if (this.numbersDiffer(cells)) this.report(trail, cells, mapPair(cells, show));
+      return;
+    }
+    if (kind !== cells.right.layout.kind) return;
+    if (kind === 'pointer' || kind === 'reference') this.pointer(trail, cells);
+    else if (kind === 'container') this.container(trail, cells);
+    else if (kind === 'struct') this.struct(trail, cells);
+    else if (kind === 'union') this.union(trail, cells);
+    else if (kind === 'array') this.array(trail, cells);
   }
 
   private numbersDiffer(cells: Pair<Cell>): boolean {
-    if (SIDES.some((side) => !bytesOf(cells[side]).length || isFreed(cells[side]))) return false;
-    const [left, right] = [numberOf(cells.left), numberOf(cells.right)];
-    const isFloat = typeof left === 'number' || typeof right === 'number';
-    if (isFloat ? this.leniency.sameFloat(Number(left), Number(right)) : left === right)
-      return false;
-    return !SIDES.every((side) => this.isInAddress(side, cells[side]));
-  }
-
-  /** An address stays an address when it is kept in an integer. */
-  private isInAddress(side: SideName, cell: Cell): boolean {
-    const start = cell.offset - (addressOf(cell) % 8);
-    if (start < 0 || start + 8 > cell.block.bytes.length) return false;
-    const word = cell.block.bytes.readBigUInt64LE(start);
-    return word > 1n << 40n && this.mirrors[side].isAddress(word);
+    return numbersDiffer(cells, this.mirrors, this.leniency);
   }
 
   /** Members are matched by name, so that a struct may gain or lose some. */
   private members(trail: Trail, cells: Pair<Cell>): [Trail, Pair<Cell>][] {
     const { fields, name } = cells.left.layout;
     const others = cells.right.layout.fields;
-    return fields.flatMap((field, index) => {
-      const counterpart =
-        others[index]?.name === field.name
-          ? others[index]
-          : others.find((each) => each.name === field.name);
-      if (!counterpart) return [];
-      const member = field.name
-        ? {
-            ...trail,
-            path: memberPath(trail.path, field.name),
-            origin: `${name}.${field.name}`,
-            inStruct: true,
-          }
-        : trail;
-      return [
-        [member, { left: partOf(cells.left, field), right: partOf(cells.right, counterpart) }],
-      ];
-    });
+    const isSame = haveSameBytes(cells);
+    const members: [Trail, Pair<Cell>][] = [];
+    for (const [index, field] of fields.entries()) {
+      const isInPlace = others[index]?.name === field.name;
+      const twin = isInPlace ? others[index] : others.find((each) => each.name === field.name);
+      if (!twin) continue;
+      // Most of a large graph is equal, and there only what leads somewhere is worth a look.
+      const leadsNowhere =
+        field.layout.kind === 'pointer'
+          ? !cells.left.block.links[cells.left.offset + field.offset]
+          : !!field.layout.shape && field.layout.shape === twin.layout.shape;
+      if (isSame && leadsNowhere && twin.offset === field.offset) continue;
+      const member = field.name ? memberOf(trail, field.name, `${name}.${field.name}`) : trail;
+      members.push([member, { left: partOf(cells.left, field), right: partOf(cells.right, twin) }]);
+    }
+    return members;
   }
 
   private struct(trail: Trail, cells: Pair<Cell>): void {
@@ -154,6 +107,7 @@ export class GraphWalk {
 
   /** Nothing says which member is in use, so a union differs only if every member does. */
   private union(trail: Trail, cells: Pair<Cell>): void {
+    if (haveSameBytes(cells)) return;
     const findings = this.members(trail, cells).map((member) => {
       const walk = new GraphWalk(this.mirrors, this.leniency, 1, this.leftovers);
       walk.value(...member);
@@ -162,181 +116,128 @@ export class GraphWalk {
     if (findings[0] && findings.every(Boolean)) this.found.push(findings[0]);
   }
 
+  private array(trail: Trail, cells: Pair<Cell>): void {
+    const first = mapPair(cells, (cell) => ({ ...cell, layout: cell.layout.element! }));
+    const sizes = mapPair(cells, (cell) => bytesOf(cell).length);
+    this.elements(trail, first, sizes, (index) => indexed(trail, index));
+  }
+
   private elements(
-    whole: Trail,
+    all: Trail,
     first: Pair<Cell>,
     sizes: Pair<number>,
     trailOf: (index: number) => Trail,
   ): void {
-    const { left, right } = each((side) => first[side].layout);
+    const { left, right } = mapPair(first, (cell) => cell.layout);
     if (!left.size || !right.size) return;
     const count = Math.floor(Math.min(sizes.left / left.size, sizes.right / right.size));
-    const bytes = each((side) => {
-      const { block, offset } = first[side];
-      return block.bytes.subarray(offset, offset + sizes[side]);
-    });
+    const bytes = mapPair(first, ({ block, offset }, side) =>
+      block.bytes.subarray(offset, offset + sizes[side]),
+    );
     const isFlat = left.shape !== undefined && left.shape === right.shape;
     if (isFlat && bytes.left.equals(bytes.right)) return;
-    const texts = isFlat && left.kind === 'char' ? this.texts(bytes) : undefined;
-    const end = texts && Math.min(texts.left.length, texts.right.length);
-    const isSameText = texts && this.leniency.sameText(each((side) => texts[side].toString()));
+    const texts = isFlat && left.kind === 'char' ? whole(mapPair(bytes, textOf)) : undefined;
+    const end = texts ? Math.min(texts.left.length, texts.right.length) : -1;
+    const isSameText = texts && this.leniency.sameText(mapPair(texts, String));
     // A string's buffer keeps leftovers after the terminator, and a struct's copy takes them along.
-    if (isSameText && (!texts.left.equals(texts.right) || (whole.inStruct && end))) return;
+    if (isSameText && (!texts.left.equals(texts.right) || (all.inStruct && end > 0))) return;
 
     for (let index = 0; index < count && !this.full; index++) {
       const [from, to] = [index * left.size, (index + 1) * left.size];
       if (isFlat && bytes.left.compare(bytes.right, from, to, from, to) === 0) continue;
-      const cells = each((side) => {
-        const { layout } = first[side];
-        return partOf(first[side], { offset: index * layout.size, layout });
-      });
-      if (!texts || index > end!) this.value(trailOf(index), cells);
-      else if (this.numbersDiffer(cells) && this.report(whole, cells, this.quoted(texts), 'string'))
+      const cells = mapPair(first, (cell) => ({
+        ...cell,
+        offset: cell.offset + index * cell.layout.size,
+      }));
+      if (!texts || index > end) this.value(trailOf(index), cells);
+      else if (this.numbersDiffer(cells) && this.report(all, cells, quoted(texts), 'string'))
         return;
     }
   }
 
-  private texts(bytes: Pair<Buffer>): Pair<Buffer> | undefined {
-    const { left, right } = each((side) => textOf(bytes[side]));
-    return left && right && { left, right };
-  }
-
-  private quoted(texts: Pair<Buffer>): Pair<string> {
-    return each((side) => quote(texts[side], firstMismatch(texts.left, texts.right)));
-  }
-
   private pointer(trail: Trail, cells: Pair<Cell>): void {
-    const links = each((side) => linkOf(cells[side]));
-    const shown = each((side) => this.showPointer(side, cells[side]));
-    if (SIDES.some((side) => isFreed(cells[side]))) return;
-    const isAddress = each((side) => shown[side] === 'non-null');
-    if (
-      shown.left !== shown.right &&
-      !(links.left?.text && isAddress.right) &&
-      !(links.right?.text && isAddress.left)
-    ) {
-      this.report(trail, cells, shown);
-      return;
-    }
-    const blocks = this.blocksAt(each((side) => links[side]?.blocks?.[0]));
+    const shown = pointersDiffer(cells, this.mirrors);
+    if (shown) return void this.report(trail, cells, shown);
+    const blocks = whole(this.blocksAt(mapPair(cells, linkOf), 0));
     if (!blocks || this.isGarbage(cells)) return;
-    const isReference = cells.left.layout.kind === 'reference';
     this.follow(blocks, () => {
-      const sizes = each((side) => blocks[side].bytes.length);
+      const sizes = sizesOf(blocks);
       const { size, kind } = blocks.left.layout;
       const isOne = sizes.left === size || kind === 'struct';
-      const pointee = { ...trail, inStruct: false };
-      const target = isReference ? pointee : { ...pointee, path: `*${trail.path}` };
-      this.elements(
-        pointee,
-        each((side) => cellOf(blocks[side])),
-        sizes,
-        (index) => (index === 0 && isOne ? target : indexed(pointee, index)),
-      );
+      const pointer = { ...trail, inStruct: false };
+      const target = cells.left.layout.kind === 'reference' ? pointer : dereferenced(pointer);
+      const trailOf = (index: number) => (index === 0 && isOne ? target : indexed(pointer, index));
+      this.elements(pointer, firstCells(blocks), sizes, trailOf);
     });
   }
 
-  private showPointer(side: SideName, cell: Cell): string {
-    const value = unsignedOf(bytesOf(cell));
-    if (value === 0n) return 'NULL';
-    if (isUntouched(cell)) return '<uninitialised>';
-    // A small number is a tag or a count. A large one may be an address that is no longer mapped.
-    const isAddress =
-      this.mirrors[side].isAddress(value) || (value > 1n << 32n && value < 1n << 48n);
-    return linkOf(cell)?.text ?? (isAddress ? 'non-null' : `0x${value.toString(16)}`);
-  }
-
   private container(trail: Trail, cells: Pair<Cell>): void {
-    const { left, right } = each((side) => linkOf(cells[side]));
-    if (!left || !right || this.isGarbage(cells)) return;
-    const links = { left, right };
+    const links = whole(mapPair(cells, linkOf));
+    if (!links || this.isGarbage(cells)) return;
+    const { left, right } = links;
     if (left.shape === 'string' && this.string(trail, cells, links)) return;
-    const texts = each((side) => links[side].text ?? '');
+    const texts = mapPair(links, (link) => link.text ?? '');
     if (!this.leniency.sameText(texts)) this.report(trail, cells, texts);
     if (left.length !== right.length) {
-      const size = { ...trail, path: memberPath(trail.path, 'size()') };
-      this.report(
-        size,
-        cells,
-        each((side) => String(links[side].length)),
-        'size_t',
-      );
+      const lengths = mapPair(links, (link) => String(link.length));
+      this.report(memberOf(trail, 'size()', trail.origin), cells, lengths, 'size_t');
     }
     const inner = { ...trail, inStruct: false };
     const count = Math.min(left.blocks?.length ?? 0, right.blocks?.length ?? 0);
     for (let position = 0; position < count; position++) {
-      const blocks = this.blocksAt(each((side) => links[side].blocks![position]));
+      const blocks = whole(this.blocksAt(links, position));
       if (!blocks) continue;
-      const first = each((side) => cellOf(blocks[side]));
-      const sizes = each((side) => blocks[side].bytes.length);
+      const trailOf = (index: number) => indexed(inner, position + index);
       if (left.shape !== 'map') {
         this.follow(blocks, () =>
-          this.elements(inner, first, sizes, (index) => indexed(inner, position + index)),
+          this.elements(inner, firstCells(blocks), sizesOf(blocks), trailOf),
         );
-      } else if (!this.entry(inner, first, blocks)) return;
+      } else if (!this.entry(inner, blocks)) return;
     }
   }
 
   /** Returns false for a string that is not one of `char`. */
   private string(trail: Trail, cells: Pair<Cell>, links: Pair<BlockLink>): boolean {
-    const blocks = each((side) => this.mirrors[side].blocks.get(links[side].blocks?.[0] ?? ''));
+    const blocks = this.blocksAt(links, 0);
     if (SIDES.some((side) => blocks[side] && blocks[side].layout.size > 1)) return false;
-    if (
-      SIDES.some(
-        (side) =>
-          links[side].length &&
-          (!blocks[side] || isFreed(cellOf(blocks[side], blocks[side].bytes.length - 1))),
-      )
-    )
-      return true;
-    const texts = each((side) => blocks[side]?.bytes ?? Buffer.alloc(0));
-    if (this.leniency.sameText(each((side) => texts[side].toString('latin1')))) return true;
+    const isGone = (block?: Block) => !block || isFreed(cellOf(block, block.bytes.length - 1));
+    if (SIDES.some((side) => links[side].length && isGone(blocks[side]))) return true;
+    const texts = mapPair(blocks, (block) => block?.bytes ?? Buffer.alloc(0));
+    if (this.leniency.sameText(mapPair(texts, (text) => text.toString('latin1')))) return true;
     const at = firstMismatch(texts.left, texts.right);
     const isInside = SIDES.every((side) => at < texts[side].length);
-    const where = isInside ? each((side) => cellOf(blocks[side]!, at)) : cells;
-    this.report(trail, where, this.quoted(texts), 'std::string');
+    const where = isInside ? mapPair(blocks, (block) => cellOf(block!, at)) : cells;
+    this.report(trail, where, quoted(texts), 'std::string');
     return true;
   }
 
   /** Returns whether the keys match. Once they do not, later entries cannot be paired. */
-  private entry(map: Trail, pairs: Pair<Cell>, blocks: Pair<Block>): boolean {
-    const [keys, values] = ['first', 'second'].map((name) =>
-      each((side) =>
+  private entry(map: Trail, blocks: Pair<Block>): boolean {
+    const part = (name: string) =>
+      mapPair(firstCells(blocks), (pair) =>
         partOf(
-          pairs[side],
-          pairs[side].layout.fields.find((field) => field.name === name)!,
+          pair,
+          pair.layout.fields.find((field) => field.name === name)!,
         ),
-      ),
-    ) as [Pair<Cell>, Pair<Cell>];
-    const shown = each((side) => this.showKey(side, keys[side]));
-    if (shown.left !== shown.right) {
-      this.report(
-        map,
-        keys,
-        each((side) => `key ${shown[side]}`),
       );
+    const keys = part('first');
+    const shown = mapPair(keys, (key, side) => showKey(key, this.mirrors[side]));
+    if (shown.left !== shown.right) {
+      this.report(map, keys, { left: `key ${shown.left}`, right: `key ${shown.right}` });
       return false;
     }
-    this.follow(blocks, () => this.value(indexed(map, shown.left), values));
+    this.follow(blocks, () => this.value(indexed(map, shown.left), part('second')));
     return true;
   }
 
-  private showKey(side: SideName, key: Cell): string {
-    if (NUMERIC.has(key.layout.kind))
-      return key.layout.kind === 'char' ? String(numberOf(key)) : show(key);
-    const text =
-      linkOf(key)?.shape === 'string' &&
-      this.mirrors[side].blocks.get(linkOf(key)?.blocks?.[0] ?? '');
-    return text ? quote(text.bytes) : '…';
-  }
-
   private isGarbage(cells: Pair<Cell>): boolean {
-    return !bytesOf(cells.left).equals(bytesOf(cells.right)) && !!this.leftovers?.isUnset(cells);
+    return !haveSameBytes(cells) && !!this.leftovers?.isUnset(cells);
   }
 
-  private blocksAt(ids: Pair<string | undefined>): Pair<Block> | undefined {
-    const { left, right } = each((side) => this.mirrors[side].blocks.get(ids[side] ?? ''));
-    return left && right && { left, right };
+  private blocksAt(links: Pair<BlockLink | undefined>, index: number): Pair<Block | undefined> {
+    return mapPair(links, (link, side) =>
+      this.mirrors[side].blocks.get(link?.blocks?.[index] ?? ''),
+    );
   }
 
   private follow(blocks: Pair<Block>, compare: () => void): void {

@@ -15,3 +15,12 @@ export async function together<T>(make: (side: SideName) => Promise<T>): Promise
   await Promise.allSettled([started.left, started.right]);
   return { left: await started.left, right: await started.right };
 }
+
+export function mapPair<T, U>(pair: Pair<T>, change: (value: T, side: SideName) => U): Pair<U> {
+  return { left: change(pair.left, 'left'), right: change(pair.right, 'right') };
+}
+
+/** The pair, if it has both. */
+export function whole<T>({ left, right }: Pair<T | undefined>): Pair<T> | undefined {
+  return left === undefined || right === undefined ? undefined : { left, right };
+}

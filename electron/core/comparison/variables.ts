@@ -38,7 +38,17 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
     const { name, role } = variables.left;
     if (SIDES.some((side) => variables[side].role === 'unborn')) return;
     const origin = `${owner}::${name}`;
-    walk.add({ path: prefix + name, scope: SCOPES[role], variable: name, owner, origin }, blocks);
+    walk.add(
+      {
+        path: prefix + name,
+        scope: SCOPES[role],
+        variable: name,
+        loose: role === 'watch' && !/^[\w.:]+$/.test(name),
+        owner,
+        origin,
+      },
+      blocks,
+    );
   };
 
   leftovers?.nextStop();

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import collections
 import contextlib
-from typing import NamedTuple
+from typing import Iterator, NamedTuple
 
 import gdb
 
@@ -109,15 +109,22 @@ class _Look:
         self._memory = memory
         self._containers = containers.Reader(memory, graph.layouts)
         stack = memory.region(stack_pointer)
-        self._dead_stack = range(stack.start, stack_pointer - RED_ZONE) if stack else range(0)
-        self._arrays = [root.spot for root in roots if root.spot.layout.kind == "array"]
+        self._stack = range(stack.start, stack.end) if stack else range(0)
+        self._live_from = stack_pointer - RED_ZONE
+        self._on_stack = [root.spot for root in roots if root.spot.address in self._stack]
+        self._arrays: dict[Layout | None, list[Spot]] = collections.defaultdict(list)
+        for root in roots:
+            if root.spot.layout.kind == "array":
+                self._arrays[root.spot.layout.element].append(root.spot)
 
     def explore(self, roots: list[Root], allowance: int) -> None:
         queue: collections.deque[tuple[str, Spot]] = collections.deque()
         for root in roots:
             if root.id not in self.blocks:
                 raw = root.held if root.held is not None else self._read(root.spot)
-                queue += self._add(root.id, root.spot, raw, root)
+                leads = self._add(root.id, root.spot, raw, root)
+                is_local = root.held is not None or root.spot.address in self._stack
+                queue += leads if is_local else self._not_dangling(leads)
         while queue:
             id, spot = queue.popleft()
             if id in self.blocks:
@@ -127,7 +134,18 @@ class _Look:
                 return
             raw = self._read(spot)
             allowance -= 1 + len(raw or b"") // PAGE
-            queue += self._add(id, spot, raw)
+            queue += self._not_dangling(self._add(id, spot, raw))
+
+    def _not_dangling(self, leads: list[tuple[str, Spot]]) -> Iterator[tuple[str, Spot]]:
+        """An object may outlive the call whose variable it points to, and point at another's."""
+        for lead in leads:
+            address, layout, length = lead[1]
+            if (
+                length
+                or address not in self._stack
+                or any(own.layout.has_part(address - own.address, layout) for own in self._on_stack)
+            ):
+                yield lead
 
     def _add(
         self, id: str, spot: Spot, raw: bytes | None, root: Root | None = None
@@ -204,7 +222,7 @@ class _Look:
 
     def _read(self, spot: Spot) -> bytes | None:
         address, size = spot.address, spot.layout.size
-        if not size or address in self._dead_stack:
+        if not size or (address in self._stack and address < self._live_from):
             return None
         allocated = 0 if spot.length else self._memory.allocation_size(address)
         wanted = spot.length * size or allocated - allocated % size or self._extent(spot)
@@ -224,9 +242,9 @@ class _Look:
         if spot.layout.kind == "char":
             return self._memory.string_size(address)
         is_past_an_end = False
-        for array in self._arrays:
+        for array in self._arrays.get(spot.layout, ()):
             left = array.address + array.layout.size - address
-            if array.layout.element is spot.layout and 0 <= left <= array.layout.size:
+            if 0 <= left <= array.layout.size:
                 if left:
                     return max(size, min(left, PAGE - PAGE % size))
                 is_past_an_end = True

@@ -43,7 +43,15 @@ class Layout:
         self.element: Layout | None = None
         self.target: Layout | None = None
         self.polymorphic = False
+        self.members: list[tuple[int, Layout]] = []
         self.details: Json = {}
+
+    def has_part(self, offset: int, part: Layout) -> bool:
+        if not 0 <= offset < self.size or (offset == 0 and part is self):
+            return offset == 0
+        if self.kind == "array" and self.element:
+            return self.element.has_part(offset % self.element.size, part)
+        return any(member.has_part(offset - at, part) for at, member in self.members)
 
 
 class Layouts:
@@ -112,7 +120,7 @@ class Layouts:
         template = _CONTAINER.match(type.name or "")
         if template and template[1] in _CONTAINERS and (type.name or "").endswith(">"):
             layout.family = template[1]
-        elif _RUST_PRINTED.match(type.name or "") or type.dynamic:
+        elif _RUST_PRINTED.match(type.name or "") or _is_rust_enum(type):
             layout.family = "printed"
         if layout.family:
             layout.kind = "container"
@@ -128,6 +136,7 @@ class Layouts:
             if position is None or position < 0 or field.artificial or field.type is None:
                 continue
             member = self.of(field.type)
+            layout.members.append((position // 8, member))
             layout.polymorphic |= field.is_base_class and member.polymorphic
             fields.append(
                 compact(
@@ -146,6 +155,10 @@ def _members(type: gdb.Type) -> tuple[str | None, ...]:
     while type.code in (gdb.TYPE_CODE_PTR, gdb.TYPE_CODE_ARRAY, *_REFERENCES):
         type = type.target().strip_typedefs()
     return tuple(field.name for field in type.fields())
+
+
+def _is_rust_enum(type: gdb.Type) -> bool:
+    return type.dynamic and gdb.current_language() == "rust"
 
 
 def _signedness(type: gdb.Type) -> str:
