@@ -67,12 +67,12 @@ def callers(location: str, start: int, count: int) -> Work[Json]:
 def _calls_to(targets: set[int], binary: View) -> Work[list[Json]]:
     read_slot = functools.lru_cache(maxsize=None)(_read_slot)
     suspects = yield from _suspects(targets, binary, read_slot)
-    pace = Pace("Finding calls", sum(span.end - span.start for span in suspects))
+    pace = Pace("Finding calls", sum(end - span.start for span, end in suspects))
     calls, done = [], 0
-    for span in suspects:
+    for span, end in suspects:
         addresses = binary.addresses(span)
-        instructions = yield from decoding.decode_all(addresses, pace, done)
-        done += len(addresses)
+        instructions = yield from decoding.decode_all(addresses[: end - span.start], pace, done)
+        done += end - span.start
         if (span.name or "").endswith(_STUB_SUFFIX):
             continue
         caller = binary.describe(span) if span.is_function else None
@@ -85,25 +85,27 @@ def _calls_to(targets: set[int], binary: View) -> Work[list[Json]]:
 
 def _suspects(
     targets: set[int], binary: View, read_slot: Callable[[int], int | None]
-) -> Work[list[Span]]:
-    """The code worth disassembling. On x86 a search of the bytes rules out nearly all of it."""
+) -> Work[list[tuple[Span, int]]]:
+    """The code worth disassembling, and how far. On x86 its bytes rule out nearly all of it."""
     table, elf = binary.table, binary.image.elf
     if not elf.is_x86:
-        return list(table.spans(0, 2**64))
-    found: set[Span] = set()
+        return [(span, span.end) for span in table.spans(0, 2**64)]
+    found: dict[Span, int] = {}
     for target in targets:
         offset = target - binary.bias
-        found.update(table.spans(offset - _X86_SHORT_REACH, offset + _X86_SHORT_REACH))
+        for span in table.spans(offset - _X86_SHORT_REACH, offset + _X86_SHORT_REACH):
+            found[span] = span.end
     for section in table.code:
         pace = Pace("Searching the code", section.size)
         for index, match in enumerate(_X86_BRANCH.finditer(elf.contents(section))):
             after = section.address + match.end(2)
             target = after + binary.bias + int.from_bytes(match[2], "little", signed=True)
             if (read_slot(target) if match[1] else target) in targets:
-                found.update(table.spans(after - 1, after))
+                for span in table.spans(after - 1, after):
+                    found[span] = max(after, found.get(span, 0))
             if index % 1024 == 0:
                 yield from pace.tick(match.start())
-    return sorted(found, key=lambda span: span.start)
+    return sorted(found.items(), key=lambda suspect: suspect[0].start)
 
 
 def _branches(
