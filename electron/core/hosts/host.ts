@@ -102,5 +102,7 @@ export interface Host {
   readonly name: HostName;
   /** Output is spooled from its first byte. Leaves nothing behind if it fails. */
   launch(sessionId: string, request: LaunchRequest): Promise<Launched>;
+  /** Removes what a launch left if its process was killed before it could store a placement. */
+  abandon(sessionId: string): Promise<void>;
   open(sessionId: string, placement: Placement): Terminal;
 }

@@ -17,6 +17,6 @@ export interface TmuxPlacement {
 export interface PtyPlacement {
   host: 'pty';
   holderSocket: string;
-  holder: ProcessIdentity;
+  holder?: ProcessIdentity;
   programPane?: boolean;
 }

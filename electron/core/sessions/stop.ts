@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { DriverError, hasCode, type StopMode } from '../../../protocol';
 import type { Core, Handler } from '../core';
+import { hostFor } from '../hosts';
 import { briefly } from '../output/briefly';
 import { isAlive, type ProcessIdentity } from '../processIdentity';
 import type { Session } from '../session';
@@ -25,8 +26,9 @@ export async function discard(
   session: Session,
   how: 'gracefully' | 'now' = 'now',
 ): Promise<void> {
-  const { id, placement, sock } = session.record;
+  const { id, placement, sock, launch } = session.record;
   if (placement) await (await session.terminal()).close(how);
+  else if (launch) await hostFor(core, launch.host).abandon(id);
   core.forget(id);
   if (!session.isRegistered) return;
   // The path may have passed to a later gdb, if it was the person's choice.

@@ -149,6 +149,18 @@ describe.each(HOSTS)('a terminal on %s', (host) => {
     }
   });
 
+  test('a launch that was never recorded can be cleared by its id alone', async ({ box }) => {
+    const provider = hostFor(box.core, host);
+    const request = { command: ['cat'], cwd: '/', env: box.env, title: '', programPane: true };
+    const kept = await box.term({ command: ['cat'], host });
+    await provider.launch('abc123', request);
+    await provider.abandon('abc123');
+    expect(await kept.snapshot()).toMatchObject({ running: true });
+    await kept.stop();
+    await expect.poll(() => box.processes()).toEqual([]);
+    expect(readdirSync(box.core.paths.runtime, { recursive: true })).toEqual(['sessions']);
+  });
+
   test("gives gdb's program a pane of its own, with input and Ctrl-C", async ({ box }) => {
     const args = ['-c', 'read a </dev/tty; echo "sum $(($a + 1))"; read b'];
     const gdb = await box.spawn({ program: '/bin/sh', args, host });

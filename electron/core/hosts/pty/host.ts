@@ -1,7 +1,7 @@
 import type { Host, HostContext, Launched, LaunchRequest, Terminal } from '../host';
 import { removeFiles } from '../launchScript';
 import type { Placement, PtyPlacement } from '../placement';
-import { launchInHolder } from './launch';
+import { holderSocketOf, launchInHolder } from './launch';
 import { PtyTerminal } from './terminal';
 
 export class PtyHost implements Host {
@@ -16,6 +16,11 @@ export class PtyHost implements Host {
       removeFiles(this.context.paths, sessionId);
       throw error;
     }
+  }
+
+  abandon(sessionId: string): Promise<void> {
+    const holderSocket = holderSocketOf(this.context.paths, sessionId);
+    return this.open(sessionId, { host: 'pty', holderSocket }).close('now');
   }
 
   open(sessionId: string, placement: Placement): Terminal {

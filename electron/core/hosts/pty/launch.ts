@@ -1,15 +1,20 @@
 import { Spool } from '../../output/spool';
+import type { Paths } from '../../paths';
 import { identify } from '../../processIdentity';
 import { panesOf, type HostContext, type Launched, type LaunchRequest } from '../host';
 import { launchCommand } from '../launchScript';
 import { HolderClient, startHolder } from './holderClient';
+
+export function holderSocketOf(paths: Paths, sessionId: string): string {
+  return paths.socket(`${sessionId}.pty`);
+}
 
 export async function launchInHolder(
   { env, paths }: HostContext,
   sessionId: string,
   request: LaunchRequest,
 ): Promise<Launched> {
-  const holderSocket = paths.socket(`${sessionId}.pty`);
+  const holderSocket = holderSocketOf(paths, sessionId);
   const started = await startHolder(holderSocket, env);
   const client = new HolderClient(holderSocket);
   try {

@@ -102,7 +102,7 @@ export class PtyTerminal implements host.Terminal {
       await this.ask('close', { how });
     } catch (error) {
       if (!hasCode(error, 'timeout')) throw error;
-      if (isAlive(holder)) process.kill(holder.pid, 'SIGKILL');
+      if (holder && isAlive(holder)) process.kill(holder.pid, 'SIGKILL');
     }
     rmSync(holderSocket, { force: true });
     removeFiles(this.context.paths, this.sessionId);

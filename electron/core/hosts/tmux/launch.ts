@@ -12,6 +12,7 @@ import { ttyHolderCommand } from '../ttyHolder';
 import { Format, literal, pipeTo } from './formats';
 import { launchCommand } from '../launchScript';
 import { Linger } from './linger';
+import { paneTag } from './lookup';
 import { PrivateServer } from './privateServer';
 import { enclosingPane, TmuxError, TmuxServer, type Command } from './server';
 
@@ -55,6 +56,10 @@ export class Launch {
     return (await this.linger?.commandPid(panePid)) ?? panePid;
   }
 
+  private get tag(): string {
+    return paneTag(this.sessionId);
+  }
+
   private get panes(): PaneName[] {
     return panesOf(this.request);
   }
@@ -92,7 +97,16 @@ export class Launch {
     try {
       for (const pane of this.panes) {
         const where = pane === 'main' ? ['-h', '-t', beside] : ['-v', '-l', '30%', '-t', ids[0]!];
-        const split = ['split-window', '-d', '-P', '-F', '#{pane_id}', ...where, ...PLACEHOLDER];
+        const split = [
+          'split-window',
+          '-d',
+          '-P',
+          '-F',
+          '#{pane_id}',
+          ...where,
+          ...PLACEHOLDER,
+          this.tag,
+        ];
         ids.push((await server.run([split])).trim());
       }
       const commands = this.panes.flatMap((pane, index) => [
@@ -108,9 +122,9 @@ export class Launch {
   }
 
   private command(pane: PaneName): string[] {
-    if (pane === 'program') return ttyHolderCommand(this.context.env);
+    if (pane === 'program') return [...ttyHolderCommand(this.context.env), this.tag];
     const command = launchCommand(this.context.paths, this.sessionId, this.request);
-    return this.linger?.around(command) ?? command;
+    return [...(this.linger?.around(command) ?? command), this.tag];
   }
 
   /** These follow the pane's start in one list of commands, so they miss no output and no exit. */
