@@ -90,8 +90,8 @@ export class HeldPane extends EventEmitter<{ data: [Buffer]; resize: [] }> {
   }
 
   private onOutput(bytes: Buffer): void {
-    this.spool.write(bytes, this.owe(bytes.length));
     this.show(bytes, this.owe(bytes.length));
+    this.spool.write(bytes, this.owe(bytes.length));
   }
 
   private show(bytes: Buffer, done: () => void): void {

@@ -37,6 +37,11 @@ export class HolderClient {
     }
   }
 
+  /** Sends at once, and takes no interest in the answer. */
+  tell<M extends HolderMethod>(method: M, params: HolderParams<M>): void {
+    this.connection.request(method, params).catch(() => {});
+  }
+
   listen(listener: (event: MirrorEvent) => void): void {
     this.connection.onEvent = (event) => listener(event as unknown as MirrorEvent);
   }

@@ -39,8 +39,6 @@ export class PtyTerminal implements host.Terminal {
   async mirror(pane: PaneName, listener: host.MirrorListener): Promise<host.Mirror> {
     await this.screen(pane);
     const client = new HolderClient(this.placement.holderSocket);
-    const tell = <M extends HolderMethod>(method: M, params: HolderParams<M>) =>
-      void client.call(method, params).catch(() => {});
     let open = true;
     // After a pause, what was already on its way is dropped until the next seed.
     let state: 'live' | 'paused' | 'awaiting seed' = 'awaiting seed';
@@ -52,17 +50,17 @@ export class PtyTerminal implements host.Terminal {
       listener.reset(bytes, event.cols, event.rows);
     });
     void client.closed.then(() => open && listener.closed());
-    tell('mirror', { pane });
+    client.tell('mirror', { pane });
     return {
-      write: (bytes) => tell('send', { pane, bytes: base64(bytes) }),
-      resize: (cols, rows) => tell('resize', { pane, cols, rows }),
+      write: (bytes) => client.tell('send', { pane, bytes: base64(bytes) }),
+      resize: (cols, rows) => client.tell('resize', { pane, cols, rows }),
       pause() {
         state = 'paused';
-        tell('flow', { paused: true });
+        client.tell('flow', { paused: true });
       },
       resume() {
         if (state === 'paused') state = 'awaiting seed';
-        tell('flow', { paused: false });
+        client.tell('flow', { paused: false });
       },
       close() {
         open = false;
