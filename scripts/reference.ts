@@ -9,6 +9,9 @@ import { coreMethods, debuggerMethods } from '../protocol/methods';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
+/** Fewer shared fields than this are a coincidence. */
+const LEAST_INHERITED = 5;
+
 const code = (text: string) => `\`${text}\``;
 const link = (name: string) => `[${name}](#${name.toLowerCase()}-type)`;
 
@@ -31,30 +34,42 @@ class Types {
     return properties!.it as Schema;
   }
 
-  /** In a line. The fields of an object without a name are listed by `fields`. */
   name(schema: Schema): string {
     if (schema.$ref) return link(schema.$ref.split('/').at(-1)!);
-    if (schema.enum) return schema.enum.map((value) => code(String(value))).join(', ');
+    if (schema.enum) return schema.enum.map((value) => code(String(value))).join('/');
+    if (schema.properties) return `{${this.inline(schema)}}`;
     if (schema.anyOf) return schema.anyOf.map((each) => this.name(each)).join(' or ');
     if (schema.type === 'array') return `list of ${this.name(schema.items as Schema)}`;
-    if (schema.type === 'object' && !schema.properties)
+    if (schema.type === 'object')
       return `map of ${this.name(schema.additionalProperties as Schema)}`;
     return [schema.type ?? 'anything'].flat().join(' or ');
   }
 
-  fields(schema: Schema, prefix = ''): string[][] {
-    return Object.entries((schema.properties ?? {}) as Record<string, Schema>).flatMap(
-      ([key, field]) => {
-        const path = prefix + key;
-        const isList = field.type === 'array';
-        const name = code(schema.required?.includes(key) ? path : `${path}?`);
-        const inner = isList ? (field.items as Schema) : field;
-        return [
-          [name, this.name(field), meaningOf(field)],
-          ...this.fields(inner, isList ? `${path}[].` : `${path}.`),
-        ];
-      },
+  /** The name, type and meaning of each. */
+  fields(schema: Schema): [string, string, string][] {
+    return Object.entries((schema.properties ?? {}) as Record<string, Schema>).map(
+      ([key, field]) => [
+        code(schema.required?.includes(key) ? key : `${key}?`),
+        this.name(field),
+        meaningOf(field),
+      ],
     );
+  }
+
+  /** In one line. A type that extends a named one lists only what it adds. */
+  inline(schema: Schema): string {
+    if (schema.$ref) return this.name(schema);
+    const keys = Object.keys(schema.properties ?? {});
+    const [base, inherited = []] =
+      [...this.named]
+        .map(([name, { properties = {} }]) => [name, Object.keys(properties)] as const)
+        .find(
+          ([, own]) => own.length >= LEAST_INHERITED && own.every((key) => keys.includes(key)),
+        ) ?? [];
+    const own = this.fields(schema)
+      .filter((_, index) => !inherited.includes(keys[index]!))
+      .map(([name, type, meaning]) => `${name} ${type}${meaning && ` (${meaning})`}`);
+    return [...(base ? [`all of ${link(base)}`] : []), ...own].join(', ');
   }
 }
 
@@ -71,19 +86,17 @@ function describeMethod(types: Types, name: string, spec: MethodSpec): string[] 
     .filter(({ method }) => method === name)
     .map((verb) => code(`drive ${verbName(verb)}`));
   const params = types.fields(types.convert(spec.params, 'input'));
-  const result = types.convert(spec.result, 'output');
-  const fields = types.fields(result);
+  const result = types.inline(types.convert(spec.result, 'output'));
   const facts = [
     `${spec.summary}.`,
     `Effect: ${spec.effect}.`,
     cli.length > 0 && `CLI: ${cli.join(', ')}.`,
-    result.$ref && `Result: ${types.name(result)}.`,
   ];
   return [
     `### ${name}`,
     facts.filter(Boolean).join(' '),
     ...(params.length > 0 ? [table(['Parameter', 'Type', 'Meaning'], params)] : []),
-    ...(fields.length > 0 ? [table(['Result', 'Type', 'Meaning'], fields)] : []),
+    ...(result ? [`Result: ${result}.`] : []),
   ];
 }
 
@@ -97,15 +110,11 @@ function describeMethods(types: Types, methods: Record<string, MethodSpec>): str
 }
 
 function eventTable(types: Types): string {
-  const rows = Object.entries(events).map(([name, event]) => {
-    const schema = types.convert(event, 'output');
-    const fields = types.fields(schema).map(([field, type]) => `${field}: ${type}`);
-    return [
-      code(name),
-      event.description ?? '',
-      fields.join('; ') || `those of a ${types.name(schema)}`,
-    ];
-  });
+  const rows = Object.entries(events).map(([name, event]) => [
+    code(name),
+    event.description ?? '',
+    types.inline(types.convert(event, 'output')),
+  ]);
   return table(['Event', 'Meaning', 'Fields'], rows);
 }
 
@@ -133,13 +142,16 @@ function describeTypes(types: Types): string[] {
 
 export function referencePage(): string {
   const types = new Types();
+  // Every named type must be known before any is described by what it extends.
+  for (const { result } of Object.values<MethodSpec>({ ...debuggerMethods, ...coreMethods }))
+    types.convert(result, 'output');
   const errors = Object.entries(ERROR_CODES).map(([name, meaning]) => [code(name), meaning]);
   const blocks = [
     '# Reference',
     '`npm run generate` writes this page from the schemas in `protocol/`. A `?` marks what may be absent. ' +
       'A `read` changes nothing. An `action` is refused to read-only clients and while someone else holds control; ' +
       'so is a `destructive` one, which can also end the program or overwrite its state.',
-    ['Debugger methods', 'Core methods', 'Types', 'Events', 'Errors', 'MCP tools']
+    ['Debugger methods', 'Core methods', 'Events', 'Types', 'Errors', 'MCP tools']
       .map((title) => `[${title}](#${title.toLowerCase().replace(' ', '-')})`)
       .join(' · '),
     '## Debugger methods',

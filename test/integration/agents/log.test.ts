@@ -16,7 +16,7 @@ async function replay(box: Sandbox, format: string, expressions: string): Promis
     { cwd: '/' },
   );
   expect(stderr).not.toMatch(/Error in sourced/);
-  return stdout.split('\n').slice(-5).join('\n');
+  return stdout.split('\n').slice(-7).join('\n');
 }
 
 /** Types lines as the person, and waits for the journal to have the last. */
