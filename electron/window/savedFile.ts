@@ -80,8 +80,8 @@ function parse<Schema extends z.ZodObject>(
   try {
     // The decoder drops the byte order mark that some editors add.
     json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)) as typeof json;
-  } catch {
-    return { problem: 'it is not JSON in UTF-8' };
+  } catch (error) {
+    return { problem: `it is not JSON in UTF-8 (${(error as Error).message})` };
   }
   const version = json?.version;
   if (typeof version === 'number' && version > VERSION)

@@ -39,7 +39,7 @@ export class SavedState {
     return this.programFiles()
       .flatMap((name) => this.programFile(name).read() ?? [])
       .filter((memory) => memory.openedAt)
-      .sort((a, b) => b.openedAt!.localeCompare(a.openedAt!))
+      .sort((a, b) => Date.parse(b.openedAt!) - Date.parse(a.openedAt!))
       .slice(0, MAX_RECENT);
   }
 
