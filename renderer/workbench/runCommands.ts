@@ -97,7 +97,7 @@ export const runCommands: SessionCommand[] = [
       icon: RotateCcw,
       keys: ['Ctrl+Shift+F5'],
       needs: 'run',
-      when: (view) => view.state !== 'starting' && view.connection !== 'core',
+      when: (view) => view.state !== 'starting' && (view.connection ?? 'launched') === 'launched',
       run: restart,
     },
     {
