@@ -6,6 +6,9 @@ export const TIMELINE_LENGTH = 2000;
 
 type Change = Partial<SessionView>;
 
+/** A new frame supersedes the last request for a source line. */
+const followingFrame = ({ requests }: SessionView) => ({ ...requests, source: undefined });
+
 export function applyStop(view: SessionView, stop: Stop): Change {
   if (stop.target === 'running') return { target: 'running', lingering: true };
   // Starting or ending a process moves every address of a position-independent program.
@@ -18,6 +21,7 @@ export function applyStop(view: SessionView, stop: Stop): Change {
     thread: stop.thread,
     snapshot: stop.snapshot,
     past: undefined,
+    requests: stop.frame ? followingFrame(view) : view.requests,
     revision: view.revision + 1,
     symbolsRevision: view.symbolsRevision + Number(moved),
     timeline: withStop(view, stop),
@@ -62,7 +66,13 @@ export function applyEvent(view: SessionView, event: SessionEvent): Change {
     case 'exited':
       return applyStop(view, event);
     case 'selected':
-      return { ...outdated(view), frame: event.frame, thread: event.thread, past: undefined };
+      return {
+        ...outdated(view),
+        frame: event.frame,
+        thread: event.thread,
+        past: undefined,
+        requests: followingFrame(view),
+      };
     case 'changed':
       if (event.what === 'recording') return {};
       return {

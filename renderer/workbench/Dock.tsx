@@ -58,7 +58,12 @@ function Panels({ panels, narrow }: { panels: Panel[]; narrow: boolean }) {
         );
     });
     const stopRevealing = session.store.subscribe(({ requests }, before) =>
-      show(panels.find(({ reveals }) => reveals && requests[reveals] !== before.requests[reveals])),
+      show(
+        panels.find(
+          ({ reveals }) =>
+            reveals && requests[reveals] && requests[reveals] !== before.requests[reveals],
+        ),
+      ),
     );
     return () => {
       stopShowing();

@@ -25,8 +25,8 @@ const NARROW = split(
   split(
     1,
     tabs(46, 'center'),
-    split(30, tabs(45, 'leftTop', 'leftBottom'), tabs(55, 'rightTop', 'rightBottom')),
-    tabs(24, 'bottom', 'bottomRight'),
+    split(30, tabs(42, 'leftTop'), tabs(58, 'rightTop', 'rightBottom')),
+    tabs(24, 'bottom', 'bottomRight', 'leftBottom'),
   ),
 );
 

@@ -2,14 +2,14 @@ import { activeSession } from '../state/tabs';
 import { commandsFor } from './commands';
 
 function keysOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): string {
-  const name = key.length === 1 ? key.toUpperCase() : key;
+  const name = key.length === 1 ? key.toUpperCase() : key.replace('Arrow', '');
   return [(ctrlKey || metaKey) && 'Ctrl', altKey && 'Alt', shiftKey && 'Shift', name]
     .filter(Boolean)
     .join('+');
 }
 
 /** Readline and the debugged program need these. */
-const TERMINAL_KEYS = /^(Ctrl|Alt|Ctrl\+Alt)\+([A-Z\\]|Arrow\w+)$/;
+const TERMINAL_KEYS = /^(Ctrl|Alt|Ctrl\+Alt)\+([A-Z\\]|Up|Down)$/;
 /** In a browser these reload the page, or leave it, even when their command is disabled. */
 const FUNCTION_KEYS = /F\d+$/;
 

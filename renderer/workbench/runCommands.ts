@@ -139,7 +139,7 @@ export const runCommands: SessionCommand[] = [
     {
       id: 'frame.up',
       title: 'Select the calling frame',
-      keys: ['Alt+ArrowUp'],
+      keys: ['Alt+Up'],
       needs: 'select',
       when: paused,
       run: (session) => selectFrame(session, 1),
@@ -147,7 +147,7 @@ export const runCommands: SessionCommand[] = [
     {
       id: 'frame.down',
       title: 'Select the called frame',
-      keys: ['Alt+ArrowDown'],
+      keys: ['Alt+Down'],
       needs: 'select',
       when: paused,
       run: (session) => selectFrame(session, -1),

@@ -40,7 +40,9 @@ test('the end of a 200,000-line file is highlighted, and can be searched and jum
 }) => {
   const filler = Array.from({ length: 200_000 }, (_, index) => `/* filler_${index}; */\n`).join('');
   const source = box.write('large.c', `int first_function(void) { return 1; }\n${filler}${SMALL}`);
-  const { page } = await app.debug(source, { at: 'return x' });
+  // gdb would spend longer colouring this file for its console than the whole test takes.
+  const init = box.write('plain.gdb', 'set style sources off\n');
+  const { page } = await app.debug(source, { at: 'return x', init });
   await expect(currentLine(page)).toHaveAttribute('data-line', '200005');
   await expect(currentLine(page).locator('.syntax-keyword')).toHaveText('return');
   expect(await panel(page, 'source').locator('.cm-line').count()).toBeLessThan(500);

@@ -24,6 +24,7 @@ test('sessions appear as tabs with their state, and go side by side', async ({ a
   await page.getByRole('button', { name: 'Side by side' }).click();
   const states = page.getByRole('status', { name: 'Program state' });
   await expect(states).toHaveText([/in count/, /in main/]);
+  await expect(currentLine(page)).toBeInViewport();
   await states.nth(1).click();
   await page.keyboard.press('F10');
   await expect(states).toContainText([

@@ -15,7 +15,7 @@ export function usePlace(): SourcePlace | undefined {
   const [seen, setSeen] = useState({ frame, request, place: request ?? framePlace });
   if (frame === seen.frame && request === seen.request) return seen.place;
   // After an exit the file stays; in code without source, the panel must not suggest that it is there.
-  const place = request !== seen.request ? request : frame ? framePlace : seen.place;
+  const place = request && request !== seen.request ? request : frame ? framePlace : seen.place;
   setSeen({ frame, request, place });
   return place;
 }
