@@ -1,0 +1,19 @@
+import { expect, lineOf, sourceOf, test, typeLine } from './fixtures';
+
+test('the panels follow pdb, whoever steps', async ({ app, box }) => {
+  const script = sourceOf('orders.py');
+  const pdb = await box.term({ adapter: 'pdb', command: ['python3', '-m', 'pdb', script] });
+  await pdb.break(`${script}:${lineOf('orders.py', 'adding')}`);
+  await pdb.continue();
+  const page = await app.open('--session', pdb.id);
+  const panel = (id: string) => page.locator(`[data-panel="${id}"]`);
+  const marked = (text: string) => panel('source').locator('[data-line]', { hasText: text });
+
+  await expect(marked('# adding')).toBeVisible();
+  await expect(panel('stack')).toContainText('main');
+  await expect(panel('locals')).toContainText('right');
+  await typeLine(page, 'n');
+  await expect(marked('# returning')).toBeVisible();
+  await expect(panel('locals')).toContainText('total');
+  await expect(page.locator('.dv-tab', { hasText: 'Registers' })).toHaveCount(0);
+});
