@@ -112,9 +112,8 @@ function Extras() {
 function Live({ sessions }: { sessions: Pair<Session> }) {
   const { comparison, error, stale } = useComparison(sessions);
   const searching = useComparing((state) => !!state.search);
-  const targets = [sessions.left.store, sessions.right.store] as const;
-  const leftIsIdle = useStore(targets[0], (view) => view.target === 'none');
-  const rightIsIdle = useStore(targets[1], (view) => view.target === 'none');
+  const leftIsIdle = useStore(sessions.left.store, (view) => view.target === 'none');
+  const rightIsIdle = useStore(sessions.right.store, (view) => view.target === 'none');
   if (searching) return <Empty title="The values will show once the search ends" />;
   if (leftIsIdle || rightIsIdle)
     return <Empty title="Start both programs, or run to their first divergence" />;

@@ -13,8 +13,8 @@ interface Answer {
 }
 
 /** Which state of the program this is, or undefined while there is none to compare. */
-const momentOf = ({ state, target, revision }: SessionView) =>
-  state === 'idle' && (target === 'paused' || target === 'exited') ? revision : undefined;
+const momentOf = ({ target, revision }: SessionView) =>
+  target === 'paused' || target === 'exited' ? revision : undefined;
 
 /** What differs now. It is read again whenever either side moves, whoever moved it. */
 export function useComparison(sessions: Pair<Session>): Answer & { stale: boolean } {

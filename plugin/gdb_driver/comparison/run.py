@@ -99,7 +99,7 @@ def start(request: Request, route: Route, watch: Watch, stay: bool) -> Json:
     global _run
     _run = None
     program = _check_program()
-    console.echo(f"# diff: run from the start to move {route.moves}")
+    console.echo("# diff: run to the divergence" if stay else "# diff: run again, to compare")
     with _borrowed(request):
         try:
             _launch(request, watch.scrub, stay)
