@@ -1,3 +1,4 @@
+import type { SessionInfo } from '../../protocol';
 import type {
   AnyResult,
   desktopMethods,
@@ -37,8 +38,8 @@ interface Parts {
 
 export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
   const { core, saved, feed, mirrors, push } = parts;
-  const show = async (session: string) => {
-    await feed.refresh();
+  const show = async (start: () => Promise<SessionInfo>) => {
+    const { id: session } = await feed.launching(start);
     push('show', { session });
     return { session };
   };
@@ -49,9 +50,8 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     saveWatches: ({ program, watches }) => saved.rememberWatches(program, watches),
     recentPrograms: () => ({ programs: saved.recentPrograms() }),
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),
-    launch: async (params, options) => show((await launch(core, saved, params, options)).id),
-    launchTerminal: async (params, options) =>
-      show((await launchTerminal(core, params, options)).id),
+    launch: (params, options) => show(() => launch(core, saved, params, options)),
+    launchTerminal: (params, options) => show(() => launchTerminal(core, params, options)),
     adapters: () => ({ adapters: profileNames(core.paths) }),
     completePath: async ({ text, foldersOnly }) => ({
       paths: await completePath(text, core, foldersOnly),

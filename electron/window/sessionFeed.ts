@@ -1,4 +1,4 @@
-import { DriverError, type SessionInfo } from '../../protocol';
+import { DriverError, type SessionInfo, type SessionState } from '../../protocol';
 import type { Core } from '../core/core';
 import type { Push } from './handlers';
 import type { SavedState } from './savedState';
@@ -14,6 +14,8 @@ export class SessionFeed {
   private readonly watches = new Map<string, SessionWatch>();
   private listing = Promise.resolve();
   private stale = false;
+  /** For each launch under way, the sessions that there were before it. */
+  private readonly launches = new Set<string[]>();
   private timer?: NodeJS.Timeout;
   private stopWatching?: () => void;
   private disposed = false;
@@ -39,8 +41,20 @@ export class SessionFeed {
   }
 
   /** One listing at a time, so that an old one never lands on a newer. */
-  refresh(): Promise<void> {
+  private refresh(): Promise<void> {
     return (this.listing = this.listing.then(() => this.list()).catch((e) => this.report(e)));
+  }
+
+  /** A debugger is ready before it has its target, and may still fail to get it. Until then it is `starting`. */
+  async launching(launch: () => Promise<SessionInfo>): Promise<SessionInfo> {
+    const before = this.sessions.map(({ id }) => id);
+    this.launches.add(before);
+    try {
+      return await launch();
+    } finally {
+      this.launches.delete(before);
+      await this.refresh();
+    }
   }
 
   dispose(): void {
@@ -94,13 +108,16 @@ export class SessionFeed {
   }
 
   private publish(): void {
-    const sessions = this.sessions.map((info) => ({
-      ...info,
-      state: (info.alive && this.watches.get(info.id)?.state) || info.state,
-    }));
+    const sessions = this.sessions.map((info) => ({ ...info, state: this.stateOf(info) }));
     const text = JSON.stringify(sessions);
     if (text !== this.published) this.push('sessions', { sessions });
     this.published = text;
+  }
+
+  private stateOf({ id, alive, state }: SessionInfo): SessionState {
+    if (!alive) return state;
+    if ([...this.launches].some((before) => !before.includes(id))) return 'starting';
+    return this.watches.get(id)?.state ?? state;
   }
 
   private report(error: unknown): void {

@@ -1,5 +1,6 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { DriverError, hasCode } from '../../protocol';
+import { reportError } from '../state/toasts';
 import type { CallOptions } from '../transport';
 import { Button } from '../widgets/Button';
 import { Field, TextInput } from '../widgets/inputs';
@@ -17,6 +18,7 @@ interface StartFormProps {
 export function StartForm({ action, start, disabled, children }: StartFormProps) {
   const [progress, setProgress] = useState<string>();
   const [error, setError] = useState<DriverError>();
+  const form = useRef<HTMLFormElement>(null);
   const attempt = useRef<AbortController>(undefined);
 
   async function submit() {
@@ -26,13 +28,16 @@ export function StartForm({ action, start, disabled, children }: StartFormProps)
     try {
       await start({ signal, onProgress: ({ message }) => setProgress(message) });
     } catch (failure) {
-      if (!hasCode(failure, 'cancelled')) setError(DriverError.from(failure));
+      // The person may have moved on to another tab.
+      if (!form.current) reportError(failure);
+      else if (!hasCode(failure, 'cancelled')) setError(DriverError.from(failure));
     }
     setProgress(undefined);
   }
 
   return (
     <form
+      ref={form}
       className="start-form"
       onSubmit={(event) => {
         event.preventDefault();

@@ -1,4 +1,4 @@
-import { Cable, FileWarning, GitCompare, Link2, Play, SquareTerminal } from 'lucide-react';
+import { Cable, FileWarning, GitCompareArrows, Link2, Play, SquareTerminal } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import type { ProgramMemory } from '../../protocol/window';
 import { openPage } from '../state/tabs';
@@ -50,8 +50,8 @@ export function StartScreen() {
               Sessions that you start with <code>drive spawn</code> appear here by themselves.
             </p>
           </div>
-          <Button icon={GitCompare} onClick={() => openPage('compare')}>
-            Compare two builds
+          <Button icon={GitCompareArrows} onClick={() => openPage('compare')}>
+            Compare two runs
           </Button>
         </header>
         <div className="start-card">

@@ -31,7 +31,7 @@ export class MirroredTerminal {
   private readonly observer = new ResizeObserver(() => this.scheduleFit());
   private readonly unlisten: (() => void)[];
   private mirror?: Mirror;
-  private askedSize?: string;
+  private asked?: { cols: number; rows: number };
   private fitTimer?: number;
   private disposed = false;
 
@@ -85,8 +85,8 @@ export class MirroredTerminal {
     this.xterm.textarea?.setAttribute('aria-label', `Input to the ${this.pane} terminal`);
     // With two views of a pane, the one being typed into decides its size.
     this.xterm.textarea?.addEventListener('focus', () => {
-      if (this.askedSize === `${this.xterm.cols}x${this.xterm.rows}`) return;
-      this.askedSize = undefined;
+      if (this.hasAskedFor(this.xterm)) return;
+      this.asked = undefined;
       this.scheduleFit();
     });
     this.observer.observe(this.container);
@@ -99,7 +99,7 @@ export class MirroredTerminal {
       reset: (seed, cols, rows, parsed) => this.seed(seed, cols, rows, parsed),
       data: (bytes, parsed) => this.xterm.write(bytes, parsed),
       closed: (error) => {
-        this.mirror = this.askedSize = undefined;
+        this.mirror = this.asked = undefined;
         this.hooks.status({ state: 'closed', error });
       },
     });
@@ -125,16 +125,22 @@ export class MirroredTerminal {
   private askForSize(): void {
     const hidden = this.container.clientHeight === 0;
     const { cols = 0, rows = 0 } = (hidden ? undefined : this.fit.proposeDimensions()) ?? {};
-    const size = `${cols}x${rows}`;
-    if (!this.mirror || !(cols > 2 && rows >= 2) || size === this.askedSize) return;
-    this.askedSize = size;
+
+    if (!this.mirror || !(cols > 2 && rows >= 2) || this.hasAskedFor({ cols, rows })) return;
+    this.asked = { cols, rows };
     this.mirror.resize(cols, rows);
+    this.revealCursor();
   }
 
-  /** A pane that is taller than its panel scrolls within it. */
+  private hasAskedFor({ cols, rows }: { cols: number; rows: number }): boolean {
+    return this.asked?.cols === cols && this.asked.rows === rows;
+  }
+
+  /** A pane that is larger than its panel scrolls within it. */
   private revealCursor(): void {
-    const { container, xterm } = this;
-    if (this.askedSize === `${xterm.cols}x${xterm.rows}`) return;
+    const { container, xterm, asked } = this;
+    const oversized = !asked || xterm.cols > asked.cols || xterm.rows > asked.rows;
+    if (!container.toggleAttribute('data-oversized', oversized)) return;
     const cursorBottom = (container.scrollHeight * (xterm.buffer.active.cursorY + 1)) / xterm.rows;
     container.scrollTop = cursorBottom - container.clientHeight;
   }
