@@ -80,7 +80,7 @@ export class PtyTerminal implements host.Terminal {
     return this.askExit(false);
   }
 
-  async waitForExit(signal = new AbortController().signal): Promise<host.Exit> {
+  async waitForExit(signal: AbortSignal = new AbortController().signal): Promise<host.Exit> {
     return (await this.askExit(true, signal)) ?? {};
   }
 
