@@ -7,7 +7,7 @@ from typing import Any
 
 import gdb
 
-from . import events, record
+from . import events, highlighting, record
 from .errors import DriverError, Json, compact
 from .logpoints import Logpoint
 
@@ -48,6 +48,9 @@ def announce() -> bool:
     if table == _announced:
         return False
     _announced = table
+    highlighting.spare_huge_files(
+        place.get("file") for entry in table for place in entry["locations"]
+    )
     record.update(breakpoints=[{**entry, "hits": 0} for entry in table])
     events.publish("breakpoints", breakpoints=table)
     return True

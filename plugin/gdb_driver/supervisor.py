@@ -126,6 +126,8 @@ def _notice_unresponsive(now: float) -> None:
         session.enter("waiting", {"cause": "shell"}, only_from="idle")
     else:
         session.enter("executing", only_from="idle")
+    # gdb may have come back just now, and only its own thread can say that it is idle.
+    scheduler.wake()
 
 
 def _interrupt(now: float) -> None:
