@@ -19,6 +19,7 @@ import { editedLines, type Alignment } from './alignment';
 import { changeBothBreakpoints, useComparing, type Side } from './store';
 
 export interface Spot {
+  function?: string;
   file?: string;
   line?: number;
 }

@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Divergence } from '../../protocol';
 import { SessionContext } from '../state/context';
+import { baseName } from '../state/format';
 import type { Session } from '../state/session';
 import { scrollAlong, useAlignment } from './alignment';
 import { SideSource, type Spot } from './SideSource';
@@ -15,9 +16,10 @@ interface SourcesProps {
   isThere: boolean;
 }
 
-/** Where the program is or last was, or else where it will start. */
+/** Where the program is or last was, or else where it will start. A search is not followed. */
 function useSpot(session: Session): Spot | undefined {
-  const frame = useStore(session.store, (view) => view.frame);
+  const searching = useComparing((state) => !!state.search);
+  const frame = useStore(session.store, (view) => (searching ? undefined : view.frame));
   const [fallback, setFallback] = useState<Spot>();
   if (frame?.file && frame !== fallback) setFallback(frame);
   useEffect(() => {
@@ -31,10 +33,18 @@ function useSpot(session: Session): Spot | undefined {
   return frame ?? fallback;
 }
 
+/** Two unrelated files have no lines in common to show. */
+function filesToAlign(left?: Spot, right?: Spot): [left?: string, right?: string] {
+  if (!left?.file || !right?.file) return [];
+  const areVersions =
+    left.function === right.function || baseName(left.file) === baseName(right.file);
+  return areVersions ? [left.file, right.file] : [];
+}
+
 export function Sources({ sessions, blamed, isThere }: SourcesProps) {
   const current = { left: useSpot(sessions.left), right: useSpot(sessions.right) };
   const spots = isThere && blamed ? blamed : current;
-  const alignment = useAlignment(spots.left?.file, spots.right?.file);
+  const alignment = useAlignment(...filesToAlign(spots.left, spots.right));
   const editors = useRef<Partial<Pair<(() => EditorView) | null>>>({});
   // Only the person's own scrolling is followed; at a stop, each side shows its own line.
   const leader = useRef<Side>(undefined);

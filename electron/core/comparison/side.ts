@@ -56,19 +56,21 @@ export class Side {
   async walkTo(moves: number, options: WalkOptions): Promise<Result<'walkTo'>> {
     const { session, refinements: refine, pins, checkpoint, signal } = this;
     const params = { ...options, session, moves, refine, pins, checkpoint, timeout: NO_TIMEOUT_S };
-    const result = await this.core.call('walkTo', params, { signal }).catch((error: unknown) => {
-      // A session that was refused still has the person's own program.
-      this.wasRun ||= !hasCode(
-        error,
-        'unsupported',
-        'bad_program',
-        'running',
-        'controlled',
-        'waiting',
-        'busy',
-      );
-      throw error;
-    });
+    const result = await this.whenFree(() => this.core.call('walkTo', params, { signal })).catch(
+      (error: unknown) => {
+        // A session that was refused still has the person's own program.
+        this.wasRun ||= !hasCode(
+          error,
+          'unsupported',
+          'bad_program',
+          'running',
+          'controlled',
+          'waiting',
+          'busy',
+        );
+        throw error;
+      },
+    );
     this.wasRun = true;
     this.mirror = new Mirror();
     this.queue = result.sample ? [result.sample] : [];
@@ -82,7 +84,9 @@ export class Side {
   async refill(): Promise<void> {
     const started = performance.now();
     const params = { session: this.session, moves: this.batch, timeout: NO_TIMEOUT_S };
-    const { samples } = await this.core.call('walkOn', params, { signal: this.signal });
+    const { samples } = await this.whenFree(() =>
+      this.core.call('walkOn', params, { signal: this.signal }),
+    );
     if (samples.at(-1)?.end?.interrupted && !this.wasInterrupted) {
       throw new DriverError('cancelled', 'Someone interrupted the comparison.');
     }
@@ -128,6 +132,22 @@ export class Side {
   async read(address: number, length: number): Promise<string | undefined> {
     const params = { session: this.session, address: hex(address), length };
     return (await this.core.call('readMemory', params, { signal: this.signal })).chunks[0]?.hex;
+  }
+
+  /** A window's reads of a large program can keep gdb busy for longer than an action waits. */
+  private async whenFree<T>(call: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await call();
+      } catch (error) {
+        if (!hasCode(error, 'busy')) throw error;
+        await this.core.call(
+          'wait',
+          { session: this.session, timeout: NO_TIMEOUT_S },
+          { signal: this.signal },
+        );
+      }
+    }
   }
 }
 
