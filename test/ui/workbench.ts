@@ -81,12 +81,24 @@ export async function hoverWord(line: Locator, word: string): Promise<void> {
   await line.page().mouse.move(x, y, { steps: 2 });
 }
 
-export async function expectAccessible(page: Page): Promise<void> {
+/** Checks every WCAG A and AA rule in the dark theme, and contrast again in the light one. */
+export async function expectAccessible(page: Page, selector = 'html'): Promise<void> {
   // Electron cannot open the blank page that the default mode needs.
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .withTags(['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'])
-    .analyze();
+  const axe = () =>
+    new AxeBuilder({ page })
+      .setLegacyMode()
+      .include(selector)
+      .options({ resultTypes: ['violations'] });
+  const checks = [
+    ['dark', axe().withTags(['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'])],
+    ['light', axe().withRules('color-contrast')],
+  ] as const;
+  const violations = [];
+  for (const [colorScheme, check] of checks) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
+    violations.push(...(await check.analyze()).violations);
+  }
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );

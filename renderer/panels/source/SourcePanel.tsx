@@ -9,7 +9,7 @@ import {
   Search,
   TriangleAlert,
 } from 'lucide-react';
-import { useEffect, useMemo, useRef } from 'react';
+import { memo, useCallback, useEffect, useMemo, useRef } from 'react';
 import { useSession, useSessionView, useSupports } from '../../state/context';
 import { baseName, folderOf } from '../../state/format';
 import { shownFrame } from '../../state/sessionView';
@@ -61,7 +61,7 @@ function NoSource() {
   );
 }
 
-function FileBar({ file, onSearch }: { file: string; onSearch: () => void }) {
+const FileBar = memo(function FileBar({ file, onSearch }: { file: string; onSearch: () => void }) {
   const session = useSession();
   const canOpen = useSupports('sourceFiles');
   const hasLine = useSessionView((view) => !!shownFrame(view)?.file);
@@ -92,13 +92,14 @@ function FileBar({ file, onSearch }: { file: string; onSearch: () => void }) {
       )}
     </PanelBar>
   );
-}
+});
 
 export function SourcePanel() {
   const place = usePlace();
   const source = useSource(place?.file);
   const editor = useRef<() => EditorView>(null);
   const reveal = useMemo(() => place && { line: place.line ?? 1 }, [place]);
+  const search = useCallback(() => editor.current && openSearchPanel(editor.current()), []);
   const lines = source?.lines;
   useStalenessCheck(lines && place?.file);
 
@@ -111,7 +112,7 @@ export function SourcePanel() {
   const { file } = place;
   return (
     <>
-      <FileBar file={file} onSearch={() => editor.current && openSearchPanel(editor.current())} />
+      <FileBar file={file} onSearch={search} />
       {source?.stale && (
         <Banner tone="warning" icon={TriangleAlert}>
           <strong>This file has changed since the program was built.</strong> Rebuild, then restart.

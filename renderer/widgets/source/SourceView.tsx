@@ -1,6 +1,7 @@
 import { standardKeymap } from '@codemirror/commands';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
-import { EditorState, Text, type Extension, type StateEffect } from '@codemirror/state';
+import { EditorState, Text } from '@codemirror/state';
+import type { Extension, StateEffect, TransactionSpec } from '@codemirror/state';
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { useImperativeHandle, useLayoutEffect, useRef, type MouseEvent, type Ref } from 'react';
 import { highlighting } from './highlighting';
@@ -57,15 +58,22 @@ function createState(file: string, lines: readonly string[], extensions: Extensi
   });
 }
 
-/** Judged from the last measurement, because asking the DOM would force a layout at each step. */
-function isComfortablyVisible(
+/** Scrolls unless the line is well inside `box`, which is as last measured: asking the DOM is slow. */
+function goToLine(
   view: EditorView,
-  position: number,
-  box: { top: number; height: number },
-) {
-  const { top, bottom } = view.lineBlockAt(position);
+  line: number,
+  box?: { top: number; height: number },
+): TransactionSpec {
+  const { doc } = view.state;
+  const { from } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  const { top, bottom } = view.lineBlockAt(from);
   const margin = CONTEXT_LINES * view.defaultLineHeight;
-  return top >= box.top + (box.top > 0 ? margin : 0) && bottom <= box.top + box.height - margin;
+  const inView =
+    box && top >= box.top + (box.top > 0 ? margin : 0) && bottom <= box.top + box.height - margin;
+  return {
+    selection: { anchor: from },
+    effects: inView ? [] : EditorView.scrollIntoView(from, { y: 'center' }),
+  };
 }
 
 /** A read-only, highlighted and searchable source file of any size. */
@@ -74,7 +82,7 @@ export function SourceView({ ref, ...props }: SourceViewProps) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const box = useRef({ top: 0, height: 0 });
-  const fresh = useRef(true);
+  const revealed = useRef<typeof reveal>(undefined);
 
   useLayoutEffect(() => {
     const created = new EditorView({ parent: parent.current! });
@@ -95,25 +103,21 @@ export function SourceView({ ref, ...props }: SourceViewProps) {
 
   useLayoutEffect(() => {
     view.current!.setState(createState(file, lines, extensions));
-    fresh.current = true;
+    revealed.current = undefined;
   }, [file, lines, extensions]);
 
+  // One transaction, because each makes CodeMirror lay the page out.
   useLayoutEffect(() => {
-    view.current!.dispatch({ effects: [setLineMarks.of(marks ?? []), ...(effects ?? [])] });
-  }, [file, lines, extensions, marks, effects]);
-
-  useLayoutEffect(() => {
-    if (!reveal) return;
     const editor = view.current!;
-    const { doc } = editor.state;
-    const { from } = doc.line(Math.max(1, Math.min(reveal.line, doc.lines)));
-    const inView = !fresh.current && isComfortablyVisible(editor, from, box.current);
-    fresh.current = false;
-    editor.dispatch({
-      selection: { anchor: from },
-      effects: inView ? [] : EditorView.scrollIntoView(from, { y: 'center' }),
-    });
-  }, [file, lines, extensions, reveal]);
+    const specs: TransactionSpec[] = [
+      { effects: [setLineMarks.of(marks ?? []), ...(effects ?? [])] },
+    ];
+    if (reveal && reveal !== revealed.current) {
+      specs.push(goToLine(editor, reveal.line, revealed.current && box.current));
+      revealed.current = reveal;
+    }
+    editor.dispatch(...specs);
+  }, [file, lines, extensions, marks, effects, reveal]);
 
   return (
     <div

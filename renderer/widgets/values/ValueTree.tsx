@@ -27,6 +27,9 @@ interface ValueTreeProps {
   onDeleteRoot?: (root: Value) => void;
 }
 
+/** One element for every row, which React then never renders again. */
+const CHEVRON = <ChevronRight />;
+
 /** Values as a lazy tree that stays open across steps, and marks what they change. */
 export function ValueTree(props: ValueTreeProps) {
   const { label, roots, scope = '' } = props;
@@ -110,7 +113,7 @@ export function ValueTree(props: ValueTreeProps) {
   function renderRow(row: Row) {
     return (
       <>
-        <span className="twisty">{row.open !== undefined && <ChevronRight />}</span>
+        <span className="twisty">{row.open !== undefined && CHEVRON}</span>
         {row.kind === 'value' && valueCells(row)}
         {row.kind === 'range' && <span className="muted">{row.label}</span>}
         {row.kind === 'error' && (
