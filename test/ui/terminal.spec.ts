@@ -60,7 +60,9 @@ for (const host of ['tmux', 'pty'] as const) {
       await test.step('the match can be copied and pasted', async () => {
         await view(page).click({ button: 'right' });
         await page.getByRole('menuitem', { name: /^Copy Ctrl/ }).click();
-        await typeLine(page, 'read -r line; echo "<$line>"');
+        await typeLine(page, 'echo "paste" "now"; read -r line; echo "<$line>"');
+        // Until then the shell may still have bracketed paste on.
+        await expect(terminal(page)).toContainText('paste now');
         await page.keyboard.press('Control+Shift+V');
         await expect.poll(async () => (await shell.screen()).text).toMatch(/calm again$/);
         await page.keyboard.press('Enter');
