@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { GDB, Sandbox } from '../harness/sandbox';
 import { electronBinary } from '../ui/shells';
+import { divergence } from './divergence';
 import { formatRow, type Row } from './measure';
 import { memoryOverOutput, memoryOverSteps } from './memory';
 import { bigStops, cli, spawn, step } from './stepping';
@@ -18,7 +19,7 @@ const withWindow: Record<string, Benchmark> = {
   memoryOverSteps,
   memoryOverOutput,
 };
-const all: Record<string, Benchmark> = { step, spawn, cli, echo, bigStops, ...withWindow };
+const all: Record<string, Benchmark> = { step, spawn, cli, echo, bigStops, divergence, ...withWindow };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
 const unknown = chosen.find((name) => !(name in all));

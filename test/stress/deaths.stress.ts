@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionClient } from '../../electron/entries/library';
 import { DRIVE, expect, program, test, type Sandbox } from '../harness';
 import { expectEveryLine } from '../harness/flood';
+import { electronBinary, openElectron } from '../ui/shells';
 import { choices, sized } from './chance';
 
 const moments = (stream: number) => choices(stream, sized(8, 1), fc.nat(400));
@@ -67,6 +68,24 @@ test.for(moments(10))(
     await expect
       .poll(async () => (await gdb.status()).clients?.map(({ name }) => name))
       .toEqual(['test']);
+  },
+);
+
+test.skipIf('missing' in electronBinary).for(moments(13))(
+  'killing the app %i ms into a flood loses nothing, and never holds up the program',
+  async (afterMs, { box }) => {
+    const lines = 400_000;
+    const gdb = await flooding(box, lines);
+    const { page, electron } = await openElectron(box, ['--session', gdb.id]);
+    const pid = await electron!.evaluate(() => process.pid);
+    await page.locator('.terminal-view[data-pane="program"][data-live]').waitFor();
+    await page.keyboard.press('F5');
+    await untilFlooding(gdb);
+    await delay(afterMs);
+    process.kill(pid, 'SIGKILL');
+
+    expect(await gdb.wait()).toMatchObject({ target: 'exited', exitCode: 0 });
+    await expectEveryLine(gdb, lines);
   },
 );
 
