@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 import signal
 import threading
 from typing import Any, Callable, Iterator
@@ -27,7 +28,7 @@ def pause_program(forcefully: bool = False) -> None:
         if run != stops.runs or not (target.is_running() or stops.calls):
             return
         pid = target.local_pid()
-        if pid and (forcefully or processes.blocks_sigint(pid)):
+        if pid and (forcefully or processes.hides_sigint(pid) or not _sigint_only_pauses()):
             stops.sent_signal = "SIGSTOP"
             processes.send_signal(pid, signal.SIGSTOP)
         else:
@@ -35,6 +36,12 @@ def pause_program(forcefully: bool = False) -> None:
             gdb.execute("interrupt")
 
     gdb.post_event(pause)
+
+
+def _sigint_only_pauses() -> bool:
+    """After the person's `handle SIGINT pass`, our signal would go on to end the program."""
+    row = gdb.execute("info signals SIGINT", to_string=True)
+    return re.search(r"^SIGINT\s+Yes\s+\w+\s+No\b", row, re.MULTILINE) is not None
 
 
 def abort_command() -> None:

@@ -30,11 +30,13 @@ def shell_children() -> list[int]:
     return found[1:]
 
 
-def blocks_sigint(pid: int) -> bool:
-    """Whether no thread of the process would take a SIGINT."""
-    masks = [
-        _signal_mask(f"/proc/{pid}/task/{tid}", "SigBlk") for tid in _numbered(f"/proc/{pid}/task")
-    ]
+def hides_sigint(pid: int) -> bool:
+    """Whether a SIGINT could escape gdb: every thread blocks it, or one takes it in `sigwait`."""
+    threads = [f"/proc/{pid}/task/{tid}" for tid in _numbered(f"/proc/{pid}/task")]
+    # For as long as a thread waits for a signal, its mask does not show that one as blocked.
+    if any("sigtimedwait" in _read(f"{thread}/wchan") for thread in threads):
+        return True
+    masks = [_signal_mask(thread, "SigBlk") for thread in threads]
     return bool(masks) and all(mask >> (signal.SIGINT - 1) & 1 for mask in masks)
 
 

@@ -87,6 +87,22 @@ test.for(['spin', 'spin-blocked'])(
   },
 );
 
+test('an interrupt does not reach a program that waits for SIGINT', async ({ box }) => {
+  const gdb = await spinning(box, 'sigwait');
+  expect(await gdb.interrupt()).toMatchObject({ target: 'paused', reason: 'interrupt' });
+  expect(await gdb.continue({ timeout: 0.2 })).toMatchObject({ target: 'running' });
+});
+
+test('an interrupt does not reach a program that gdb passes SIGINT to', async ({ box }) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  for (const handling of ['nostop pass', 'stop pass']) {
+    await gdb.command(`handle SIGINT ${handling}`);
+    await gdb.continue({ timeout: 0 });
+    expect(await gdb.interrupt()).toMatchObject({ target: 'paused', reason: 'interrupt' });
+    expect(await gdb.stepi()).toMatchObject({ target: 'paused', reason: 'step' });
+  }
+});
+
 test("Ctrl-C in either pane ends a driven run, and interrupt ends the person's", async ({
   box,
 }) => {

@@ -41,6 +41,14 @@ int main(int argc, char **argv) {
     sigprocmask(SIG_BLOCK, &set, NULL);
     puts("spinning");
     spin();
+  } else if (!strcmp(mode, "sigwait")) {
+    sigset_t set;
+    int taken;
+    sigemptyset(&set);
+    sigaddset(&set, SIGINT);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    puts("spinning");
+    sigwait(&set, &taken);
   } else if (!strcmp(mode, "echo")) {
     for (int i = 2; i < argc; i++) printf("[%s]\n", argv[i]);
     printf("cwd [%s]\n", getcwd(NULL, 0));
