@@ -17,7 +17,7 @@ export function closeSession(session: Session): void {
   if (isGone(view) || (view.info.sock && !debugging)) return void session.act('stop', {});
   const options = MODES.filter(({ value }) => value !== 'detach' || session.supports('detach'));
   const initial = view.connection === 'attached' ? 'detach' : 'terminate';
-  showForm({
+  showForm<string>({
     title: `End ${titleOf(view.info)}?`,
     description: 'This ends the session for everyone who is connected to it.',
     fields: debugging ? { mode: { label: 'How', initial, options } } : {},
