@@ -10,6 +10,7 @@ import { RECORD_VERSION, type SessionRecord } from '../registry';
 import type { Session } from '../session';
 import { describeSession, observe } from '../sessions/describe';
 import { requireFreeName } from '../sessions/spawn';
+import { discard } from '../sessions/stop';
 
 const MAX_TITLE = 200;
 
@@ -39,18 +40,21 @@ async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Se
   const createdAt = new Date().toISOString();
   const host = hostFor(core, params.host);
   const request = { command, cwd, env, title, detached, linger: true };
-  const { placement, pid } = await host.launch(id, request);
   const record: SessionRecord = {
     ...{ version: RECORD_VERSION, id, name, adapter: adapter ?? 'terminal', title, createdAt, cwd },
-    ...{ command, sock, placement, process: identify(pid) },
+    ...{ command, sock, process: identify(process.pid) },
   };
+  // On record first, so that `stop` finds the pane even if this process is killed meanwhile.
+  const session = core.sessionOf({ ...record, launch: { host: host.name } });
+  core.registry.write(session.record);
   try {
-    core.registry.write(record);
+    const { placement, pid } = await host.launch(id, request);
+    core.registry.write((session.record = { ...record, placement, process: identify(pid) }));
+    return session;
   } catch (error) {
-    await host.open(id, placement).close('now');
+    await discard(core, session);
     throw error;
   }
-  return core.sessionOf(record);
 }
 
 function assertRunnable(program: string, env: Core['env'], cwd: string): void {

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { findExecutable } from '../../../electron/core/executables';
 import { hostFor } from '../../../electron/core/hosts';
 import { readStat } from '../../../electron/core/processIdentity';
 import { term } from '../../../electron/entries/library';
 import { describe, expect, test } from '../../harness';
+import { DRIVE } from '../../harness/sandbox';
 import { HOSTS, printed, running, shell } from './support';
 
 describe.each(HOSTS)('a terminal on %s', (host) => {
@@ -206,4 +207,18 @@ test('bad input is refused with its cause, and leaves nothing behind', async ({ 
   expect(await refusal(session.expect({ pattern: '(gdb' }))).toContain('regular expression');
   expect(await refusal(session.output({ since: 99 }))).toContain('past the end');
   expect(await refusal(session.output({ since: 0, drain: true }))).toContain('last drained');
+});
+
+test('a `term` that is killed as its pane opens leaves a session to prune', async ({ box }) => {
+  const tmux = findExecutable('tmux', box.env, '/')!;
+  const panes = `'${tmux}' -S "$XDG_RUNTIME_DIR/gdb-driver/tmux.sock" list-panes -a`;
+  const killer = `#!/bin/sh
+    '${tmux}' "$@" || exit
+    if ${panes} >/dev/null 2>&1 && mkdir '${box.dir}/once'; then kill -9 $LAUNCHER; fi`;
+  chmodSync(box.write('bin/tmux', killer), 0o755);
+  const script = `LAUNCHER=$$ PATH='${box.dir}/bin':$PATH exec "$@" term -- cat`;
+  const { status } = await box.run('sh', ['-c', script, 'sh', process.execPath, DRIVE]);
+  expect(status).toBeNull();
+  expect((await box.core.call('list', { prune: true })).pruned).toHaveLength(1);
+  await expect.poll(() => box.processes()).toEqual([]);
 });
