@@ -1,4 +1,4 @@
-import type { Method, Params, Progress, Result } from '../../protocol';
+import { DriverError, type Method, type Params, type Progress, type Result } from '../../protocol';
 import type { Core } from '../core/core';
 import { ifAvailable } from '../core/reports/reading';
 
@@ -44,7 +44,14 @@ export class ToolCall {
   choose(selector: string | undefined): string {
     const { current } = this.conversation;
     const last = current && this.core.registry.read(current) ? current : undefined;
-    return (this.conversation.current = this.core.session(selector ?? last).id);
+    const { id } = this.core.session(selector ?? last);
+    // The only session left may be the person's own, which a repeated `stop` must not end.
+    if (selector === undefined && current && !last)
+      throw new DriverError(
+        'no_session',
+        `Session ${current} is gone. Name another in \`session\`.`,
+      );
+    return (this.conversation.current = id);
   }
 
   told(session: string): Told {

@@ -255,3 +255,15 @@ test('diffs two builds, and goes on in the broken one', async ({ box }) => {
   expect(messages).not.toEqual([]);
   expect(await agent.call('status')).toMatchObject({ session: found.sessions.right });
 });
+
+test("never moves on to the person's session unasked", async ({ box }) => {
+  const [own, persons] = [
+    await box.term({ command: ['cat'] }),
+    await box.term({ command: ['cat'] }),
+  ];
+  await using agent = await Agent.start(box);
+  await agent.call('stop', { session: own.id });
+  expect(await agent.refusal('stop')).toMatch(/^no_session.*is gone/);
+  expect((await agent.call('status')).sessions).toEqual([expect.stringContaining(persons.id)]);
+  expect(await agent.call('stop', { session: persons.id })).toEqual({ stopped: [persons.id] });
+});
