@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DriverError, hasCode, type Result, type SessionInfo } from '../../../protocol';
+import { DriverError, hasCode, type Result, type SessionInfo, type Stop } from '../../../protocol';
 import { Process, spawnParams } from '../../../protocol/core/sessions';
 import { line, text } from '../../../protocol/define';
 import { SessionState } from '../../../protocol/types';
@@ -55,10 +55,18 @@ export const launch = tool({
     const isStarted = stop.target === 'paused';
     if (goal === 'stop')
       stop = await call.method(isStarted ? 'continue' : 'run', { session, timeout });
-    if (goal === 'main' && !isStarted) stop = await call.method('start', { session, timeout });
+    if (goal === 'main' && !isStarted) stop = await runToMain(call, session, timeout);
     return opened(info, await contextOf(call, session, stop), set);
   },
 });
+
+/** A prompt-driven debugger has no `start`. */
+async function runToMain(call: ToolCall, session: string, timeout: number): Promise<Stop> {
+  if (call.core.session(session).record.adapter === 'gdb')
+    return call.method('start', { session, timeout });
+  const set = await call.optional('break', { session, location: 'main', temporary: true });
+  return set ? call.method('run', { session, timeout }) : call.method('state', { session });
+}
 
 /** One bad location should not cost the agent its new session. */
 async function setOrExplain(call: ToolCall, session: string, location: string): Promise<string> {

@@ -267,3 +267,10 @@ test("never moves on to the person's session unasked", async ({ box }) => {
   expect((await agent.call('status')).sessions).toEqual([expect.stringContaining(persons.id)]);
   expect(await agent.call('stop', { session: persons.id })).toEqual({ stopped: [persons.id] });
 });
+
+test('launches lldb as far as main', async ({ box }) => {
+  await using agent = await Agent.start(box);
+  const command = { program: 'lldb', args: [program(INVENTORY)] };
+  const launched = await agent.call('launch', { adapter: 'lldb', ...command });
+  expect(launched).toMatchObject({ target: 'paused', frame: { function: 'main' } });
+});
