@@ -89,6 +89,12 @@ export const attach = tool({
   async run(target, call) {
     if ((target.pid ?? target.core ?? target.remote) === undefined)
       throw new DriverError('invalid_params', 'Nothing to attach to.', 'Give pid, core or remote.');
+    if (target.core && !target.program)
+      throw new DriverError(
+        'invalid_params',
+        'A core needs its executable.',
+        'Give `program` too.',
+      );
     const info = await call.method('spawn', target);
     const session = call.choose(info.id);
     return opened(info, await contextOf(call, session, await call.method('state', { session })));

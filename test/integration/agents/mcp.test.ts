@@ -274,3 +274,8 @@ test('launches lldb as far as main', async ({ box }) => {
   const launched = await agent.call('launch', { adapter: 'lldb', ...command });
   expect(launched).toMatchObject({ target: 'paused', frame: { function: 'main' } });
 });
+
+test('asks for the executable of a core', async ({ box }) => {
+  await using agent = await Agent.start(box);
+  expect(await agent.refusal('attach', { core: 'core' })).toContain('Give `program` too.');
+});
