@@ -6,7 +6,7 @@ import bisect
 import os
 import re
 import zlib
-from typing import NamedTuple
+from typing import Any, Iterable, NamedTuple
 
 import gdb
 
@@ -95,7 +95,7 @@ class Code:
         """Compilers put a loop's test at either end."""
         return min(gdb.find_pc_line(pc).line for pc in (loop.start, loop.end - 1))
 
-    def _scan(self, instructions: list[dict]) -> None:
+    def _scan(self, instructions: Iterable[Any]) -> None:
         line, last = None, -1
         for instruction in instructions:
             pc, text = instruction["addr"], instruction["asm"]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import itertools
 import re
-from typing import Callable, Iterator, NamedTuple
+from typing import Any, Callable, Iterator, NamedTuple
 
 import gdb
 
@@ -138,7 +138,7 @@ class Reader:
         printer = printers.find(value)
         with printers.neutral_printing(), printers.contained():
             if printer is None or not hasattr(printer, "children"):
-                shown = printers.headline(printer) if printer else value
+                shown: Any = printers.headline(printer) if printer else value
                 shown = shown.value() if hasattr(shown, "value") else shown
                 return Contents("sequence", 0, [], _ADDRESS.sub("", str(shown)))
             stated = printers.stated_length(printer, printers.headline(printer))

@@ -172,14 +172,14 @@ def pack(value: gdb.Value) -> bytes:
     if type.code == gdb.TYPE_CODE_FLT:
         return struct.pack("<f" if size == 4 else "<d", float(value)) if size <= 8 else bytes(size)
     if type.code in _REFERENCES:
-        value = value.referenced_value().address
-    elif type.code == gdb.TYPE_CODE_ARRAY:
+        return int(value.referenced_value().address or 0).to_bytes(size, "little")
+    if type.code == gdb.TYPE_CODE_ARRAY:
         return b"".join(pack(value[index]) for index in range(type.range()[1] + 1))
-    elif type.code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
+    if type.code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
         bits = 0
         for field in type.fields():
             with contextlib.suppress(AttributeError, TypeError):
                 member = int.from_bytes(pack(value[field]), "little")
-                bits |= (member % (1 << field.bitsize) if field.bitsize else member) << field.bitpos
+                bits |= (member % (1 << field.bitsize) if field.bitsize else member) << (field.bitpos or 0)
         return bits.to_bytes(size, "little")
     return (int(value) % (1 << 8 * size)).to_bytes(size, "little")

@@ -83,7 +83,9 @@ class Stepper:
 
     def laps(self, call: Call, loop: Stretch, count: int | None) -> int:
         """Round the loop `count` times, or out of it, at full speed. Returns how many it made."""
-        head = _Gate(call.pc, call.frame, count) if count else None
+        # In a loop on one line the walk stops only after calls, whose results are not yet stored.
+        pc = loop.start if call.code.line_at(call.pc).loops else call.pc
+        head = _Gate(pc, call.frame, count) if count else None
         with _breakpoints(filter(None, [head])):
             self._run_within(call, loop, head)
             return count - head.left if head and count else 0

@@ -107,7 +107,8 @@ class Variables:
         """Its layout, unless that varies, and whether its declaration has code."""
         key = (block.start, f"{symbol.name} {symbol.line}")
         if key not in self._facts:
-            layout = None if symbol.type.dynamic else self._layouts.of(symbol.type)
+            type = symbol.type
+            layout = None if type is None or type.dynamic else self._layouts.of(type)
             has_code = symbol.symtab is not None and symbol.symtab.linetable().has_line(symbol.line)
             self._facts[key] = (layout, has_code)
         return self._facts[key]
