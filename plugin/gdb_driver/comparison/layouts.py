@@ -10,6 +10,7 @@ from typing import Hashable
 import gdb
 
 from ..errors import Json, compact
+from ..inspection.node import language
 
 # These hold handles, saved registers or positions in other objects: nothing to compare.
 _OPAQUE = re.compile(
@@ -158,7 +159,7 @@ def _members(type: gdb.Type) -> tuple[str | None, ...]:
 
 
 def _is_rust_enum(type: gdb.Type) -> bool:
-    return type.dynamic and gdb.current_language() == "rust"
+    return type.dynamic and language() == "rust"
 
 
 def _signedness(type: gdb.Type) -> str:
@@ -180,6 +181,8 @@ def pack(value: gdb.Value) -> bytes:
         for field in type.fields():
             with contextlib.suppress(AttributeError, TypeError):
                 member = int.from_bytes(pack(value[field]), "little")
-                bits |= (member % (1 << field.bitsize) if field.bitsize else member) << (field.bitpos or 0)
+                bits |= (member % (1 << field.bitsize) if field.bitsize else member) << (
+                    field.bitpos or 0
+                )
         return bits.to_bytes(size, "little")
     return (int(value) % (1 << 8 * size)).to_bytes(size, "little")

@@ -28,7 +28,7 @@ class Memory:
     def __init__(self) -> None:
         self._inferior = gdb.selected_inferior()
         self._pages: dict[int, bytes | None] = {}
-        self.word = gdb.lookup_type("char").pointer().sizeof if _has_char() else 8
+        self.word = self._inferior.architecture().integer_type(8, True).pointer().sizeof
         self.regions = _regions(_read_maps())
         self._starts = [region.start for region in self.regions]
 
@@ -87,10 +87,6 @@ class Memory:
             return bytes(self._inferior.read_memory(address, length))
         except gdb.error:
             return None
-
-
-def _has_char() -> bool:
-    return gdb.current_language() in ("c", "c++")
 
 
 def _read_maps() -> str:
