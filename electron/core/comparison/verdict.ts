@@ -6,7 +6,7 @@ import type { Mark } from './side';
 import { culpritOf, marksBefore } from './statement';
 import type { Stride, Tandem } from './tandem';
 import { toDifference } from './variables';
-import { describeEnd, describePlace } from './wording';
+import { describeEnd, describePlace, withoutParameters } from './wording';
 
 export type Verdict = Pick<
   Divergence,
@@ -77,16 +77,22 @@ function blame(stride: Stride, tandem: Tandem): Verdict {
   };
 }
 
-function inBlamedFrame(found: Found, { via }: Stride, leavesMain: boolean): Difference {
+function inBlamedFrame(found: Found, { via, from }: Stride, leavesMain: boolean): Difference {
   const difference = toDifference(found);
   if (leavesMain && found.scope === 'result')
     return { ...difference, path: '$_exitcode', scope: 'exit' };
-  const isCallees = via === 'call' && found.scope === 'argument';
-  if (!isCallees) return difference;
-  return { ...difference, path: found.path.replace(/^[*(]*/, `$&${found.trail.owner}::`) };
+  if (via !== 'call') return difference;
+  // The difference was seen from inside a call that the blamed line had just made.
+  const { owner } = found.trail;
+  const caller = withoutParameters(from.left.position?.function ?? '');
+  const path =
+    found.path.includes(`${owner}::`) || found.scope !== 'argument'
+      ? found.path.replace(`${caller}::`, '')
+      : found.path.replace(/^[*(]*/, (prefix) => `${prefix}${owner}::`);
+  return { ...difference, path };
 }
 
-export function endDifferences(ends: Pair<WalkEnd | undefined>): Difference[] {
+function endDifferences(ends: Pair<WalkEnd | undefined>): Difference[] {
   const fields = { $_exitcode: 'exitCode', $_exitsignal: 'signal' } as const;
   return Object.entries(fields).flatMap(([path, field]) => {
     const values = each((side) => String(ends[side]?.[field] ?? 'none'));

@@ -12,6 +12,7 @@ import gdb
 
 _SYSTEM_SOURCE = re.compile(r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|/rustc-[\d.]+/library/")
 _SYSTEM_LIBRARY = re.compile(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
+_COPY_OR_MOVE = re.compile(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
 # The branches of x86 and AArch64, in either syntax.
 _BRANCH = re.compile(
     r"(?:(?:bnd|notrack|repz) +)?"
@@ -51,6 +52,8 @@ class Code:
         self._jumps: list[tuple[Stretch, int]] = []
         self._calls: list[tuple[int, int]] = []
         self._calling_lines: set[int | None] = set()
+        # Where each `catch` block begins.
+        self.catches: list[int] = []
         self._returns: list[int] = []
         self._lines: dict[int, Line] = {}
         self.line_starts: list[int] = []
@@ -114,6 +117,8 @@ class Code:
             if branch["call"]:
                 self._calls.append((pc, to))
                 self._calling_lines.add(line)
+                if "<__cxa_begin_catch" in text:
+                    self.catches.append(pc + instruction["length"])
             elif branch["exit"]:
                 self._returns.append(pc)
             elif to:
@@ -165,11 +170,18 @@ def own_function(pc: int) -> gdb.Block | None:
             break
         block = outer
     function = block and block.function
-    if not function:
+    if not (block and function) or _is_implicit(block, function):
         return None
     if _SYSTEM_LIBRARY.search(gdb.solib_name(pc) or "") or not is_own_source(function.symtab):
         return None
     return block
+
+
+def _is_implicit(block: gdb.Block, function: gdb.Symbol) -> bool:
+    """The copies and moves that the compiler writes have no name for their parameter."""
+    return bool(_COPY_OR_MOVE.search(function.print_name)) and not any(
+        each.is_argument and each.name not in ("this", "") for each in block
+    )
 
 
 def is_own_source(symtab: gdb.Symtab | None) -> bool:

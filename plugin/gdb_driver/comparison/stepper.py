@@ -15,6 +15,7 @@ from .code import Program, Stretch
 from .stack import Call, Stack, base_of, caller_of, real_frame
 
 _FATAL = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS")
+_MAX_CATCHING_CALLS = 50
 
 
 class Ended(Exception):
@@ -89,6 +90,11 @@ class Stepper:
         with _breakpoints(filter(None, [head])):
             self._run_within(call, loop, head)
             return count - head.left if head and count else 0
+
+    def catching(self) -> contextlib.AbstractContextManager[None]:
+        """gdb stops where an exception lands only if the C++ runtime has a probe for that."""
+        calls = self._stack.calls[-_MAX_CATCHING_CALLS:]
+        return _breakpoints(_Gate(pc, call.frame) for call in calls for pc in call.code.catches)
 
     def _advance(self, call: Call, frame: gdb.Frame, enter: bool, catches_calls: bool) -> None:
         line = call.code.line_at(frame.pc())

@@ -102,7 +102,8 @@ class Walk:
 
     def _cross(self, call: Call, loop: Stretch, stride: int | None) -> str:
         self.coarse = True
-        laps = call.laps[loop] + self._stepper.laps(call, loop, stride)
+        with self._stepper.catching():
+            laps = call.laps[loop] + self._stepper.laps(call, loop, stride)
         via = self._arrive()
         if loop.holds(call.pc):
             call.laps[loop], call.lapped = laps, loop
@@ -122,7 +123,8 @@ class Walk:
         is_eager = call.recursive and self.moves < self._eager_until
         enter = self._exhaustive or is_eager or call.id in self._opened
         self.coarse = not enter and call.code.makes_calls(line)
-        self._stepper.line(call, enter)
+        with self._stepper.catching():
+            self._stepper.line(call, enter)
         return self._arrive()
 
     def _arrive(self) -> str:
