@@ -139,13 +139,14 @@ def _serve_beside_program() -> None:
 
 
 def _pause_for(request: Request) -> None:
-    """Only a plain run can be taken up again; a step would lose its end."""
-    if not _OPEN_ENDED_RUN.match(stops.command):
+    """Only a plain run can be taken up again; a step or a run to a line would lose its end."""
+    is_plain = not active or active.method in ("run", "continue")
+    if not (is_plain and _OPEN_ENDED_RUN.match(stops.command)):
         request.fail(session.refusal(request.method))
         return
     request.insists = request.needs_prompt = True
     with lock:
-        if active and active.method in ("run", "continue"):
+        if active:
             active.suspended = True
             resume = active
         else:

@@ -200,6 +200,15 @@ test('an endless call in an expression times out and leaves the session usable',
   expect((await gdb.stepi()).target).toBe('paused');
 });
 
+test('a watchpoint does not rob a run to a line of its goal', async ({ box }) => {
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['add'] });
+  const goal = gdb.runTo(at('behave.c', 'SUM'));
+  await screenShows(gdb, 'two numbers?', 'program');
+  await expect(gdb.watch('done')).rejects.toMatchObject({ code: 'running' });
+  await gdb.type({ pane: 'program', text: '1 2', enter: true });
+  expect((await goal).frame?.line).toBe(lineOf('behave.c', 'SUM'));
+});
+
 test('recording lets steps go backwards', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'SECOND');
   await expect(gdb.next({ reverse: true })).rejects.toMatchObject({
