@@ -56,6 +56,14 @@ def question() -> Json:
     return compact(cause=cause, text=line)
 
 
+def completion_question() -> Json | None:
+    """Before and within a long list of completions, readline waits outside gdb's event loop."""
+    line = cursor_line() if is_reading_keys() else None
+    if line and line.endswith("--More--"):
+        return {"cause": "pager", "text": line}
+    return {"cause": "question", "text": line} if line and line.endswith("(y or n)") else None
+
+
 def shows_prompt() -> bool:
     """True also where there is no screen to read."""
     line = cursor_line()

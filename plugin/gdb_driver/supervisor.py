@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from typing import Callable
 
-from . import interrupts, processes, scheduler, stops
+from . import interrupts, pane, processes, scheduler, stops
 from .request import Request
 from .rpc import Blocked, Needs
 from .state import session
@@ -124,6 +124,8 @@ def _notice_unresponsive(now: float) -> None:
         return
     if processes.shell_children():
         session.enter("waiting", {"cause": "shell"}, only_from="idle")
+    elif question := pane.completion_question():
+        session.enter("waiting", question, only_from="idle")
     else:
         session.enter("executing", only_from="idle")
     # gdb may have come back just now, and only its own thread can say that it is idle.

@@ -189,6 +189,19 @@ test('nothing is typed into a question, the pager, a block, python or a shell', 
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
 });
 
+test('a question about completions shows as waiting', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.type('help \t\t');
+  await screenShows(gdb, /possibilities\? \(y or n\)$/);
+  await expect(gdb.next()).rejects.toMatchObject({
+    code: 'waiting',
+    data: { question: { cause: 'question' } },
+  });
+  await gdb.type('n');
+  await screenShows(gdb, /\n\(gdb\) help$/);
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
 test('a customised .gdbinit works in the pane and leaves results unchanged', async ({ box }) => {
   box.write(
     'home/.gdbinit',
