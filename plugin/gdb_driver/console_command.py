@@ -17,6 +17,7 @@ from .rpc import Needs, action, read
 MAX_COMPLETIONS = 200
 
 _INTERACTIVE = re.compile(r"\s*(pi|python-interactive|shell|!|guile-repl|gr)\s*")
+_QUIT = re.compile(r"\s*(q|qui|quit|exit)(\s+\d+)?\s*")
 
 
 @action("command")
@@ -27,6 +28,10 @@ def command(*, request: Request, text: str) -> Json:
             f"`{text.strip()}` alone would wait for typed input.",
             "Give it an argument, or type it in the pane with `drive type`.",
         )
+    if _QUIT.fullmatch(text):
+        # gdb does not come back to answer, or to clear away a capture.
+        request.reply({"output": "", "durationMs": 0})
+        console.run(text)
     request.interrupt_on_abort()
     began, stop_before = time.monotonic(), stops.latest.get("stopId")
     failure: BaseException | None = None

@@ -190,6 +190,12 @@ test('a console command keeps what it printed before an error, and never asks', 
   await expect(gdb.command('pi')).rejects.toMatchObject({ code: 'unsupported' });
 });
 
+test('a console quit is answered before gdb goes', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  expect((await gdb.command('quit')).output).toBe('');
+  await expect.poll(async () => (await gdb.status()).state).toBe('ended');
+});
+
 test('an endless call in an expression times out and leaves the session usable', async ({
   box,
 }) => {
