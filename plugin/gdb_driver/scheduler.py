@@ -184,7 +184,10 @@ def _serve_at_prompt(request: Request) -> None:
     request.at_prompt = True
     outcome = _run(request)
     typed = None
+    # A handler that failed has not announced its stop, as when a call meets a breakpoint.
+    outer, journal.author = journal.author, request.author
     observer.end_action(outcome.error)
+    journal.author = outer
     console.end()
     if request.suspended:
         request.suspended, request.handler = False, _RESUME

@@ -106,7 +106,7 @@ def _time_out(request: Request) -> None:
     # One that has already begun must stay, to resume the program that was paused on its way.
     if request.at_prompt or scheduler.withdraw(request):
         request.aborted = "timeout"
-        if stops.resumed:
+        if stops.resumed or stops.calls:
             request.reply(stops.still_running())
         else:
             request.fail(request.abort_error())

@@ -196,6 +196,18 @@ test('a console quit is answered before gdb goes', async ({ box }) => {
   await expect.poll(async () => (await gdb.status()).state).toBe('ended');
 });
 
+test('a call into the program counts as a run of its caller', async ({ box }) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  await gdb.break({ location: 'tick', temporary: true });
+  await expect(gdb.command('call tick()')).rejects.toMatchObject({ code: 'debugger_error' });
+  expect(await gdb.state()).toMatchObject({ reason: 'breakpoint', author: { kind: 'script' } });
+  await personTypes(gdb, 'call spin()');
+  await expect
+    .poll(() => gdb.wait({ timeout: 0.3 }))
+    .toMatchObject({ target: 'running', reason: 'timeout' });
+  expect(await gdb.interrupt()).toMatchObject({ target: 'paused', author: { kind: 'terminal' } });
+});
+
 test('an endless call in an expression times out and leaves the session usable', async ({
   box,
 }) => {
