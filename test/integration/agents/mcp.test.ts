@@ -275,7 +275,13 @@ test('launches lldb as far as main', async ({ box }) => {
   expect(launched).toMatchObject({ target: 'paused', frame: { function: 'main' } });
 });
 
-test('asks for the executable of a core', async ({ box }) => {
+test('opens a core, and asks for its executable', async ({ box }) => {
+  const gdb = await box.spawn(program(INVENTORY));
+  await gdb.break('ship');
+  await gdb.run();
+  await gdb.command('generate-core-file core');
   await using agent = await Agent.start(box);
   expect(await agent.refusal('attach', { core: 'core' })).toContain('Give `program` too.');
+  const opened = await agent.call('attach', { core: 'core', program: program(INVENTORY) });
+  expect(opened).toMatchObject({ frame: { function: 'ship' }, locals: { ordered: '30' } });
 });

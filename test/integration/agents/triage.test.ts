@@ -73,3 +73,16 @@ test('traces a loop from the start, and leaves no breakpoint', async ({ box }) =
   expect(rest.hits[0]!.values.nope).toContain('No symbol');
   expect((await gdb.breakpoints()).breakpoints).toEqual([]);
 });
+
+test('reports on a live process, and leaves it running', async ({ box }) => {
+  const child = box.start('cat');
+  const echoes = async (text: string) => {
+    child.stdin!.write(text);
+    expect(String(await once(child.stdout!, 'data'))).toBe(text);
+  };
+  await echoes('before');
+  const report = await box.driveJson('triage', '--pid', `${child.pid}`);
+  expect(report).toMatchObject({ target: 'paused', threads: [{ name: 'cat' }] });
+  expect((await box.core.call('list', {})).sessions).toEqual([]);
+  await echoes('after');
+});
