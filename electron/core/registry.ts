@@ -46,6 +46,8 @@ export interface DebuggerRecord {
   /** A process that the debugger attached to. */
   attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];
+  /** How the program is to be started, after every `configure` so far. */
+  configured?: Pick<Params<'configure'>, 'args' | 'cwd' | 'env' | 'stdin'>;
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
   origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;
 }

@@ -10,12 +10,14 @@ import signal
 import gdb
 
 from . import console, events, observer, record, settings, stops, target
-from .errors import DriverError, Json
+from .errors import DriverError, Json, compact
 from .request import Request
 from .rpc import Blocked, action
 
 _arguments: list[str] | None = None
 _stdin: str | None = None
+_cwd: str | None = None
+_environment: dict[str, str] = {}
 
 
 @action("configure")
@@ -27,19 +29,22 @@ def configure(
     stdin: str | None = None,
     tty: str | None = None,
 ) -> Json:
-    global _arguments, _stdin
+    global _arguments, _stdin, _cwd, _environment
     if tty:
         gdb.execute(f"set inferior-tty {tty}")
         # gdb exports the size of its own terminal, which is not the program's.
         gdb.execute("unset environment LINES\nunset environment COLUMNS")
     if cwd:
         _set("cwd", cwd)
+        _cwd = cwd
     _set_environment(env or {})
+    _environment = {**_environment, **(env or {})}
     if args is not None or stdin is not None:
         _arguments = _arguments if args is None else args
         _stdin = _stdin if stdin is None else stdin
         words = [shlex.quote(word) for word in _arguments or []]
         _set("args", " ".join(words + (["<", shlex.quote(_stdin)] if _stdin else [])))
+    record.update(configured=compact(args=_arguments, cwd=_cwd, env=_environment, stdin=_stdin))
     return {}
 
 

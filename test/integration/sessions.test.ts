@@ -202,3 +202,14 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
     expect(await shape()).toEqual(before);
   }
 });
+
+test('a revived gdb starts the program as it was last configured', async ({ box }) => {
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['spin'], env: { A: '1' } });
+  await gdb.configure({ args: ['env', 'A', 'B'], env: { B: '2' }, cwd: '/usr' });
+  process.kill((await gdb.status()).debuggerPid!, 'SIGKILL');
+  await expect.poll(async () => (await gdb.status()).state).toBe('failed');
+  await gdb.restart();
+  expect((await gdb.command('show cwd')).output).toContain('"/usr"');
+  expect((await gdb.run()).exitCode).toBe(0);
+  await screenShows(gdb, 'A=[1]\nB=[2]', 'program');
+});

@@ -52,7 +52,8 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
       'Remove it with `drive stop`, and start it as before.',
     );
   }
-  const { breakpoints = [] } = session.debuggerRecord ?? {};
+  const { breakpoints = [], configured } = session.debuggerRecord ?? {};
+  session.record = { ...session.record, launch: { ...launch, ...configured } };
   await briefly(2000, () => !session.alive);
   // The breakpoints stay on record, in case this start fails too.
   core.registry.writeDebugger(id, {
@@ -61,6 +62,7 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
     sock: sock!,
     ready: false,
     breakpoints,
+    configured,
   });
   const terminal = await session.terminal();
   await bringUp(

@@ -79,12 +79,13 @@ async function openTarget(
   launch: Launch,
   { core, signal }: CallContext,
 ): Promise<unknown> {
-  const { args, env, stdin, pid, remote } = launch;
+  const { args, cwd, env, stdin, pid, remote } = launch;
   const common = { session: session.id, timeout: launch.timeout ?? START_TIMEOUT_S };
   if (launchesProgram(launch)) {
-    // gdb already runs in the program's directory. Without arguments, the init file's stand.
+    // Without arguments, the init file's stand. The program inherits gdb's directory.
     const settings = {
       args: args?.length ? args : undefined,
+      cwd: cwd === session.record.cwd ? undefined : cwd,
       env,
       stdin,
       tty: session.record.programTty,
