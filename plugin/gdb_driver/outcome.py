@@ -66,10 +66,10 @@ def from_gdb(error: Exception, **data: Any) -> DriverError:
 
 
 def not_running(**data: Any) -> DriverError:
-    return DriverError(
-        "not_running",
-        "The program is not being run; the session is idle.",
-        "Start it with `run` or `start`.",
-        state="idle",
-        **data,
-    )
+    message = "The program is not being run; the session is idle."
+    hint = "Start it with `run` or `start`."
+    held = [each.num for each in gdb.inferiors() if each.pid and each != gdb.selected_inferior()]
+    if held:
+        message = f"The selected process is not being run, but process {held[0]} is still paused."
+        hint = f"Go on with it after `select --process {held[0]}`."
+    return DriverError("not_running", message, hint, state="idle", **data)

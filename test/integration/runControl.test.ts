@@ -269,6 +269,9 @@ test("a child is followed, and one process's exit does not end the session", asy
   await gdb.run();
   const parent = (await gdb.inferiors()).processes.find(({ pid, selected }) => pid && !selected)!;
   expect((await gdb.continue()).exitCode).toBe(5);
+  await expect(gdb.continue()).rejects.toMatchObject({
+    hint: expect.stringContaining(`select --process ${parent.id}`),
+  });
   expect((await gdb.select({ process: parent.id })).target).toBe('paused');
   expect((await gdb.continue()).frame?.line).toBe(lineOf('behave.c', 'PARENT'));
 });
