@@ -46,6 +46,9 @@ def look_around(serving: bool) -> bool:
         _note_facts()
         if session.state != "interrupting" and stops.resumed:
             session.enter("running")
+        elif stops.calls:
+            # Newer versions of gdb count the thread as running during a call into the program.
+            session.enter("executing", only_from="idle")
         return False
     if serving:
         return False

@@ -34,7 +34,7 @@ sent_signal: str | None = None
 returns_nothing = False
 # The numbers of the inferiors that the program made, rather than the person.
 forked: set[int] = set()
-# Calls into the program that are in progress, during which gdb does not count it as running.
+# Calls into the program that are in progress, during which gdb may not count it as running.
 calls = 0
 
 _notes: Json | None = None

@@ -205,6 +205,7 @@ test('a call into the program counts as a run of its caller', async ({ box }) =>
   await expect
     .poll(() => gdb.wait({ timeout: 0.3 }))
     .toMatchObject({ target: 'running', reason: 'timeout' });
+  await expect(gdb.next()).rejects.toMatchObject({ data: { state: 'executing' } });
   expect(await gdb.interrupt()).toMatchObject({ target: 'paused', author: { kind: 'terminal' } });
 });
 
