@@ -66,6 +66,12 @@ def allowed() -> contextlib.AbstractContextManager[None]:
     return _mask(signal.SIG_UNBLOCK)
 
 
+def discard_held() -> None:
+    """Inside a `shielded` function, drops a SIGINT that came too late for what it was meant for."""
+    if signal.SIGINT in signal.sigpending():
+        signal.sigtimedwait([signal.SIGINT], 0)
+
+
 def shielded(function: Callable[..., None]) -> Callable[..., None]:
     """For what gdb calls: a SIGINT waits until the function is done."""
 

@@ -246,6 +246,9 @@ def _step(request: Request) -> Any:
         control.require_control(request.author)
     if request.handler.needs is Needs.PAUSED and not target.is_paused():
         raise not_running()
+    if not request.needs_prompt and request.handler.blocked in (Blocked.WAIT, Blocked.INSIST):
+        # These ask how the interrupt ended, and must not fall victim to it.
+        interrupts.discard_held()
     with interrupts.allowed():
         if not request.steps:
             result = request.call()
