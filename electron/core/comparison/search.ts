@@ -14,6 +14,7 @@ const REPEATS = { least: 1, inDoubt: 4, most: 4, cheapMs: 400 };
 const MAX_PINS = 4;
 const MAX_PIN_BYTES = 64;
 const PROGRESS_MS = 100;
+const OWN_PATH_LENGTH = /\bstrlen *\( *argv\[0\] *\)/;
 
 export type Finding =
   | { outcome: 'diverged'; stride: Stride }
@@ -99,13 +100,26 @@ export class Search {
     const suspect = isCoarse(stride)
       ? stride
       : stridesOfStatement(stride, this.tandem).findLast(isCoarse);
-    if (!suspect) return this.confirm(stride);
+    if (!suspect) return this.excuseOwnPath(stride) ? undefined : this.confirm(stride);
     for (const side of SIDES) {
       const move = suspect.coarse[side];
       if (move !== undefined) this.tandem.sides[side].refine(move);
     }
     await this.rewind(suspect.from);
     return undefined;
+  }
+
+  /** Two programs' paths differ in length too, so what an unedited line makes of that is left out. */
+  private excuseOwnPath(stride: Stride): boolean {
+    const { left, right } = each((side) => {
+      const position = stride.last[side]?.position;
+      return position && this.tandem.sources.line(position);
+    });
+    const isOnlyData = !stride.parted && !stride.ends.left && !stride.ends.right;
+    if (!isOnlyData || left !== right || !OWN_PATH_LENGTH.test(left ?? '')) return false;
+    for (const { trail } of stride.differences) this.leniency.addUnstable(trail.origin);
+    this.symptom = undefined;
+    return true;
   }
 
   /** Makes the same move in further runs, to tell a divergence from a program's own variation. */

@@ -123,6 +123,24 @@ describe('is not fooled by', () => {
     expect(status).toBe(0);
   });
 
+  test('the length of its own path', async ({ box }) => {
+    const lines = [
+      '#include <string.h>',
+      'int main(int argc, char **argv) {',
+      '  size_t length = strlen(argv[0]);',
+      '  int total = argc + BIAS;',
+      '  return 0;',
+      '}',
+    ];
+    const source = box.write('self.c', lines.join('\n'));
+    const left = compile(source, `${box.dir}/short`, ['-DBIAS=1']);
+    const right = compile(source, `${box.dir}/much-longer`, ['-DBIAS=2']);
+    expect(await box.core.call('diff', { left, right, noInit: true, close: true })).toMatchObject({
+      left: { line: 4 },
+      differences: [{ path: 'total', left: '2', right: '3' }],
+    });
+  });
+
   test('floats within the tolerance, or what is ignored', async ({ box }) => {
     expect(await diffCase(box, 'rounding')).toMatchObject(blaming('FLOAT'));
     expect(await diffCase(box, 'rounding', { tolerance: 1e-6 })).toMatchObject({ diverged: false });
