@@ -101,7 +101,9 @@ export class Tandem {
       differences: [],
     };
     this.trail = [...this.trail.slice(-MAX_TRAIL), stride];
-    let movers = this.relation() === 'apart' ? this.onChangedLines() : [...SIDES];
+    const catchingUp = this.relation() === 'apart' ? this.onChangedLines() : [];
+    // Someone must move even if they start apart, as an optimised and a plain build do.
+    let movers = catchingUp.length > 0 ? catchingUp : [...SIDES];
     for (let moves = 0; movers.length > 0 && moves < MAX_SOLO_MOVES; moves++) {
       await this.move(movers, stride);
       movers = this.stragglers(stride);

@@ -182,6 +182,34 @@ describe('limits', () => {
     expect(await box.driveJson('list')).toEqual({ sessions: [] });
   });
 
+  test('answers when the two builds start on different lines', async ({ box }) => {
+    const lines = [
+      '#include <stdio.h>',
+      'int main(void) {',
+      '  int unused = 1;',
+      '  puts("one");',
+      '  return puts("two") < 0;',
+      '}',
+    ];
+    const programs = ['-O0', '-O2'].map((level) =>
+      compile(
+        box.write(`${level.slice(1)}/start.c`, lines.join('\n')),
+        `${box.dir}/build${level}`,
+        [level],
+      ),
+    );
+    const { status, stdout } = await box.drive(
+      'diff',
+      '--json',
+      '--no-init',
+      '--close',
+      ...programs,
+    );
+    const { outcome, diverged } = JSON.parse(stdout);
+    expect(['agreed', 'diverged']).toContain(outcome);
+    expect(status).toBe(Number(diverged));
+  });
+
   test('reports progress and can be cancelled', async ({ box }) => {
     const cancel = new AbortController();
     const params = { ...builds(), args: ['endless'], noInit: true };
