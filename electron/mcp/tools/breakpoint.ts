@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DriverError, type Breakpoint, type Params } from '../../../protocol';
+import { DriverError, type Breakpoint } from '../../../protocol';
 import { formatBreakpoint } from '../../cli/format';
 import { clip } from '../../core/reports/reading';
 import { fitting, REPLY_CHARS } from '../budget';
@@ -51,7 +51,7 @@ export const breakpoint = tool({
       throw new DriverError('invalid_params', `"${action}" does not take ${stray.join(' or ')}.`);
     const session = call.choose(selector);
     await startListening(call, session);
-    const changed = await call.method(method, { session, ...params } as Params<typeof method>);
+    const changed = await call.method(method, { session, ...params });
     const made = action === 'delete' ? undefined : (changed as Breakpoint);
     const listed = await listBreakpoints(call, session);
     const set = made && listed.length === 0 ? [formatBreakpoint(made)] : listed;

@@ -155,8 +155,8 @@ export const inspect = tool({
     next: z.int().optional().describe('If there is more, the `start` that gets it'),
   }),
   async run({ session: selector, what, count = DEFAULT_COUNTS[what] ?? 40, ...rest }, call) {
-    const view: View = VIEWS[what];
-    const page = await view({ ...rest, count, session: call.choose(selector) }, call);
+    const views: Record<typeof what, View> = VIEWS;
+    const page = await views[what]({ ...rest, count, session: call.choose(selector) }, call);
     const rows = fitting(page.rows.map((row) => clip(row, ROW_CHARS)));
     const more = page.more || rows.length < page.rows.length;
     const next = more ? (page.start ?? rest.start ?? 0) + rows.length : undefined;

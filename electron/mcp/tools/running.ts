@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Params } from '../../../protocol';
 import { text } from '../../../protocol/define';
 import { readEvents } from '../../core/reports/events';
 import { clip } from '../../core/reports/reading';
@@ -33,9 +32,9 @@ export const resume = tool({
   async run({ session: selector, action, ...params }, call) {
     const session = call.choose(selector);
     await startListening(call, session);
-    const stop = await call.method(action, { session, ...params } as Params<typeof action>);
+    const stop = await call.method(action, { session, ...params });
     const { data, text } = await contextOf(call, session, stop);
-    const warnings = ('warnings' in stop && (stop.warnings as string[] | undefined)) || [];
+    const warnings = ('warnings' in stop && stop.warnings) || [];
     if (warnings.length > 0) data.notes = [...warnings, ...(data.notes ?? [])];
     return { data, text: lines(...warnings, text) };
   },
