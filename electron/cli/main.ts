@@ -1,13 +1,18 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DriverError, type Author } from '../../protocol';
+import { DriverError, type Author, type ErrorCode } from '../../protocol';
 import { catalog, describeMethod } from '../core/catalog';
 import { Core, type CoreOptions } from '../core/core';
 import { packageFile } from '../core/paths';
 import { argumentNames, paramFlags, paramsOf, parseAs, takesSession, verbName } from './flags';
 import { Printer } from './streams';
 import { EXIT, type Verb } from './verb';
+
+const ERROR_STATUS: Partial<Record<ErrorCode, number>> = {
+  invalid_params: EXIT.usage,
+  timeout: EXIT.stillRunning,
+};
 
 interface Common {
   json?: boolean;
@@ -184,7 +189,7 @@ class Run {
             'Add --help to see the usage.',
           )
         : DriverError.from(thrown);
-    this.status = error.code === 'invalid_params' ? EXIT.usage : this.failureStatus;
+    this.status = ERROR_STATUS[error.code] ?? this.failureStatus;
     const end = this.argv.indexOf('--');
     if (this.argv.slice(0, end < 0 ? undefined : end).includes('--json'))
       return this.out.print(JSON.stringify({ error }));
