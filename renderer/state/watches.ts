@@ -38,14 +38,15 @@ async function evaluate(session: Session, expression: string): Promise<[string, 
 
 /** Watches are read even while their panel is hidden, because the timeline keeps their values. */
 export function evaluateWatches(session: Session): void {
-  const { watches, revision, target, stop, frame } = session.view;
+  const { watches, revision, target, stop, frame, thread } = session.view;
   if (watches.length === 0 || target !== 'paused' || !session.supports('evaluate')) return;
   void Promise.all(watches.map((expression) => evaluate(session, expression))).then((entries) => {
     const { view } = session;
     if (view.revision !== revision || view.watches !== watches) return;
     const values = Object.fromEntries(entries);
     const last = view.timeline.at(-1);
-    const captured = last && last.id === stop?.stopId && frame?.level === stop.frame?.level;
+    const isWhereItStopped = thread === stop?.thread && frame?.level === stop?.frame?.level;
+    const captured = last && last.id === stop?.stopId && isWhereItStopped;
     session.update({
       watchValues: { revision, values },
       timeline: captured ? view.timeline.with(-1, { ...last, watches: values }) : view.timeline,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { at, expect, lineOf, program, ROOT, terminal, test, typeLine } from './fixtures';
 import {
+  addWatch,
   banner,
   button,
   chooseFrom,
@@ -225,4 +226,18 @@ test('the timeline says who caused each stop, and shows one as past', async ({ a
   await button(page, 'Back to the present').click();
   await expect(valueOf(page, 'n')).toHaveText('2');
   await expect(banner(page)).toHaveCount(0);
+});
+
+test("a past stop keeps its own thread's watches", async ({ app }) => {
+  const { page, gdb } = await app.debug('window.c', { at: '/* threaded */' });
+  await addWatch(page, 'argc');
+  const watched = valueOf(page, 'argc', 'watch');
+  await expect(watched).toHaveText('1');
+  await gdb.select({ thread: 2 });
+  await expect(variable(page, 'argc', 'watch')).toContainText('No symbol');
+  await gdb.continue();
+  await showPanel(page, 'Timeline');
+  await expect(rows(page, 'timeline')).toHaveCount(2);
+  await rows(page, 'timeline').first().click();
+  await expect(watched).toHaveText('1');
 });
