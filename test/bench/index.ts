@@ -38,7 +38,7 @@ for (const name of chosen) {
     console.log(`| ${name} | skipped: ${electronBinary.missing} | | | | |`);
     continue;
   }
-  const box = new Sandbox();
+  const box = new Sandbox({ systemSymbols: true });
   try {
     for (const row of await all[name]!(box)) console.log(formatRow(row));
   } finally {

@@ -1,9 +1,18 @@
 import { spawn as spawnProcess, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { shellQuote } from '../../electron/core/executables';
 import { connect, Core, spawn, term } from '../../electron/entries/library';
 import type { CoreOptions, Params, SessionClient } from '../../electron/entries/library';
 import { ROOT } from './programs';
@@ -20,7 +29,7 @@ export class Sandbox {
   private readonly clients: SessionClient[] = [];
   private readonly children: ChildProcess[] = [];
 
-  constructor() {
+  constructor({ systemSymbols = false } = {}) {
     const folder = (name: string) => {
       mkdirSync(join(this.dir, name), { mode: 0o700 });
       return join(this.dir, name);
@@ -35,7 +44,7 @@ export class Sandbox {
       XDG_STATE_HOME: folder('state'),
       XDG_CONFIG_HOME: folder('config'),
       TMUX_TMPDIR: this.dir,
-      GDB_DRIVER_GDB: GDB,
+      GDB_DRIVER_GDB: systemSymbols ? GDB : this.gdbWithoutSystemSymbols(),
     };
     this.core = new Core(this.options());
   }
@@ -116,6 +125,14 @@ export class Sandbox {
       for (const child of this.children) child.kill('SIGKILL');
       await this.assertNoLeaks();
     }
+  }
+
+  /** Results then do not depend on whether libc's symbols are installed, and each run is quicker. */
+  private gdbWithoutSystemSymbols(): string {
+    const command = `exec ${shellQuote(GDB)} -iex 'set debug-file-directory /nonexistent' "$@"`;
+    const path = this.write('tools/gdb', `#!/bin/sh\n${command}\n`);
+    chmodSync(path, 0o755);
+    return path;
   }
 
   private async assertNoLeaks(): Promise<void> {
