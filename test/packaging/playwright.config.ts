@@ -1,7 +1,8 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  outputDir: '../../test-results/packaging',
+  // The UI tests empty test-results/ as they start, and CI runs the two at once.
+  outputDir: '../../dist/packaging-results',
   forbidOnly: Boolean(process.env.CI),
   workers: 1,
   timeout: 600_000,
