@@ -66,12 +66,22 @@ def _source_files(loaded: tuple[images.Image, ...], everything: bool) -> list[st
             own.update((objfile.filename, objfile.username))
     files: set[str] = set()
     wanted = False
-    for line in listings.of("info sources").splitlines():
+    for line in _listed_sources().splitlines():
         if line.endswith(":"):
             wanted = everything or line[:-1] in own
         elif wanted and line and not line.startswith("("):
             files.update(_split(line))
     return sorted(path for path in files if not path.endswith(("<built-in>", "<artificial>")))
+
+
+def _listed_sources() -> str:
+    try:
+        return listings.of("info sources")
+    except gdb.error as error:
+        # It fails when not even a library has debug information.
+        if "No symbol table" not in str(error):
+            raise
+        return ""
 
 
 def _split(line: str) -> list[str]:
