@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, chownSync, cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, chownSync, cpSync, mkdirSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
@@ -11,13 +11,13 @@ const asRoot = test.skipIf(process.getuid?.() !== 0);
 /** Hands the sandbox to another user, with a copy of the product that they can read. */
 function handOver(box: Sandbox) {
   const copy = join(box.dir, 'product');
-  for (const part of ['package.json', 'plugin', 'profiles', 'dist']) {
+  const packages = ['commander', 'diff', 'ws', 'zod'].map((name) => `node_modules/${name}`);
+  for (const part of ['package.json', 'plugin', 'profiles', 'dist', ...packages]) {
     cpSync(join(ROOT, part), join(copy, part), {
       recursive: true,
       filter: (path) => !path.includes('test-programs'),
     });
   }
-  symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
   cpSync(program('tour.c'), join(box.dir, 'tour'));
   chmodSync(box.dir, 0o755);
   for (const name of ['home', 'run', 'state', 'config'])
