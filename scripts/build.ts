@@ -3,6 +3,8 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { bytecodeFile, compileBundle } from '../electron/cli/precompiled';
 import { coreMethods, debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
 
@@ -21,6 +23,8 @@ await build({
   outExtension: { '.js': '.cjs' },
   bundle: true,
   packages: 'external',
+  // Every `drive` needs this one, and finding its files would take longer than running them.
+  alias: { commander: './node_modules/commander/index.js' },
   platform: 'node',
   // The oldest Electron that we test on has Node 18 and loads only CommonJS.
   format: 'cjs',
@@ -29,6 +33,12 @@ await build({
   supported: { 'dynamic-import': false },
   logLevel: 'warning',
 });
+
+// Without lazy compiling, the bytecode covers every function.
+setFlagsFromString('--no-lazy');
+const cli = compileBundle('dist/cli.cjs');
+setFlagsFromString('--lazy');
+writeFileSync(bytecodeFile('dist/cli.cjs'), cli.createCachedData());
 
 if (!process.argv.includes('--no-renderer')) {
   execFileSync('npx', ['tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' });

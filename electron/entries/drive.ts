@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { runCli } from '../cli/main';
-import { verbs } from '../cli/verbs';
+import { runPrecompiled } from '../cli/precompiled';
 
-void runCli(verbs, process.argv.slice(2)).then((status) => (process.exitCode = status));
+runPrecompiled(`${import.meta.dirname}/cli.cjs`, require);

@@ -51,7 +51,9 @@ export function formatRow({ work, ours, peer, theirs, unit, atMost, atLeast }: R
   const show = (value: number) => `${Number(value.toPrecision(3))} ${unit}`;
   const ratio = ours / theirs;
   const met = ratio <= (atMost ?? Infinity) && ratio >= (atLeast ?? 0);
-  const bound = atMost ? `at most ${atMost}x` : atLeast && `at least ${atLeast}x`;
+  const bound = atMost
+    ? `at most ${Number(atMost.toPrecision(3))}x`
+    : atLeast && `at least ${atLeast}x`;
   const goal = bound ? `${bound}: ${met ? 'met' : 'MISSED'}` : '';
   return `| ${work} | ${show(ours)} | ${peer} | ${show(theirs)} | ${Number(ratio.toPrecision(3))}x | ${goal} |`;
 }

@@ -1,0 +1,20 @@
+// Compiling the CLI's bundle takes longer than a step does, so the build stores V8's bytecode for
+// it. Any other version of Node rejects that, and compiles as usual.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Script } from 'node:vm';
+
+type Bundle = (require: NodeJS.Require, folder: string) => void;
+
+export const bytecodeFile = (bundle: string) => `${bundle}.bytecode`;
+
+export function compileBundle(bundle: string, cachedData?: Buffer): Script {
+  const source = `(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
+  return new Script(source, { filename: bundle, cachedData });
+}
+
+export function runPrecompiled(bundle: string, require: NodeJS.Require): void {
+  const stored = bytecodeFile(bundle);
+  const script = compileBundle(bundle, existsSync(stored) ? readFileSync(stored) : undefined);
+  (script.runInThisContext() as Bundle)(require, dirname(bundle));
+}
