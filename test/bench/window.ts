@@ -18,6 +18,8 @@ import { timeSteps } from './stepping';
 const CURRENT_LINE = '[data-panel="source"] .cm-line.line-current';
 const LINE_BYTES = 80;
 const FLOOD_LINES = 500_000;
+/** A window that has just opened goes on working for about half a minute. */
+const SETTLE_S = 45;
 const IDLE_S = 20;
 
 export async function withWindow<T>(
@@ -194,7 +196,7 @@ export async function idle(box: Sandbox): Promise<Row[]> {
   const sessions = [];
   for (let count = 0; count < 10; count++) sessions.push(await pausedInLoop(box));
   const busyMs = await withWindow(box, sessions[0]!, async () => {
-    await delay(10_000);
+    await delay(SETTLE_S * 1000);
     const before = cpuNanoseconds(box);
     await delay(IDLE_S * 1000);
     const spent = [...cpuNanoseconds(box)].map(([thread, now]) => now - (before.get(thread) ?? 0));
