@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { shellQuote } from '../../electron/core/executables';
+import { findExecutable, shellQuote } from '../../electron/core/executables';
 import { connect, Core, spawn, term } from '../../electron/entries/library';
 import type { CoreOptions, Params, SessionClient } from '../../electron/entries/library';
 import { ROOT } from './programs';
@@ -129,7 +129,8 @@ export class Sandbox {
 
   /** Results then do not depend on whether libc's symbols are installed, and each run is quicker. */
   private gdbWithoutSystemSymbols(): string {
-    const command = `exec ${shellQuote(GDB)} -iex 'set debug-file-directory /nonexistent' "$@"`;
+    const gdb = findExecutable(GDB, process.env, '.') ?? GDB;
+    const command = `exec ${shellQuote(gdb)} -iex 'set debug-file-directory /nonexistent' "$@"`;
     const path = this.write('tools/gdb', `#!/bin/sh\n${command}\n`);
     chmodSync(path, 0o755);
     return path;
