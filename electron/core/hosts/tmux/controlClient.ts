@@ -52,9 +52,14 @@ export class ControlClient {
     const parser = new ControlParser({
       output: (pane, bytes) => this.closed || listener.output(pane, bytes),
       reply: (lines, failed) => this.onReply(lines, failed),
-      notification: (name, argument) =>
-        name === 'exit' ? end() : this.closed || listener.notification(name, argument),
+      notification: (name, argument) => {
+        if (name === 'session-changed') this.child.stdin?.uncork();
+        if (name === 'exit') end();
+        else if (!this.closed) listener.notification(name, argument);
+      },
     });
+    // tmux may run a waiting command ahead of the attach itself, and then has no client for it.
+    this.child.stdin?.cork();
     this.child.on('error', end);
     this.child.stdin?.on('error', end);
     this.child.stdout?.on('data', (chunk: Buffer) => parser.push(chunk)).on('close', end);
