@@ -19,7 +19,15 @@ const withWindow: Record<string, Benchmark> = {
   memoryOverSteps,
   memoryOverOutput,
 };
-const all: Record<string, Benchmark> = { step, spawn, cli, echo, bigStops, divergence, ...withWindow };
+const all: Record<string, Benchmark> = {
+  step,
+  spawn,
+  cli,
+  echo,
+  bigStops,
+  divergence,
+  ...withWindow,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(all);
 const unknown = chosen.find((name) => !(name in all));
