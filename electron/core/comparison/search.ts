@@ -9,8 +9,11 @@ import type { Stride, Tandem } from './tandem';
 import { describeEnd, describePlace } from './wording';
 
 const START: Pair<Mark> = each(() => ({ moves: 0 }));
-/** A mismatch is repeated at least once; more often while that is cheap, or if there is cause. */
-const REPEATS = { least: 1, inDoubt: 4, most: 4, cheapMs: 400 };
+/**
+ * A mismatch is repeated at least once; more often while that is cheap, or if there is cause.
+ * A branch that is a coin toss goes the same way again on both sides one time in four.
+ */
+const REPEATS = { least: 1, inDoubt: 4, coinToss: 8, most: 4, cheapMs: 400 };
 const MAX_PINS = 4;
 const MAX_PIN_BYTES = 64;
 const PROGRESS_MS = 100;
@@ -126,7 +129,7 @@ export class Search {
   private async confirm(stride: Stride): Promise<Finding | undefined> {
     const started = performance.now();
     const candidates = this.pinsFor(stride);
-    const least = this.unstable.length > 0 || this.sawThreads ? REPEATS.inDoubt : REPEATS.least;
+    const least = this.repeatsFor(stride);
     const isCheap = () => performance.now() - started < REPEATS.cheapMs;
     for (let repeat = 0; repeat < least || (repeat < REPEATS.most && isCheap()); repeat++) {
       await this.rewind(stride.from);
@@ -143,6 +146,11 @@ export class Search {
       return again.ends.left ? { outcome: 'agreed', stride: again } : undefined;
     }
     return { outcome: 'diverged', stride };
+  }
+
+  private repeatsFor({ parted }: Stride): number {
+    if (this.unstable.length > 0) return parted ? REPEATS.coinToss : REPEATS.inDoubt;
+    return this.sawThreads ? REPEATS.inDoubt : REPEATS.least;
   }
 
   private keepStable(first: Found[], second: Found[], outputs: Pair<string>[] = []): Found[] {
