@@ -117,7 +117,7 @@ static int erratic(void) {
   srand(now.tv_nsec);
   for (int round = 0; round < 200; round++) {
     if (rand() % 2)
-      puts("heads");
+      printf("heads in round %d\n", round);
   }
   return 0;
 }
