@@ -13,6 +13,7 @@ from . import (
     breakpoint_table,
     gef,
     journal,
+    non_stop,
     observer,
     pane,
     paths,
@@ -82,14 +83,16 @@ def _register_handlers() -> None:
 def _connect_events() -> None:
     def on_target_event(event: Any) -> None:
         """Whoever causes one, a look from the event loop follows."""
-        if isinstance(event, gdb.ContinueEvent):
+        if isinstance(event, gdb.ExitedEvent):
+            stops.on_exit(event)
+        elif not stops.resumed and non_stop.is_beside_view(event):
+            stops.note_change("values")
+        elif isinstance(event, gdb.ContinueEvent):
             was_resumed = stops.resumed
             stops.on_resume(event)
             observer.on_resume()
             if was_resumed:
                 return
-        elif isinstance(event, gdb.ExitedEvent):
-            stops.on_exit(event)
         else:
             stops.on_stop(event)
         if not scheduler.active:

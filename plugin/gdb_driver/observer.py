@@ -40,6 +40,8 @@ _prompted = False
 def look_around(serving: bool) -> bool:
     """For a posted event. Returns whether gdb is at its top-level prompt with nothing running."""
     nested = nesting.is_nested()
+    if not (serving or nested):
+        stops.follow_threads()
     if target.is_running():
         if not serving:
             _journal_person()
@@ -56,7 +58,7 @@ def look_around(serving: bool) -> bool:
         nested = not pane.shows_prompt()
     if not nested:
         # A program that ran in the background stops with no new prompt.
-        if _prompted or stops.resumed or session.state != "idle":
+        if _prompted or stops.has_news() or session.state != "idle":
             _catch_up()
         return True
     if pane.is_reading_keys() or not pane.uses_readline():
@@ -77,6 +79,7 @@ def before_prompt() -> None:
         history.skip_past()
         session.enter("running" if target.is_running() else "idle")
         record.update(ready=True)
+    stops.follow_threads()
     stops.draw_context()
     _catch_up()
     # The prompt's own hook has yet to run, and may change things again.
@@ -98,6 +101,7 @@ def begin_action() -> None:
 def settle_action() -> None:
     """For a handler that answers with the stop."""
     global _action_stop
+    stops.follow_threads()
     stops.draw_context()
     breakpoint_table.announce()
     _action_stop = stops.settle() or _action_stop

@@ -13,7 +13,7 @@ from typing import Any
 
 import gdb
 
-from . import events, gef, journal, target
+from . import events, gef, journal, non_stop, target
 from .errors import Json, compact
 from .inspection import frames, refs, snapshot, values
 from .state import session
@@ -64,6 +64,7 @@ def on_resume(_: Any) -> None:
 def on_stop(event: Any) -> None:
     global _notes, _stop_event, sent_signal
     _stop_event = event
+    non_stop.note_stop(event)
     if isinstance(event, gdb.SignalEvent):
         ours = event.stop_signal == sent_signal
         if ours:
@@ -80,6 +81,16 @@ def on_stop(event: Any) -> None:
         _notes = (
             {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
         )
+        if sent_signal == "SIGINT" and non_stop.is_on():
+            # In that mode gdb's `interrupt` needs no signal.
+            sent_signal, _notes = None, _notes or {"reason": "interrupt", "signal": "0"}
+
+
+def follow_threads() -> None:
+    """In non-stop mode, selecting a thread that runs is as good as resuming."""
+    non_stop.select_stopped()
+    if not resumed and non_stop.is_on() and target.is_running():
+        on_resume(None)
 
 
 def on_breakpoint_modified(breakpoint: gdb.Breakpoint) -> None:
@@ -108,6 +119,10 @@ def on_call(event: Any) -> None:
 
 def note_change(what: str) -> None:
     _changed.add(what)
+
+
+def has_news() -> bool:
+    return resumed or bool(_changed)
 
 
 def last_signal() -> str | None:
@@ -217,6 +232,7 @@ def _position() -> Json:
     thread = gdb.selected_thread()
     if not (thread and target.is_paused()):
         return {}
+    non_stop.view(thread)
     position: Json = {"thread": thread.global_num}
     with contextlib.suppress(gdb.error):
         position["frame"] = frames.describe(gdb.selected_frame())
