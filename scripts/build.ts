@@ -3,8 +3,6 @@
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
-import { bytecodeFile, compileBundle } from '../electron/cli/precompiled';
 import { coreMethods, debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
 
@@ -34,11 +32,7 @@ await build({
   logLevel: 'warning',
 });
 
-// Without lazy compiling, the bytecode covers every function.
-setFlagsFromString('--no-lazy');
-const cli = compileBundle('dist/cli.cjs');
-setFlagsFromString('--lazy');
-writeFileSync(bytecodeFile('dist/cli.cjs'), cli.createCachedData());
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/warmCli.ts'], { stdio: 'pipe' });
 
 if (!process.argv.includes('--no-renderer')) {
   execFileSync('npx', ['tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' });

@@ -13,8 +13,12 @@ export function compileBundle(bundle: string, cachedData?: Buffer): Script {
   return new Script(source, { filename: bundle, cachedData });
 }
 
+export function runBundle(script: Script, bundle: string, require: NodeJS.Require): void {
+  (script.runInThisContext() as Bundle)(require, dirname(bundle));
+}
+
 export function runPrecompiled(bundle: string, require: NodeJS.Require): void {
   const stored = bytecodeFile(bundle);
   const script = compileBundle(bundle, existsSync(stored) ? readFileSync(stored) : undefined);
-  (script.runInThisContext() as Bundle)(require, dirname(bundle));
+  runBundle(script, bundle, require);
 }
