@@ -14,10 +14,10 @@ def _load_gdb_driver() -> None:
     folder = os.path.dirname(os.path.realpath(sys._getframe().f_code.co_filename))
     sys.path.insert(0, folder)
     try:
-        from gdb_driver import lifecycle
+        from gdb_driver import loading
     finally:
         sys.path.remove(folder)
-    lifecycle.start()
+    loading.start()
 
 
 _load_gdb_driver()

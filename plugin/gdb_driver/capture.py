@@ -15,12 +15,13 @@ from typing import Any, Iterator
 import gdb
 
 from . import console, pane, paths, settings
+from .patterns import pattern
 
 MAX_OUTPUT_BYTES = 4 << 20
 
-_SHELL = re.compile(r"\s*(!|\||(she|shel|shell|pipe|make)\b)")
+_SHELL = pattern(r"\s*(!|\||(she|shel|shell|pipe|make)\b)")
 # These replace or report on gdb's streams, and so cannot run while those are being logged.
-_UNLOGGABLE = re.compile(r"^\s*((set|show)\s+log|(tui|lay\w*|focus|fs)\b)", re.MULTILINE)
+_UNLOGGABLE = pattern(r"^\s*((set|show)\s+log|(tui|lay\w*|focus|fs)\b)", re.MULTILINE)
 
 
 class Capture:

@@ -11,8 +11,9 @@ import gdb
 
 from . import journal, pane, settings
 from .keyboard import Line
+from .patterns import pattern
 
-_PAGER_SETTING = re.compile(r"\s*(set|show)\s+(pag|hei)", re.MULTILINE)
+_PAGER_SETTING = pattern(r"\s*(set|show)\s+(pag|hei)", re.MULTILINE)
 _BRACKETED_PASTE_OFF = "\x1b[?2004l"
 
 _in_tui = False

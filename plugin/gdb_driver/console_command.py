@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 
 import gdb
@@ -11,13 +10,14 @@ from . import console, observer, settings, stops
 from .capture import Capture
 from .errors import DriverError, Json, compact
 from .outcome import from_gdb
+from .patterns import pattern
 from .request import Request
 from .rpc import Needs, action, read
 
 MAX_COMPLETIONS = 200
 
-_INTERACTIVE = re.compile(r"\s*(pi|python-interactive|shell|!|guile-repl|gr)\s*")
-_QUIT = re.compile(r"\s*(q|qui|quit|exit)(\s+\d+)?\s*")
+_INTERACTIVE = pattern(r"\s*(pi|python-interactive|shell|!|guile-repl|gr)\s*")
+_QUIT = pattern(r"\s*(q|qui|quit|exit)(\s+\d+)?\s*")
 
 
 @action("command")

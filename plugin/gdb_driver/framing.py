@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
 from typing import Any, Iterator, NoReturn
 
 from .errors import DriverError
+from .patterns import pattern
 
 MAX_LINE_BYTES = 4 << 20
 MAX_NESTING = 32
 
 _FORMAT = 'Send one JSON object a line, such as {"id":1,"method":"ping"}.'
-_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"?')
-_BRACKET = re.compile(rb"[][{}]")
+_STRING = pattern(rb'"[^"\\]*(?:\\.[^"\\]*)*"?')
+_BRACKET = pattern(rb"[][{}]")
 
 
 class LineReader:

@@ -8,8 +8,9 @@ import gdb
 
 from . import journal
 from .control import TERMINAL
+from .patterns import pattern
 
-_LINE = re.compile(r"^ *(\d+)  (.*)$", re.MULTILINE)
+_LINE = pattern(r"^ *(\d+)  (.*)$", re.MULTILINE)
 
 _last_number = 0
 _last_line = ""

@@ -20,6 +20,7 @@ import termios
 from typing import NamedTuple
 
 from . import pane
+from .patterns import pattern
 
 COMMAND = "driven"
 
@@ -29,7 +30,7 @@ _HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
 # The first `{` may go to a prefix key, such as Escape, that the person has just pressed.
 _INSERT = "{{i"
 _CURSOR = "<cursor>"
-_SAVED = re.compile(r"[^#]*#(.*?)(?:(\{?\{i)?<cursor>(.*))?#", re.DOTALL)
+_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<cursor>(.*))?#", re.DOTALL)
 
 
 class Line(NamedTuple):

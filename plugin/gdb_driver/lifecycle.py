@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import json
 import os
 from typing import Any
@@ -27,9 +26,6 @@ from .interrupts import forwarding
 from .server import Server
 from .state import session
 
-OLDEST_GDB = 13
-
-
 _sock: str | None = None
 
 
@@ -42,7 +38,6 @@ def start() -> None:
     spawned_as = os.environ.pop("GDB_DRIVER_SESSION", None)
     session_id = spawned_as or "a" + os.urandom(3).hex()[1:]
     try:
-        _require_supported_gdb()
         sock = os.path.abspath(
             os.environ.get("GDB_DRIVER_SOCK") or f"{paths.runtime_dir()}/{session_id}.sock"
         )
@@ -53,7 +48,6 @@ def start() -> None:
         return
 
     _sock = sock
-    _register_handlers()
     for name in ("GDB_DRIVER_SOCK", "GDB_DRIVER_SESSION"):
         gdb.execute(f"unset environment {name}")
     record.create(session_id, sock, adopted=not spawned_as)
@@ -63,21 +57,6 @@ def start() -> None:
     server.start()
     if not spawned_as:
         gdb.write(f"gdb-driver: session {session_id} is listening on {sock}\n")
-
-
-def _require_supported_gdb() -> None:
-    if not hasattr(gdb.Breakpoint, "locations"):
-        raise DriverError(
-            "unsupported", f"gdb {gdb.VERSION} is too old.", f"Install gdb {OLDEST_GDB} or later."
-        )
-
-
-def _register_handlers() -> None:
-    """A module registers its own, on import."""
-    for name in sorted(os.listdir(os.path.dirname(__file__))):
-        topic = name[: -len(".py")] if name.endswith(".py") else name
-        if topic.isidentifier() and not topic.startswith("_"):
-            importlib.import_module(f".{topic}", __package__)
 
 
 def _connect_events() -> None:

@@ -7,8 +7,9 @@ import re
 import gdb
 
 from .binary import annotations
+from .patterns import pattern
 
-_FILE_AND_LINE = re.compile(r"([^-'\"*].*):(\d+)")
+_FILE_AND_LINE = pattern(r"([^-'\"*].*):(\d+)")
 
 
 def for_gdb(location: str) -> str:

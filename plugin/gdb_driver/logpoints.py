@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 import gdb
 
 from . import console, events, interrupts
 from .errors import DriverError
 from .inspection import expressions, values
+from .patterns import pattern
 
-_FIELD = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+_FIELD = pattern(r"\{\{|\}\}|\{([^{}]+)\}")
 
 
 class Probe(gdb.Breakpoint):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 import gdb
 
@@ -22,9 +21,10 @@ from . import (
     target,
 )
 from .errors import DriverError, Json, compact
+from .patterns import pattern
 from .state import session
 
-_ASKS_FIRST = re.compile(r"(t?b|br|t?break|d|del|delete)\b")
+_ASKS_FIRST = pattern(r"(t?b|br|t?break|d|del|delete)\b")
 
 # What the socket thread may know of the target. It is replaced whole.
 facts: Json = {}

@@ -9,15 +9,14 @@ import termios
 import gdb
 
 from .errors import Json, compact
+from .patterns import pattern
 
-ESCAPES = re.compile(
-    r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].|.)|[\x01\x02]"
-)
+ESCAPES = pattern(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].|.)|[\x01\x02]")
 
 _CAUSES = [
-    (re.compile(r"--Type <RET>|without paging--"), "pager"),
-    (re.compile(r"^(>>>|\.\.\.)"), "python"),
-    (re.compile(r"^ *>"), "block"),
+    (pattern(r"--Type <RET>|without paging--"), "pager"),
+    (pattern(r"^(>>>|\.\.\.)"), "python"),
+    (pattern(r"^ *>"), "block"),
 ]
 
 
@@ -52,7 +51,7 @@ def uses_readline() -> bool:
 def question() -> Json:
     """What a nested prompt is asking. Only the screen knows."""
     line = cursor_line()
-    cause = next((cause for pattern, cause in _CAUSES if pattern.search(line or "")), "question")
+    cause = next((cause for shape, cause in _CAUSES if shape.search(line or "")), "question")
     return compact(cause=cause, text=line)
 
 

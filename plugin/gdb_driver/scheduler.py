@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import threading
 import time
 import types
@@ -24,6 +23,7 @@ from . import (
 )
 from .errors import DriverError, Json
 from .outcome import Outcome, attempt, not_running
+from .patterns import pattern
 from .request import Request
 from .rpc import Blocked, Handler, Needs, Place
 from .state import session
@@ -31,7 +31,7 @@ from .state import session
 # A run that is this young is probably a step: wait for it, rather than act beside it.
 BRIEF_RUN_S = 0.1
 
-_OPEN_ENDED_RUN = re.compile(r"(c|cont|continue|r|run)\b")
+_OPEN_ENDED_RUN = pattern(r"(c|cont|continue|r|run)\b")
 
 # Guards `queue`, `active` and `typed`, which the supervisor shares.
 lock = threading.RLock()

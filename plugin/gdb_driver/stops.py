@@ -7,7 +7,6 @@ an exit may be one process of several, so nothing is announced until `settle`.
 from __future__ import annotations
 
 import contextlib
-import re
 import signal
 from typing import Any
 
@@ -16,9 +15,10 @@ import gdb
 from . import events, gef, journal, non_stop, target
 from .errors import Json, compact
 from .inspection import frames, refs, snapshot, values
+from .patterns import pattern
 from .state import session
 
-_FINISH = re.compile(r"(reverse-)?fin(i|is|ish)?\s*$")
+_FINISH = pattern(r"(reverse-)?fin(i|is|ish)?\s*$")
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 
 # The latest Stop. It is replaced whole, so the socket thread may read it.

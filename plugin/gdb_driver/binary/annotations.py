@@ -9,12 +9,13 @@ import gdb
 
 from ..errors import DriverError, Json, compact
 from ..inspection.node import language
+from ..patterns import pattern
 from ..slices import finish
 from . import images, store, view
 
-NAME = re.compile(r"[A-Za-z_]\w*(?:(?:::|\.)\w+)*", re.ASCII)
-MADE_UP_NAME = re.compile(r"sub_([0-9a-f]+)(_\w*)?")
-_ADDRESS = re.compile(r"\*?\s*(0x[0-9a-fA-F]+)")
+NAME = pattern(r"[A-Za-z_]\w*(?:(?:::|\.)\w+)*", re.ASCII)
+MADE_UP_NAME = pattern(r"sub_([0-9a-f]+)(_\w*)?")
+_ADDRESS = pattern(r"\*?\s*(0x[0-9a-fA-F]+)")
 
 # Padding in an ELF header: always mapped, never read and never executed.
 _HEADER_PADDING = 12

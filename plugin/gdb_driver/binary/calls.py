@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Callable, Iterator
 import gdb
 
 from ..errors import DriverError, Json, compact
+from ..patterns import pattern
 from ..rpc import Needs, read
 from ..slices import Pace, Work
 from . import decoding, images, locations, view
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from .table import Span
 
 # x86 opcodes that a 32-bit displacement follows: direct branches, then those through a slot.
-_X86_BRANCH = re.compile(rb"(?=(?:[\xe8\xe9]|\x0f[\x80-\x8f]|(\xff[\x15\x25]))(....))", re.DOTALL)
+_X86_BRANCH = pattern(rb"(?=(?:[\xe8\xe9]|\x0f[\x80-\x8f]|(\xff[\x15\x25]))(....))", re.DOTALL)
 _X86_SHORT_REACH = 130
 _STUB_SUFFIX = "@plt"
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 import gdb
 
 from .. import settings
 from ..inspection import scope
+from ..patterns import pattern
 from ..slices import Pace, Work
 from .view import View
 
@@ -18,10 +18,10 @@ _NEUTRAL = {"print address": True, "print asm-demangle": True, "print symbol-fil
 _PREFIX = r"(?:(?:bnd|notrack|addr32|data16|rex\.?\w*|[cd]s)\s+)*"
 _CALL = r"call[lqw]?|bl|blx|blr\w*|jalr?"
 _JUMP = r"j\w+|loop\w*|b|b\.\w+|b(?:eq|ne|lt|le|gt|ge|hi|ls|cc|cs|mi|pl)[uz]?(?:\.[nw])?|[ct]bn?z"
-_BRANCH = re.compile(rf"{_PREFIX}(?:(?P<call>{_CALL})|{_JUMP})\s+(?P<operands>.*)")
-_DIRECT = re.compile(r"(?:[\w#]+,\s*)*(0x[0-9a-f]+)(?: <.*>)?(?:\s+//.*)?")
-_REFERENCE = re.compile(r"# (0x[0-9a-f]+)")
-_THROUGH_SLOT = re.compile(r"[^#]*rip[^#]*# (0x[0-9a-f]+)")
+_BRANCH = pattern(rf"{_PREFIX}(?:(?P<call>{_CALL})|{_JUMP})\s+(?P<operands>.*)")
+_DIRECT = pattern(r"(?:[\w#]+,\s*)*(0x[0-9a-f]+)(?: <.*>)?(?:\s+//.*)?")
+_REFERENCE = pattern(r"# (0x[0-9a-f]+)")
+_THROUGH_SLOT = pattern(r"[^#]*rip[^#]*# (0x[0-9a-f]+)")
 
 
 class Instruction(NamedTuple):

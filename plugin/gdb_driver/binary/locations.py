@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 
 import gdb
@@ -11,10 +10,11 @@ from .. import listings
 from ..errors import DriverError
 from ..inspection import scope
 from ..inspection.expressions import SideEffect, evaluate_address
+from ..patterns import pattern
 from ..slices import Work
 from . import annotations, images, symbols, view
 
-_PLAIN = re.compile(r"[\w./][\w./:@ -]*")
+_PLAIN = pattern(r"[\w./][\w./:@ -]*")
 
 
 def resolve(location: str) -> Work[int]:

@@ -7,10 +7,11 @@ import re
 import gdb
 
 from .. import settings
+from ..patterns import pattern
 
-_MANGLED = re.compile(r"_[ZR][\w.$]+", re.ASCII)
-_RUST_HASH = re.compile(r"::h[0-9a-f]{16}$")
-_SYMBOL_LINE = re.compile(r"(.+?)(?: \+ (\d+))? in section (\S+)")
+_MANGLED = pattern(r"_[ZR][\w.$]+", re.ASCII)
+_RUST_HASH = pattern(r"::h[0-9a-f]{16}$")
+_SYMBOL_LINE = pattern(r"(.+?)(?: \+ (\d+))? in section (\S+)")
 
 
 def demangle(name: str) -> str:

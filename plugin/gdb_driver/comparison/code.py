@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import bisect
 import os
-import re
 import zlib
 from typing import Any, Iterable, NamedTuple
 
 import gdb
 
-_SYSTEM_SOURCE = re.compile(r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|/rustc-[\d.]+/library/")
-_SYSTEM_LIBRARY = re.compile(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
-_COPY_OR_MOVE = re.compile(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
+from ..patterns import pattern
+
+_SYSTEM_SOURCE = pattern(r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|/rustc-[\d.]+/library/")
+_SYSTEM_LIBRARY = pattern(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
+_COPY_OR_MOVE = pattern(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
 # The branches of x86 and AArch64, in either syntax.
-_BRANCH = re.compile(
+_BRANCH = pattern(
     r"(?:(?:bnd|notrack|repz) +)?"
     r"(?:(?P<call>callq?|blr?)|(?P<exit>retq?)|(?P<jump>j[a-z]+|b(?:\.\w+)?|[ct]bn?z))(?:\s+|$)"
     r"(?:(?:[wx]\w+, *(?:#\d+, *)?)?0x(?P<target>[0-9a-f]+)(?: <|\s*$))?"

@@ -7,18 +7,18 @@ their pretty-printers. The rest go through their printers.
 from __future__ import annotations
 
 import itertools
-import re
 from typing import Any, Callable, Iterator, NamedTuple
 
 import gdb
 
 from ..inspection import printers
+from ..patterns import pattern
 from .layouts import Layout, Layouts
 from .memory import Memory
 
 _MAX_NODES = 20_000
 _MAX_PRINTED = 300
-_ADDRESS = re.compile(r"0x[0-9a-f]{5,}|, capacity \d+")
+_ADDRESS = pattern(r"0x[0-9a-f]{5,}|, capacity \d+")
 
 
 class Run(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import re
 import struct
 from typing import Hashable
 
@@ -11,21 +10,22 @@ import gdb
 
 from ..errors import Json, compact
 from ..inspection.node import language
+from ..patterns import pattern
 
 # These hold handles, saved registers or positions in other objects: nothing to compare.
-_OPAQUE = re.compile(
+_OPAQUE = pattern(
     r"_IO_FILE|FILE$|pthread_|__pthread|sem_t$|(sig)?jmp_buf$|__jmp_buf_tag|__va_list_tag|DIR$"
     r"|ucontext_t$|__gnu_cxx::__normal_iterator<|std::(__cxx11::|__detail::)?"
     r"(basic_\w*(stream|buf|ios)<|\w*[iI]terator<|function<|\w*mutex$|thread$|locale$|any$"
     r"|condition_variable|random_device$|exception_ptr)"
 )
-_CONTAINER = re.compile(r"std::(?:__cxx11::)?(\w+)<")
+_CONTAINER = pattern(r"std::(?:__cxx11::)?(\w+)<")
 _CONTAINERS = {
     *("basic_string", "vector", "list", "deque", "forward_list", "optional", "variant"),
     *("map", "multimap", "set", "multiset"),
     *("unordered_map", "unordered_multimap", "unordered_set", "unordered_multiset"),
 }
-_RUST_PRINTED = re.compile(r"alloc::|std::collections::|&(mut )?(str|\[)")
+_RUST_PRINTED = pattern(r"alloc::|std::collections::|&(mut )?(str|\[)")
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 _INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_ENUM)
 MAX_LINKS = 4096

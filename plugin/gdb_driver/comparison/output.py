@@ -7,7 +7,6 @@ pane, and lets output be tied to the line that made it.
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import select
 import signal
@@ -60,6 +59,8 @@ class Output:
         self._early = pending
         text = new[:_MAX_KEPT].decode(errors="backslashreplace")
         if len(new) > _MAX_KEPT:
+            import hashlib
+
             text += f"… ({len(new)} bytes, SHA-1 {hashlib.sha1(new).hexdigest()})"
         return text
 

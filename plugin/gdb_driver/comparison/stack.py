@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import re
 
 import gdb
 
 from ..errors import Json, compact
 from ..inspection import scope
+from ..patterns import pattern
 from .code import Code, Program, Stretch
 from .graph import RED_ZONE
 
-_CONSTRUCTOR = re.compile(r"(?:^|::)(\w+)(?:<.*>)?::\1\(")
+_CONSTRUCTOR = pattern(r"(?:^|::)(\w+)(?:<.*>)?::\1\(")
 _MAX_FRAME_BYTES = 1 << 20
 _MAX_UNWOUND = 200
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import itertools
-import re
 from typing import Any
 
 import gdb
 
+from ..patterns import pattern
 from ..slices import Pace, Work
 from . import naming, printers, summary
 from .node import Cursor, Items, Node, Style, referent
 
 _SKIP_BATCH = 500
 # Containers whose elements lie side by side, so that any page is found by arithmetic.
-_CONTIGUOUS = re.compile(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
+_CONTIGUOUS = pattern(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
 
 _revision = 0
 

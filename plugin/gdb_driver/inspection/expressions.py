@@ -8,12 +8,13 @@ import gdb
 
 from .. import settings
 from ..errors import DriverError
+from ..patterns import pattern
 
 _NO_EFFECTS = {"may-call-functions": False, "may-write-memory": False, "input-radix": 10}
 _REFUSALS = ("may-call-functions is off", "Writing to memory is not allowed")
 
 # Assignments to registers and convenience variables pass gdb's guards, so the text is checked too.
-_TOKEN = re.compile(
+_TOKEN = pattern(
     r"""
     \br(?P<hashes>\#*)".*?"(?P=hashes) | "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'
     | (?P<effect> <<= | >>= | \+\+ | -- )
@@ -24,7 +25,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 # gdb's own convenience functions, less `$_shell`. A user's could do anything.
-_PURE_FUNCTION = re.compile(
+_PURE_FUNCTION = pattern(
     r"_(str(len|eq)|memeq|regex|isvoid|as_string|c(real|imag)|(any_)?caller_(is|matches)"
     r"|gdb_(maint_)?setting(_str)?|driver_address)"
 )

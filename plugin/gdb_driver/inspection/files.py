@@ -11,11 +11,10 @@ import gdb
 from .. import listings
 from ..binary import images
 from ..errors import Json, compact
+from ..patterns import pattern
 from ..rpc import Needs, read
 
-_LIBRARY = re.compile(
-    r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE
-)
+_LIBRARY = pattern(r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE)
 # rustc adds it to every program with debug information.
 _RUST_SECTION = ".debug_gdb_scripts"
 

@@ -9,15 +9,16 @@ import gdb
 from .. import listings
 from ..binary import images
 from ..errors import DriverError, Json, compact
+from ..patterns import pattern
 from ..rpc import Needs, read
 from . import scope
 from .expressions import evaluate_address
 from .strings import PAGE
 
-_MAPPING = re.compile(
+_MAPPING = pattern(
     r"^ *(0x\w+) +(0x\w+) +0x\w+ +(0x\w+)(?: +([r-][w-][x-][ps]))? *(.*?) *$", re.MULTILINE
 )
-_SECTION = re.compile(r"(0x\w+)->(0x\w+) at (0x\w+): (\S+) (ALLOC.*)")
+_SECTION = pattern(r"(0x\w+)->(0x\w+) at (0x\w+): (\S+) (ALLOC.*)")
 
 
 @read("readMemory", Needs.STILL)

@@ -7,11 +7,12 @@ import re
 import gdb
 
 from ..errors import DriverError
+from ..patterns import pattern
 from .expressions import evaluate_pure
 from .node import UNREADABLE, address_of, language
 
-_POSTFIX = re.compile(r"[\w$]+(?:(?:\.|->|::)\w+|\[-?\d+\])*")
-_IDENTIFIER = re.compile(r"[A-Za-z_]\w*")
+_POSTFIX = pattern(r"[\w$]+(?:(?:\.|->|::)\w+|\[-?\d+\])*")
+_IDENTIFIER = pattern(r"[A-Za-z_]\w*")
 
 
 def is_identifier(name: str) -> bool:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any, Iterator, NamedTuple
 
 import gdb
+
+from ..patterns import pattern
 
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 
 # Rust calls a tuple's fields `__0` in its debug information and `0` in an expression.
-TUPLE_FIELD = re.compile(r"__(\d+)")
+TUPLE_FIELD = pattern(r"__(\d+)")
 
 # What reading one value can raise, without its neighbours being any the worse.
 UNREADABLE = (gdb.error, UnicodeError, OverflowError)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from contextlib import contextmanager
 from types import FrameType
@@ -11,6 +10,7 @@ from typing import Any, ContextManager, Iterator
 import gdb
 
 from .. import settings
+from ..patterns import pattern
 from . import standard_printers
 from .node import AGGREGATES
 
@@ -29,7 +29,7 @@ _NEUTRAL = {
 }
 _BUILT_IN = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_CHAR)
 # The printers of libstdc++ and Rust state a length only in their summaries.
-_STATED_LENGTH = re.compile(r"(?:of length |with |\(size=)(-?\d+)(?:, capacity| elements?$|\)$)")
+_STATED_LENGTH = pattern(r"(?:of length |with |\(size=)(-?\d+)(?:, capacity| elements?$|\)$)")
 
 
 class Runaway(BaseException):

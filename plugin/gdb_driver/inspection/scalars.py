@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 import gdb
 
+from ..patterns import pattern
 from . import printers, strings
 from .node import Style
 from .strings import Text
 
 _RADIX_FORMATS = {"hex": "#x", "binary": "#b", "octal": "o"}
-_SYMBOL = re.compile(r" <.*>")
+_SYMBOL = pattern(r" <.*>")
 _KINDS = {
     gdb.TYPE_CODE_FLT: "float",
     gdb.TYPE_CODE_BOOL: "bool",

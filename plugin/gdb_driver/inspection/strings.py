@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import gdb
 
+from ..patterns import pattern
 from .node import address_of, bounds, size_of
 
 PAGE = 4096
@@ -15,7 +16,7 @@ PAGE = 4096
 _CHARACTER_TYPES = {"char", "signed char", "unsigned char", "char8_t"}
 _WIDE_TYPES = {"wchar_t", "char16_t", "char32_t"}
 _ESCAPES = {"\n": "\\n", "\t": "\\t", "\r": "\\r", "\\": "\\\\"}
-_NOT_PLAIN = re.compile(r"""[^ -~]|["'\\]""")
+_NOT_PLAIN = pattern(r"""[^ -~]|["'\\]""")
 # How the `surrogateescape` error handler marks a byte that is not UTF-8.
 _RAW_BYTES = range(0xDC80, 0xDD00)
 
