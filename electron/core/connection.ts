@@ -72,6 +72,11 @@ export class Connection {
     }
   }
 
+  /** For a server that leaves a request without an id unanswered. */
+  notify(method: string, params: object): void {
+    if (this.open) this.send({ method, params });
+  }
+
   close(): void {
     this.socket.destroy();
   }

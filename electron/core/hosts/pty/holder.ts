@@ -127,7 +127,7 @@ class Holder {
 async function answer(socket: Socket, handlers: Handlers, line: string): Promise<void> {
   const reply: { id?: number; result?: unknown; error?: DriverError } = {};
   try {
-    const request = JSON.parse(line) as { id: number; method: HolderMethod; params: never };
+    const request = JSON.parse(line) as { id?: number; method: HolderMethod; params: never };
     reply.id = request.id;
     if (!Object.hasOwn(handlers, request.method))
       throw new DriverError('unknown_method', `A terminal holder cannot ${request.method}.`);
@@ -136,5 +136,5 @@ async function answer(socket: Socket, handlers: Handlers, line: string): Promise
   } catch (error) {
     reply.error = DriverError.from(error);
   }
-  socket.write(`${JSON.stringify(reply)}\n`);
+  if (reply.id !== undefined) socket.write(`${JSON.stringify(reply)}\n`);
 }

@@ -37,9 +37,9 @@ export class HolderClient {
     }
   }
 
-  /** Sends at once, and takes no interest in the answer. */
+  /** Sends at once, and gets no answer, which would only hold up a key's echo. */
   tell<M extends HolderMethod>(method: M, params: HolderParams<M>): void {
-    this.connection.request(method, params).catch(() => {});
+    this.connection.notify(method, params);
   }
 
   listen(listener: (event: MirrorEvent) => void): void {

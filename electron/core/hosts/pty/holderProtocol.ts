@@ -5,7 +5,10 @@ interface InPane {
   pane: PaneName;
 }
 
-/** What a holder serves, as JSON lines like those of a debugger. Bytes travel in base64. */
+/**
+ * What a holder serves, as JSON lines like those of a debugger. Bytes travel in base64, and a
+ * request without an id gets no answer.
+ */
 export interface HolderMethods {
   /** `writer` is the script that spools the pane. */
   open(params: InPane & { writer: string }): object;
