@@ -1,56 +1,124 @@
 import assert from 'node:assert/strict';
 import { EventEmitter, once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as pty from 'node-pty';
 import type { HostName } from '../../electron/entries/library';
+import { ROOT } from '../harness/programs';
 import type { Sandbox } from '../harness/sandbox';
 import { interleave, medianOf, timed, type Row } from './measure';
 
 /** gdb itself would add the same readline time to both sides, and so flatter the ratio. */
 const ECHOER = ['sh', '-c', 'stty raw -echo; echo ready; exec cat'];
 
-export async function echo(box: Sandbox): Promise<Row[]> {
-  const timeKeys = (write: (key: string) => void, output: EventEmitter) => () =>
-    medianOf(300, (index) =>
-      timed(async () => {
-        const key = 'abcdefgh'[index % 8]!;
-        write(key);
-        assert.equal(String((await once(output, 'data'))[0]), key);
-      }),
-    );
-  const closers: (() => void)[] = [];
-  const mirrored = async (host: HostName) => {
-    const session = await box.term({ command: ECHOER, host });
-    await session.expect({ pattern: 'ready' });
-    const output = new EventEmitter();
-    const seeded = once(output, 'reset');
-    const terminal = await box.core.session(session.id).terminal();
-    const mirror = await terminal.mirror('main', {
-      reset: () => output.emit('reset'),
-      data: (bytes) => output.emit('data', Buffer.from(bytes)),
-      closed: () => {},
-    });
-    await seeded;
-    closers.push(() => mirror.close());
-    return timeKeys((key) => mirror.write(Buffer.from(key)), output);
-  };
+/** Between a person's keys every process goes to sleep. Back to back, none does for long. */
+const PACES = [
+  { name: 'typed', gapMs: 10, keys: 100 },
+  { name: 'back to back', gapMs: 0, keys: 1000 },
+];
 
-  const bare = pty.spawn(ECHOER[0]!, ECHOER.slice(1), { env: box.env });
-  const bareOutput = new EventEmitter();
-  bare.onData((text) => bareOutput.emit('data', text));
-  await once(bareOutput, 'data');
-  const { theirs, ...hosts } = await interleave({
-    tmux: await mirrored('tmux'),
-    'node-pty': await mirrored('pty'),
-    theirs: timeKeys((key) => bare.write(key), bareOutput),
+/** A way to a terminal that runs the echoer. It emits `data`. */
+class Route extends EventEmitter {
+  constructor(
+    readonly write: (key: string) => unknown,
+    readonly close: () => unknown,
+  ) {
+    super();
+  }
+
+  async ready(): Promise<this> {
+    await once(this, 'data');
+    return this;
+  }
+}
+
+async function mirrored(box: Sandbox, host: HostName): Promise<Route> {
+  const session = await box.term({ command: ECHOER, host });
+  await session.expect({ pattern: 'ready' });
+  const route: Route = new Route(
+    (key) => mirror.write(Buffer.from(key)),
+    () => mirror.close(),
+  );
+  const ready = route.ready();
+  const show = (bytes: Uint8Array) => route.emit('data', Buffer.from(bytes));
+  const terminal = await box.core.session(session.id).terminal();
+  const mirror = await terminal.mirror('main', { reset: show, data: show, closed() {} });
+  return ready;
+}
+
+function barePty(box: Sandbox): Promise<Route> {
+  const terminal = pty.spawn(ECHOER[0]!, ECHOER.slice(1), { env: box.env });
+  const route = new Route(
+    (key) => terminal.write(key),
+    () => terminal.kill(),
+  );
+  terminal.onData((text) => route.emit('data', text));
+  return route.ready();
+}
+
+/** The least that a terminal in another process can cost: no spool, no screen and no protocol. */
+function bareRelay(box: Sandbox): Promise<Route> {
+  const script = `const [file, ...args] = process.argv.slice(1);
+    const terminal = require('node-pty').spawn(file, args);
+    terminal.onData((text) => process.stdout.write(text));
+    process.stdin.on('data', (key) => terminal.write(key));`;
+  const relay = box.start(process.execPath, ['-e', script, ...ECHOER], { cwd: ROOT });
+  const route = new Route(
+    (key) => relay.stdin!.write(key),
+    () => relay.kill(),
+  );
+  relay.stdout!.on('data', (bytes) => route.emit('data', bytes));
+  return route.ready();
+}
+
+/** The least that tmux can cost: no spool, and no guard against copy mode. */
+function bareControlClient(box: Sandbox): Promise<Route> {
+  const server = ['-S', join(box.dir, 'bare'), '-f', '/dev/null'];
+  const { stdin, stdout } = box.start('tmux', [...server, '-C', 'new-session', ...ECHOER]);
+  const route = new Route(
+    (key) => stdin!.write(`send-keys -t %0 ${key}\n`),
+    () => box.run('tmux', [...server, 'kill-server']),
+  );
+  createInterface(stdout!).on('line', (line) => {
+    if (line.startsWith('%output %0 ')) route.emit('data', line.slice('%output %0 '.length));
   });
-  bare.kill();
-  for (const close of closers) close();
-  return Object.entries(hosts).map(([host, ours]) => ({
-    work: `Key to echo through a mirror, on ${host}`,
-    ours,
-    peer: 'Bare node-pty',
-    theirs,
-    unit: 'ms',
-    atMost: 3,
-  }));
+  return route.ready();
+}
+
+export async function echo(box: Sandbox): Promise<Row[]> {
+  const routes = {
+    'a mirror on tmux': await mirrored(box, 'tmux'),
+    'a bare tmux control client': await bareControlClient(box),
+    'a mirror on node-pty': await mirrored(box, 'pty'),
+    'a bare relay of node-pty': await bareRelay(box),
+    peer: await barePty(box),
+  };
+  const rows: Row[] = [];
+  for (const { name: pace, gapMs, keys } of PACES) {
+    const timeKeys = (route: Route) => () =>
+      medianOf(keys, async (index) => {
+        const key = 'abcdefgh'[index % 8]!;
+        if (gapMs) await delay(gapMs);
+        return timed(async () => {
+          route.write(key);
+          assert.equal(String((await once(route, 'data'))[0]), key);
+        });
+      });
+    const { peer, ...others } = await interleave<string>(
+      Object.fromEntries(Object.entries(routes).map(([name, route]) => [name, timeKeys(route)])),
+    );
+    for (const [name, ours] of Object.entries(others)) {
+      rows.push({
+        work: `Key to echo through ${name}, ${pace}`,
+        ours,
+        peer: 'Bare node-pty',
+        theirs: peer!,
+        unit: 'ms',
+        atMost: name.startsWith('a mirror') ? 3 : undefined,
+      });
+    }
+  }
+  for (const route of Object.values(routes)) await route.close();
+  return rows;
 }
