@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as pty from 'node-pty';
+import { quote } from '../../electron/core/hosts/tmux/controlParser';
+import { typingCommands } from '../../electron/core/hosts/tmux/input';
 import type { HostName } from '../../electron/entries/library';
 import { ROOT } from '../harness/programs';
 import type { Sandbox } from '../harness/sandbox';
@@ -11,6 +13,7 @@ import { interleave, medianOf, timed, type Row } from './measure';
 
 /** gdb itself would add the same readline time to both sides, and so flatter the ratio. */
 const ECHOER = ['sh', '-c', 'stty raw -echo; echo ready; exec cat'];
+const KEYS = 'abcdefgh';
 
 /** Between a person's keys every process goes to sleep. Back to back, none does for long. */
 const PACES = [
@@ -72,24 +75,32 @@ function bareRelay(box: Sandbox): Promise<Route> {
   return route.ready();
 }
 
-/** The least that tmux can cost: no spool, and no guard against copy mode. */
-function bareControlClient(box: Sandbox): Promise<Route> {
-  const server = ['-S', join(box.dir, 'bare'), '-f', '/dev/null'];
+/** The least that tmux can cost, without or with the spool and the guard against copy mode. */
+async function controlClient(box: Sandbox, safeguards: boolean): Promise<Route> {
+  const server = ['-S', join(box.dir, `bare-${safeguards}`), '-f', '/dev/null'];
   const { stdin, stdout } = box.start('tmux', [...server, '-C', 'new-session', ...ECHOER]);
+  const lineFor = (key: string) =>
+    safeguards
+      ? typingCommands('keys', '%0', Buffer.from(key))[0]!.map(quote).join(' ')
+      : `send-keys -t %0 ${key}`;
+  const lines = new Map(Array.from(KEYS, (key) => [key, `${lineFor(key)}\n`]));
   const route = new Route(
-    (key) => stdin!.write(`send-keys -t %0 ${key}\n`),
+    (key) => stdin!.write(lines.get(key)),
     () => box.run('tmux', [...server, 'kill-server']),
   );
   createInterface(stdout!).on('line', (line) => {
     if (line.startsWith('%output %0 ')) route.emit('data', line.slice('%output %0 '.length));
   });
-  return route.ready();
+  await route.ready();
+  if (safeguards) await box.run('tmux', [...server, 'pipe-pane', 'exec dd bs=16384 of=spool']);
+  return route;
 }
 
 export async function echo(box: Sandbox): Promise<Row[]> {
   const routes = {
     'a mirror on tmux': await mirrored(box, 'tmux'),
-    'a bare tmux control client': await bareControlClient(box),
+    'a bare tmux control client': await controlClient(box, false),
+    'a control client with the safeguards': await controlClient(box, true),
     'a mirror on node-pty': await mirrored(box, 'pty'),
     'a bare relay of node-pty': await bareRelay(box),
     peer: await barePty(box),
@@ -98,7 +109,7 @@ export async function echo(box: Sandbox): Promise<Row[]> {
   for (const { name: pace, gapMs, keys } of PACES) {
     const timeKeys = (route: Route) => () =>
       medianOf(keys, async (index) => {
-        const key = 'abcdefgh'[index % 8]!;
+        const key = KEYS[index % KEYS.length]!;
         if (gapMs) await delay(gapMs);
         return timed(async () => {
           route.write(key);
