@@ -46,8 +46,9 @@ export interface DebuggerRecord {
   /** A process that the debugger attached to. */
   attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];
-  /** How the program is to be started, after every `configure` so far. */
-  configured?: Pick<Params<'configure'>, 'args' | 'cwd' | 'env' | 'stdin'>;
+  /** How the program is to be started, after every `configure` and `loadProgram` so far. */
+  configured?: Pick<Params<'spawn'>, 'program' | 'args' | 'cwd' | 'env' | 'stdin'>;
+  sourceMappings?: Params<'mapSource'>[];
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
   origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;
 }

@@ -14,10 +14,9 @@ from .errors import DriverError, Json, compact
 from .request import Request
 from .rpc import Blocked, action
 
-_arguments: list[str] | None = None
-_stdin: str | None = None
-_cwd: str | None = None
-_environment: dict[str, str] = {}
+# Both are on record, for a gdb that replaces this one.
+_configured: Json = {}
+_source_mappings: list[Json] = []
 
 
 @action("configure")
@@ -29,22 +28,16 @@ def configure(
     stdin: str | None = None,
     tty: str | None = None,
 ) -> Json:
-    global _arguments, _stdin, _cwd, _environment
     if tty:
         gdb.execute(f"set inferior-tty {tty}")
         # gdb exports the size of its own terminal, which is not the program's.
         gdb.execute("unset environment LINES\nunset environment COLUMNS")
     if cwd:
         _set("cwd", cwd)
-        _cwd = cwd
     _set_environment(env or {})
-    _environment = {**_environment, **(env or {})}
+    _remember(args=args, cwd=cwd, stdin=stdin, env={**_configured.get("env", {}), **(env or {})})
     if args is not None or stdin is not None:
-        _arguments = _arguments if args is None else args
-        _stdin = _stdin if stdin is None else stdin
-        words = [shlex.quote(word) for word in _arguments or []]
-        _set("args", " ".join(words + (["<", shlex.quote(_stdin)] if _stdin else [])))
-    record.update(configured=compact(args=_arguments, cwd=_cwd, env=_environment, stdin=_stdin))
+        _set_arguments(_configured.get("args", []), _configured.get("stdin"))
     return {}
 
 
@@ -52,6 +45,7 @@ def configure(
 def load_program(*, request: Request, path: str) -> Json:
     request.interrupt_on_abort()
     console.run(f"file {console.quoted(path)}")
+    _remember(program=target.program())
     return {}
 
 
@@ -88,6 +82,8 @@ def kill() -> Json:
 @action("mapSource")
 def map_source(*, from_: str, to: str) -> Json:
     console.run(f"set substitute-path {console.quoted(from_)} {console.quoted(to)}")
+    _source_mappings.append({"from": from_, "to": to})
+    record.update(sourceMappings=list(_source_mappings))
     events.publish("changed", what="symbols")
     return {}
 
@@ -147,6 +143,24 @@ def _settled() -> Json:
     return stops.current()
 
 
+def _remember(**settings: object) -> None:
+    _configured.update(compact(**settings))
+    record.update(configured=dict(_configured))
+
+
+def _set_arguments(arguments: list[str], stdin: str | None) -> None:
+    words = [shlex.quote(word) for word in arguments] + (["<", shlex.quote(stdin)] if stdin else [])
+    if words != arguments:
+        _require_shell()
+    _set("args", " ".join(words))
+
+
+def _require_shell() -> None:
+    """Without it, gdb would pass quotes and redirections on as arguments, and skip a wrapper."""
+    if not gdb.parameter("startup-with-shell"):
+        console.run("set startup-with-shell on")
+
+
 def _set_environment(variables: dict[str, str]) -> None:
     for name in variables:
         if not name or "=" in name or any(character.isspace() for character in name):
@@ -163,6 +177,7 @@ def _set_environment(variables: dict[str, str]) -> None:
         if name not in wrapped:
             _set("environment", f"{name}={value}")
     if wrapped:
+        _require_shell()
         assignments = " ".join(shlex.quote(f"{name}={value}") for name, value in wrapped.items())
         _set("exec-wrapper", f"{gdb.parameter('exec-wrapper') or ''} env {assignments}".strip())
 

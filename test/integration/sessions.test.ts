@@ -204,12 +204,15 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
 });
 
 test('a revived gdb starts the program as it was last configured', async ({ box }) => {
-  const gdb = await box.spawn({ program: program('behave.c'), args: ['spin'], env: { A: '1' } });
+  const gdb = await box.spawn({ program: program('tour.c'), args: ['spin'], env: { A: '1' } });
+  await gdb.loadProgram({ path: program('behave.c') });
+  await gdb.mapSource({ from: '/built/here', to: box.dir });
   await gdb.configure({ args: ['env', 'A', 'B'], env: { B: '2' }, cwd: '/usr' });
   process.kill((await gdb.status()).debuggerPid!, 'SIGKILL');
   await expect.poll(async () => (await gdb.status()).state).toBe('failed');
   await gdb.restart();
   expect((await gdb.command('show cwd')).output).toContain('"/usr"');
+  expect((await gdb.command('show substitute-path')).output).toContain('/built/here');
   expect((await gdb.run()).exitCode).toBe(0);
   await screenShows(gdb, 'A=[1]\nB=[2]', 'program');
 });

@@ -44,16 +44,17 @@ async function loadNewBuild(
 
 async function revive(session: Session, context: CallContext): Promise<Result<'restart'>> {
   const { core } = context;
-  const { id, launch, sock, placement } = session.record;
-  if (!launch || !placement) {
+  const { id, launch: spawned, sock, placement } = session.record;
+  if (!spawned || !placement) {
     throw new DriverError(
       'unsupported',
       `Session ${id} was not started by \`drive spawn\`, so it cannot be started again.`,
       'Remove it with `drive stop`, and start it as before.',
     );
   }
-  const { breakpoints = [], configured } = session.debuggerRecord ?? {};
-  session.record = { ...session.record, launch: { ...launch, ...configured } };
+  const { breakpoints = [], sourceMappings = [], configured } = session.debuggerRecord ?? {};
+  const launch = { ...spawned, ...configured };
+  session.record = { ...session.record, launch };
   await briefly(2000, () => !session.alive);
   // The breakpoints stay on record, in case this start fails too.
   core.registry.writeDebugger(id, {
@@ -62,6 +63,7 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
     sock: sock!,
     ready: false,
     breakpoints,
+    sourceMappings,
     configured,
   });
   const terminal = await session.terminal();
@@ -71,6 +73,7 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
     context,
   );
 
+  for (const mapping of sourceMappings) await core.call('mapSource', { session: id, ...mapping });
   // An init file may have set some of them again already.
   const present = (await core.call('breakpoints', { session: id })).breakpoints.map(
     ({ location }) => location,
