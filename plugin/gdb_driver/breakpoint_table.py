@@ -7,7 +7,7 @@ from typing import Any
 
 import gdb
 
-from . import events, highlighting, record
+from . import events, highlighting, listings, record
 from .errors import DriverError, Json, compact
 from .logpoints import Logpoint
 
@@ -118,7 +118,7 @@ def _describe_location(location: gdb.BreakpointLocation) -> Json:
 
 def _caught_event(number: int) -> str:
     if number not in _caught:
-        shown = gdb.execute(f"info breakpoints {number}", to_string=True).partition("\n")[2]
+        shown = listings.of(f"info breakpoints {number}").partition("\n")[2]
         matches = ((re.search(pattern, shown), form) for pattern, form in _CAUGHT)
         event = next((match.expand(form) for match, form in matches if match), "")
         _caught[number] = event.replace(", ", " ").strip()

@@ -6,7 +6,7 @@ import time
 
 import gdb
 
-from . import console, observer, settings, stops
+from . import console, listings, observer, settings, stops
 from .capture import Capture
 from .errors import DriverError, Json, compact
 from .outcome import from_gdb
@@ -58,6 +58,6 @@ def command(*, request: Request, text: str) -> Json:
 @read("complete", Needs.STILL)
 def complete(*, text: str) -> Json:
     with settings.temporary({"max-completions": MAX_COMPLETIONS}):
-        lines = gdb.execute(f"complete {text}", to_string=True).splitlines()
+        lines = listings.of(f"complete {text}").splitlines()
     completions = [line for line in lines if "*** List may be truncated" not in line]
     return {"completions": completions, "more": len(completions) < len(lines)}

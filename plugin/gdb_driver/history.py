@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 
-import gdb
-
-from . import journal
+from . import journal, listings
 from .control import TERMINAL
 from .patterns import pattern
 
 _LINE = pattern(r"^ *(\d+)  (.*)$", re.MULTILINE)
+_UNRECORDED = "# resumed at the prompt, by a command that is not in gdb's history"
 
 _last_number = 0
 _last_line = ""
@@ -31,17 +30,14 @@ def journal_new_lines(resumed: bool) -> None:
         lines.update(_recent(hex(number)))
     new = [lines[number] for number in sorted(lines) if number > _last_number]
     _last_number = max(lines, default=0)
-    if not new and resumed and _last_line:
+    if not new and resumed:
         # A bare Enter repeats the last command, and is not recorded.
-        new = [_last_line]
+        new = [_last_line if lines and _last_line else _UNRECORDED]
     for line in new:
         journal.add(line, by=TERMINAL)
         _last_line = line
 
 
 def _recent(around: str) -> dict[int, str]:
-    try:
-        shown = gdb.execute(f"show commands {around}", to_string=True)
-    except UnicodeError:
-        return {}
+    shown = listings.of(f"show commands {around}")
     return {int(number): line for number, line in _LINE.findall(shown)}

@@ -7,7 +7,9 @@ import gdb
 
 def of(command: str) -> str:
     try:
-        return gdb.execute(command, to_string=True) or ""
+        text = gdb.execute(command, to_string=True) or ""
     except UnicodeDecodeError as error:
         # One path that is not UTF-8 must not cost the whole listing.
-        return error.object.decode("utf-8", "backslashreplace")
+        text = error.object.decode("utf-8", "backslashreplace")
+    # That setting puts the command itself first.
+    return text.partition("\n")[2] if gdb.parameter("trace-commands") else text

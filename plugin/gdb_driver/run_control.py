@@ -6,7 +6,7 @@ import contextlib
 
 import gdb
 
-from . import console, gef, locations, observer, stops, target
+from . import console, gef, listings, locations, observer, stops, target
 from .errors import DriverError, Json
 from .rpc import Blocked, Needs, action, read
 
@@ -119,7 +119,7 @@ def skip(
     rules += [f"-gfile {console.quoted(file)}"] if file else []
     for rule in rules:
         console.run(f"skip {rule}")
-    return {"output": gdb.execute("info skip", to_string=True)}
+    return {"output": listings.of("info skip")}
 
 
 @action("select")

@@ -16,7 +16,7 @@ from ..patterns import pattern
 if TYPE_CHECKING:
     from .elf import Elf
 
-_SECTION_LINE = pattern(r"^\s*(0x\w+) - (0x\w+) is (\S+)(?: in (.*))?$", re.MULTILINE)
+_SECTION_LINE = pattern(r"^\s*(0x\w+) - (0x\w+)(?: @ \w+)? is (\S+)(?: in (.*))?$", re.MULTILINE)
 _REMOTE_PREFIX = "target:"
 
 

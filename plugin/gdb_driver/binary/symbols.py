@@ -6,7 +6,7 @@ import re
 
 import gdb
 
-from .. import settings
+from .. import listings, settings
 from ..patterns import pattern
 
 _MANGLED = pattern(r"_[ZR][\w.$]+", re.ASCII)
@@ -19,8 +19,8 @@ def demangle(name: str) -> str:
         return name
     language = "c++" if name[1] == "Z" else "rust"
     try:
-        plain = gdb.execute(f"demangle -l {language} {name}", to_string=True) or name
-    except (gdb.error, UnicodeError):
+        plain = listings.of(f"demangle -l {language} {name}") or name
+    except gdb.error:
         return name
     return _RUST_HASH.sub("", plain.strip())
 
@@ -29,8 +29,8 @@ def at(address: int) -> tuple[str, int] | None:
     """The symbol that an address lies in, and how far into it."""
     try:
         with settings.temporary({"print demangle": True}):
-            answer = gdb.execute(f"info symbol {address:#x}", to_string=True)
-    except (gdb.error, UnicodeError):
+            answer = listings.of(f"info symbol {address:#x}")
+    except gdb.error:
         return None
-    match = _SYMBOL_LINE.match(answer or "")
+    match = _SYMBOL_LINE.match(answer)
     return match and (match[1], int(match[2] or 0))

@@ -6,7 +6,7 @@ import re
 
 import gdb
 
-from .. import settings
+from .. import listings, settings
 from ..errors import DriverError
 from ..patterns import pattern
 
@@ -78,7 +78,7 @@ def _expand_macros(expression: str) -> str:
     if "\n" in expression or not expression.strip():
         return expression
     try:
-        output = gdb.execute(f"macro expand {expression}", to_string=True) or ""
+        output = listings.of(f"macro expand {expression}")
     except (gdb.error, UnicodeError):
         return expression
     return output[len(_EXPANSION) :] if output.startswith(_EXPANSION) else expression
