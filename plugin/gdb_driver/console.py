@@ -10,6 +10,7 @@ import unicodedata
 import gdb
 
 from . import journal, pane, settings
+from .errors import text_of
 from .keyboard import Line
 from .patterns import pattern
 
@@ -60,7 +61,7 @@ def execute(command: str) -> None:
         with settings.temporary(unpaged):
             gdb.execute(command, from_tty=True)
     except gdb.error as error:
-        say(str(error))
+        say(text_of(error))
         raise
     except KeyboardInterrupt:
         say("Quit")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Dict
 
 Json = Dict[str, Any]
@@ -18,6 +19,11 @@ class DriverError(Exception):
 
     def to_json(self) -> Json:
         return compact(code=self.code, message=str(self), hint=self.hint, data=self.data or None)
+
+
+def text_of(error: object) -> str:
+    """Newer versions of gdb colour parts of a message."""
+    return re.sub(r"\x1b\[[\d;]*m", "", str(error))
 
 
 def compact(**fields: Any) -> Json:

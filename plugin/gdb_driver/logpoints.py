@@ -5,7 +5,7 @@ from __future__ import annotations
 import gdb
 
 from . import console, events, interrupts
-from .errors import DriverError
+from .errors import DriverError, text_of
 from .inspection import expressions, values
 from .patterns import pattern
 
@@ -34,7 +34,7 @@ class Probe(gdb.Breakpoint):
                 return False
         except (gdb.error, DriverError) as error:
             # As gdb does for a condition of its own.
-            console.say(f"Error in testing the condition {self.when}: {error}")
+            console.say(f"Error in testing the condition {self.when}: {text_of(error)}")
             return True
         self.hits += 1
         if self.skips:
@@ -59,4 +59,4 @@ def show(expression: str) -> str:
     try:
         return values.describe(expression, expressions.evaluate_pure(expression))["value"]
     except (gdb.error, DriverError) as error:
-        return f"<error: {error}>"
+        return f"<error: {text_of(error)}>"

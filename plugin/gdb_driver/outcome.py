@@ -7,7 +7,7 @@ from typing import Any, Callable, NamedTuple
 
 import gdb
 
-from .errors import DriverError
+from .errors import DriverError, text_of
 from .request import Request
 from .rpc import NeedsPrompt
 from .state import session
@@ -59,7 +59,7 @@ def attempt(request: Request, work: Callable[[], Any]) -> Outcome:
 
 
 def from_gdb(error: Exception, **data: Any) -> DriverError:
-    message = str(error)
+    message = text_of(error)
     if "The program is not being run" in message:
         return not_running(**data)
     hint = next((hint for cause, hint in _HINTS.items() if cause in message), None)

@@ -196,6 +196,13 @@ test('a console quit is answered before gdb goes', async ({ box }) => {
   await expect.poll(async () => (await gdb.status()).state).toBe('ended');
 });
 
+test("gdb's errors are plain text, in the answer and in the pane", async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const message = '"finish" not meaningful in the outermost frame.';
+  await expect(gdb.finish()).rejects.toMatchObject({ message });
+  await screenShows(gdb, message);
+});
+
 test('a call into the program counts as a run of its caller', async ({ box }) => {
   const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
   await gdb.break({ location: 'tick', temporary: true });

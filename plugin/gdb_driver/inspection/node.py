@@ -6,6 +6,7 @@ from typing import Any, Iterator, NamedTuple
 
 import gdb
 
+from ..errors import text_of
 from ..patterns import pattern
 
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
@@ -41,7 +42,7 @@ class Node:
 
     @staticmethod
     def failed(name: str, error: BaseException) -> Node:
-        return Node(name, gdb.Value(0), failure=str(error) or type(error).__name__)
+        return Node(name, gdb.Value(0), failure=text_of(error) or type(error).__name__)
 
 
 class Items:

@@ -7,6 +7,7 @@ from typing import Any, Iterable, NamedTuple
 
 import gdb
 
+from ..errors import text_of
 from . import printers, scalars, strings
 from .node import (
     AGGREGATES,
@@ -46,7 +47,7 @@ def of_key(key: object, style: Style) -> str:
 
 
 def failure(error: object) -> Summary:
-    return Summary("other", Text(f"<error: {error}>", False, str(error)))
+    return Summary("other", Text(f"<error: {text_of(error)}>", False, text_of(error)))
 
 
 def points_to_data(value: gdb.Value, plain: gdb.Type) -> bool:
