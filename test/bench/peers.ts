@@ -1,7 +1,9 @@
 // Other ways to step a program and refresh a view of it, behind one interface.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { at, lineOf, program, sourceOf } from '../harness/programs';
 import { GDB, type Sandbox } from '../harness/sandbox';
@@ -71,6 +73,46 @@ export async function machineInterface(box: Sandbox, registerCount: number): Pro
       };
     },
     stop: () => Promise.all([once(child, 'exit'), child.stdin!.end('-gdb-exit\n')]),
+  };
+}
+
+/** Types each command with `send-keys`, and polls `capture-pane` for the next numbered prompt. */
+export async function screenScraper(box: Sandbox): Promise<Stepper> {
+  const server = ['-S', join(box.dir, 'scraped'), '-f', '/dev/null'];
+  const tmux = (...args: string[]) =>
+    execFileSync('tmux', [...server, ...args], { env: box.env, encoding: 'utf8' });
+  let prompts = 0;
+  const outputUntilPrompt = () => {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline;) {
+      const screen = tmux('capture-pane', '-p').trimEnd();
+      if (screen.endsWith(`<${prompts}>`)) return screen.split(`<${prompts - 1}>`).at(-1)!;
+    }
+    assert.fail(`gdb never showed prompt ${prompts}`);
+  };
+  const send = (command: string) => {
+    prompts++;
+    tmux('send-keys', command, 'Enter');
+    return outputUntilPrompt();
+  };
+  const numbering = 'python n = iter(range(10**9)); gdb.prompt_hook = lambda _: f"<{next(n)}> "';
+  const gdb = [GDB, '-q', '-nx', '-ex', 'set height 0', '-ex', numbering, program('step-loop.c')];
+  tmux('new-session', '-d', '-x', '160', '-y', '100', ...gdb);
+  outputUntilPrompt();
+  send(`tbreak ${BREAK}`);
+  send('run');
+  return {
+    async stepAndRefresh() {
+      const [, stack, locals, registers] = ['next', 'bt', 'info locals', 'info registers'].map(
+        send,
+      );
+      return {
+        frames: count(stack!, /^#\d/gm),
+        locals: count(locals!, /^\w+ = /gm),
+        registers: count(registers!, /^\w+ +0x/gm),
+        i: Number(/^i = (\d+)/m.exec(locals!)![1]),
+      };
+    },
+    stop: async () => tmux('kill-server'),
   };
 }
 

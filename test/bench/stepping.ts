@@ -3,7 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { at, program } from '../harness/programs';
 import { DRIVE, GDB, type Sandbox } from '../harness/sandbox';
 import { interleave, medianOf, ROUNDS, timed, type Row } from './measure';
-import { cdtAdapter, driver, gdbAdapter, machineInterface, type Stepper } from './peers';
+import {
+  cdtAdapter,
+  driver,
+  gdbAdapter,
+  machineInterface,
+  screenScraper,
+  type Stepper,
+} from './peers';
 
 const LINES_PER_LAP = 7;
 
@@ -37,6 +44,11 @@ export async function step(box: Sandbox): Promise<Row[]> {
     ours: contender('ours', () => driver(box), 300),
     'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
     'cdt-gdb-adapter': contender('cdt-gdb-adapter', () => cdtAdapter(box), 60),
+    'send-keys and capture-pane': contender(
+      'send-keys and capture-pane',
+      () => screenScraper(box),
+      30,
+    ),
     ...(hasDap && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
   });
   return Object.entries(peers).map(([name, theirs]) => ({
