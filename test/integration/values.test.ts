@@ -294,6 +294,7 @@ test('pages C++ containers, and names the parts of a class', async ({ box }) => 
   const gdb = await pausedAt(box, 'containers.cpp', '// ready');
   const locals = byName((await gdb.locals()).variables);
   expect(locals.text!.value).toBe('"nul\\000\\377"');
+  expect(locals.flags!.value).toBe('std::bitset {[0] = 1, [2] = 1}');
   expect(locals.empty).toMatchObject({ hasChildren: false, length: 0 });
   expect(locals.numbers).toMatchObject({ kind: 'container', length: 1_000_000 });
   expect(await gdb.children({ expression: 'numbers', start: 999_999 })).toMatchObject({

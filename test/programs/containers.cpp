@@ -1,4 +1,5 @@
 // Standard containers, class hierarchies, and containers that are not yet constructed.
+#include <bitset>
 #include <cstring>
 #include <list>
 #include <map>
@@ -49,6 +50,7 @@ int main() {
   std::map<std::string, std::vector<int>> groups{{"odd", {1, 3}}, {"even", {2}}};
   std::string text("nul\0\xff", 5);
   std::vector<bool> bits{true, false};
+  std::bitset<8> flags(5);
   std::vector<int> empty;
   auto owned = std::make_unique<Circle>();
   Circle circle;

@@ -29,6 +29,8 @@ OPTIMIZED_OUT = "<optimized out>"
 _MAX_PARTS = 10
 _MAX_DEPTH = 3
 _NESTED_STRING_LIMIT = 40
+# A hint of our own, for a printer that leaves out some indices and so must show the others.
+_SPARSE = "sparse"
 
 
 class Summary(NamedTuple):
@@ -132,6 +134,7 @@ class _Writer:
                 kind = "string" if hint == "string" else "other"
                 return Summary(kind, text, _is_open_pointer(value, plain))
             if first:
+                hint = _SPARSE if (plain.tag or "").startswith("std::bitset<") else hint
                 labelled = ((self._child_label(name, hint, depth), item) for name, item in first)
                 body = self._braces(labelled, depth)
                 text = Text(f"{text.shown} {body.shown}".lstrip(), body.truncated, body.error)
@@ -153,7 +156,8 @@ class _Writer:
     def _child_label(self, name: object, hint: str | None, depth: int) -> str:
         if hint == "map":
             return f"[{self.part(name, depth).shown}] = "
-        return "" if hint == "array" or str(name).strip("[]").isdigit() else f"{name} = "
+        is_position = hint == "array" or (hint != _SPARSE and str(name).strip("[]").isdigit())
+        return "" if is_position else f"{name} = "
 
     def _braces(self, items: Iterable[tuple[str, object]], depth: int) -> Text:
         parts: list[str] = []
