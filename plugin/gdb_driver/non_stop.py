@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from . import console
+from . import console, target
 
 _in_view: gdb.InferiorThread | None = None
 _stopped: gdb.InferiorThread | None = None
@@ -33,7 +33,7 @@ def select_stopped() -> None:
     """gdb leaves a running thread selected when another one stops."""
     global _stopped
     thread, _stopped = _stopped, None
-    if thread and _is_stopped(thread) and thread != gdb.selected_thread():
+    if thread and _is_stopped(thread) and thread != target.selected_thread():
         thread.switch()
         console.say(f"[Switching to thread {thread.num}]")
 

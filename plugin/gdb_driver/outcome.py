@@ -53,9 +53,13 @@ def attempt(request: Request, work: Callable[[], Any]) -> Outcome:
     except (gdb.error, gdb.GdbError) as error:
         return Outcome(error=request.abort_error() if request.aborted else from_gdb(error))
     except Exception as error:
-        message = f"{request.method} failed: {error!r}"
-        hint = "This is a bug in gdb-driver; please report it."
-        return Outcome(error=DriverError("internal", message, hint, trace=traceback.format_exc()))
+        return Outcome(error=from_bug(request, error))
+
+
+def from_bug(request: Request, error: Exception) -> DriverError:
+    message = f"{request.method} failed: {error!r}"
+    hint = "This is a bug in gdb-driver; please report it."
+    return DriverError("internal", message, hint, trace=traceback.format_exc())
 
 
 def from_gdb(error: Exception, **data: Any) -> DriverError:

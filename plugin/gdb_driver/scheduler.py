@@ -22,7 +22,7 @@ from . import (
     target,
 )
 from .errors import DriverError, Json
-from .outcome import Outcome, attempt, not_running
+from .outcome import Outcome, attempt, from_bug, not_running
 from .patterns import pattern
 from .request import Request
 from .rpc import Blocked, Handler, Needs, Place
@@ -74,6 +74,17 @@ def withdraw(request: Request) -> bool:
 def pump() -> None:
     global unheard_since
     unheard_since = None
+    try:
+        _take_turn()
+    except Exception as error:
+        # Or whatever is queued would wait for ever.
+        for request in list(queue):
+            if withdraw(request):
+                request.fail(from_bug(request, error))
+        raise
+
+
+def _take_turn() -> None:
     if keyboard.is_typing():
         if keyboard.feed():
             wake()

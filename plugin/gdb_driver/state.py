@@ -55,20 +55,21 @@ class Session:
         """Why the present state forbids a request."""
         state, question = self.state, self.question
         if question:
+            cause = _CAUSES[question["cause"]]
             shown = f" ({question['text']})" if question.get("text") else ""
             return DriverError(
                 "waiting",
-                f"Cannot {method} while gdb is waiting: {_CAUSES[question['cause']]}{shown}.",
+                f"Cannot do `{method}` while gdb is waiting: {cause}{shown}.",
                 "Finish that in the pane, or with `drive type` and `drive keys`, then try again.",
                 state=state,
                 question=question,
             )
         if state == "running":
-            message = f"Cannot {method} while the program is running."
+            message = f"Cannot do `{method}` while the program is running."
             return DriverError("running", message, "Use `interrupt` or `wait` first.", state=state)
         return DriverError(
             "busy",
-            f"Cannot {method} while gdb is {state}.",
+            f"Cannot do `{method}` while gdb is {state}.",
             "Use `wait` for the command in progress, or `interrupt` to abort it.",
             state=state,
         )

@@ -229,7 +229,7 @@ def _explain_pause(notes: Json) -> Json:
 
 
 def _position() -> Json:
-    thread = gdb.selected_thread()
+    thread = target.selected_thread()
     if not (thread and target.is_paused()):
         return {}
     non_stop.view(thread)

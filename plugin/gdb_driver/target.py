@@ -5,15 +5,23 @@ from __future__ import annotations
 import gdb
 
 
+def selected_thread() -> gdb.InferiorThread | None:
+    try:
+        return gdb.selected_thread()
+    except SystemError:
+        # A thread stays selected after it has exited, and gdb 13 then raises this.
+        return None
+
+
 def is_running() -> bool:
-    thread = gdb.selected_thread()
+    thread = selected_thread()
     if thread and thread.is_valid() and not thread.is_exited():
         return thread.is_running()
     return any(thread.is_running() for inferior in gdb.inferiors() for thread in inferior.threads())
 
 
 def is_paused() -> bool:
-    thread = gdb.selected_thread()
+    thread = selected_thread()
     return bool(thread and thread.is_valid() and thread.is_stopped())
 
 

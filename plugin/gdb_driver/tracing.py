@@ -19,7 +19,7 @@ class _Tracer(Probe):
         self.rows: list[Json] = []
 
     def on_hit(self) -> bool:
-        params, thread = self.request.params, gdb.selected_thread()
+        params, thread = self.request.params, target.selected_thread()
         values = {expression: show(expression) for expression in params["expressions"]}
         frame = frames.describe(gdb.selected_frame())
         self.rows.append(

@@ -257,6 +257,26 @@ test('step passes over library code once it is skipped', async ({ box }) => {
   expect((await gdb.step()).frame?.function).toContain('std::vector');
 });
 
+test('a run can be driven after the selected thread has exited', async ({ box }) => {
+  const gdb = await box.spawn({ program: program('behave.c'), args: ['spin-alone'] });
+  await gdb.run({ timeout: 0 });
+  await screenShows(gdb, 'spinning', 'program');
+  await expect.poll(async () => (await gdb.threads()).threads).toMatchObject([{ id: 2 }]);
+  await gdb.break('in_child');
+  expect(await gdb.interrupt()).toMatchObject({ reason: 'interrupt', thread: 2 });
+  expect((await gdb.memoryMap()).regions.map(({ path }) => path)).toContain('[stack]');
+});
+
+test('a fault in the plugin fails a request, and does not hang it', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await personTypes(gdb, 'python real, gdb.selected_thread = gdb.selected_thread, None');
+  await screenShows(gdb, 'not callable');
+  await expect(gdb.locals()).rejects.toMatchObject({ code: 'internal' });
+  await personTypes(gdb, 'python gdb.selected_thread = real; print(6 * 7, "again")');
+  await screenShows(gdb, '42 again');
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
 test('threads and frames can be selected', async ({ box }) => {
   const gdb = await pausedAt(box, 'behave.c', 'THREADS', { args: ['threads'] });
   expect((await gdb.select({ thread: 2 })).thread).toBe(2);

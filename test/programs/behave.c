@@ -24,6 +24,13 @@ static void *worker(void *barrier) {
   for (;;) pause();
 }
 
+static void *spinner(void *main_thread) {
+  pthread_join(*(pthread_t *)main_thread, NULL);
+  puts("spinning");
+  spin();
+  return NULL;
+}
+
 static void in_child(void) {
   puts("child"); /* CHILD */
 }
@@ -81,6 +88,11 @@ int main(int argc, char **argv) {
     pthread_create(&thread, NULL, worker, &barrier);
     pthread_barrier_wait(&barrier);
     puts("two threads"); /* THREADS */
+  } else if (!strcmp(mode, "spin-alone")) {
+    static pthread_t self, thread;
+    self = pthread_self();
+    pthread_create(&thread, NULL, spinner, &self);
+    pthread_exit(NULL);
   } else if (!strcmp(mode, "dlopen")) {
     int (*late)(int) = dlsym(dlopen(argv[2], RTLD_NOW), "late");
     late(4);

@@ -6,7 +6,7 @@ import re
 
 import gdb
 
-from .. import listings
+from .. import listings, target
 from ..binary import images
 from ..errors import DriverError, Json, compact
 from ..patterns import pattern
@@ -81,8 +81,10 @@ def memory_map() -> Json:
 
 
 def _mappings() -> list[Json]:
+    # A process whose main thread has exited shows its map only through the others.
+    thread = target.selected_thread() if target.local_pid() else None
     try:
-        listing = listings.of("info proc mappings")
+        listing = listings.of(f"info proc mappings {thread.ptid[1] if thread else ''}")
     except gdb.error:
         return []
     return [

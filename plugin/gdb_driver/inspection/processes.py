@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gdb
 
+from .. import target
 from ..errors import Json, compact
 from ..rpc import Needs, read
 from . import frames, scope
@@ -11,7 +12,7 @@ from . import frames, scope
 
 @read("threads", Needs.NOTHING)
 def threads(start: int, count: int) -> Json:
-    found, current = scope.all_threads(), gdb.selected_thread()
+    found, current = scope.all_threads(), target.selected_thread()
     chosen = found[start : start + count]
     described = [_describe(thread, thread == current) for thread in chosen]
     if current is None or not current.is_running():

@@ -7,7 +7,7 @@ from typing import Iterator
 
 import gdb
 
-from .. import console, settings
+from .. import console, settings, target
 from ..errors import DriverError
 
 # Settings that change what an expression means or which frames exist.
@@ -52,11 +52,11 @@ def selected(frame: int | None = None, thread: int | None = None) -> Iterator[No
 @contextmanager
 def preserved() -> Iterator[None]:
     """Puts the selected thread and frame back afterwards, if they still exist."""
-    thread, frame = gdb.selected_thread(), current_frame()
+    thread, frame = target.selected_thread(), current_frame()
     try:
         yield
     finally:
-        if thread is not None and thread.is_valid() and gdb.selected_thread() != thread:
+        if thread is not None and thread.is_valid() and target.selected_thread() != thread:
             thread.switch()
         if frame is not None and frame.is_valid():
             frame.select()
@@ -64,9 +64,9 @@ def preserved() -> Iterator[None]:
 
 def run(command: str, frame: int | None, thread: int | None) -> None:
     """Runs a command at the prompt, spelling out any frame or thread that is not the person's."""
-    person = (gdb.selected_thread(), current_frame())
+    person = (target.selected_thread(), current_frame())
     with selected(frame, thread):
-        chosen, chosen_frame = gdb.selected_thread(), current_frame()
+        chosen, chosen_frame = target.selected_thread(), current_frame()
         if chosen_frame is not None and (chosen, chosen_frame) != person:
             command = f"frame apply level {chosen_frame.level()} -q {command}"
         if chosen is not None and chosen != person[0]:
@@ -76,7 +76,7 @@ def run(command: str, frame: int | None, thread: int | None) -> None:
 
 
 def _switch(number: int) -> None:
-    current = gdb.selected_thread()
+    current = target.selected_thread()
     if current is not None and current.global_num == number:
         return
     for thread in all_threads():
