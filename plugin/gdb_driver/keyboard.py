@@ -19,10 +19,13 @@ import select
 import termios
 from typing import NamedTuple
 
+import gdb
+
 from . import pane
 from .patterns import pattern
 
 COMMAND = "driven"
+_BLANK_SCRIPT = os.path.join(os.path.dirname(__file__), "blank.gdb")
 
 # Readline binds these in its emacs and its vi keymaps alike.
 _HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
@@ -118,6 +121,13 @@ def command_began(argument: str) -> Line:
     _stand_in.give_back()
     _owed = Line.from_argument(argument)
     return _owed
+
+
+def command_ended() -> None:
+    """`server` lasts until gdb reads another line, and would let a Ctrl-D quit without asking."""
+    # The file is gone if gdb-driver has been moved or removed since.
+    with contextlib.suppress(gdb.error):
+        gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
 
 
 def before_prompt() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import termios
@@ -41,6 +42,14 @@ def is_reading_keys() -> bool:
         return not termios.tcgetattr(0)[3] & termios.ICANON
     except termios.error:
         return False
+
+
+def resume_output() -> None:
+    """Undoes a Ctrl-S, under which gdb would block at its next word. Safe from any thread."""
+    with contextlib.suppress(termios.error):
+        # Alone, the second undoes only the first.
+        termios.tcflow(2, termios.TCOOFF)
+        termios.tcflow(2, termios.TCOON)
 
 
 def uses_readline() -> bool:

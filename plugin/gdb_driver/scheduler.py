@@ -49,6 +49,8 @@ _in_tui = False
 
 def submit(request: Request) -> None:
     request.insists = request.handler.blocked is Blocked.INSIST
+    if request.needs_prompt and session.state != "running":
+        pane.resume_output()
     with lock:
         queue.append(request)
     wake()
@@ -57,6 +59,9 @@ def submit(request: Request) -> None:
 def wake() -> None:
     """Safe from any thread."""
     global unheard_since
+    # gdb 13 crashes if it exits with an event still posted.
+    if session.state == "ended":
+        return
     unheard_since = unheard_since or time.monotonic()
     gdb.post_event(pump)
 
@@ -185,6 +190,7 @@ def run_typed(argument: str) -> None:
         # Only beneath another `gdb.execute` does one also wait for a `continue` that it meets
         # among a breakpoint's commands.
         gdb.execute(keyboard.COMMAND)
+        keyboard.command_ended()
     else:
         _serve_at_prompt(typed)
 

@@ -189,6 +189,23 @@ test('nothing is typed into a question, the pager, a block, python or a shell', 
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
 });
 
+test('Ctrl-D after a driven command still asks, and gdb then exits cleanly', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await screenShows(gdb, /\(gdb\)$/);
+  await gdb.keys({ keys: ['C-d'] });
+  await screenShows(gdb, /Quit anyway\? \(y or n\)$/);
+  await personTypes(gdb, 'y');
+  await expect
+    .poll(() => gdb.status())
+    .toMatchObject({ state: 'ended', debuggerExit: { code: 0 } });
+});
+
+test('a step undoes a Ctrl-S, rather than hang', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.type('\x13print 1');
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
 test('a question about completions shows as waiting', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await gdb.type('help \t\t');

@@ -1,0 +1,1 @@
+# Sourced for the sake of reading a line: see `keyboard.command_ended`.
