@@ -12,6 +12,7 @@ import type { Env } from '../core/paths';
 import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
 import { WINDOW_AUTHOR } from './launch';
 import { Mirrors } from './mirrors';
+import { withHomeExpanded } from './pathCompletion';
 import { SavedState } from './savedState';
 import { SessionFeed } from './sessionFeed';
 
@@ -111,7 +112,9 @@ export class WindowBackend {
   }
 
   /** gdb announces neither launch settings nor source mappings, so they are noted on the way. */
-  private async forward(method: Method, params: Params<Method>, options: CallOptions) {
+  private async forward(method: Method, given: Params<Method>, options: CallOptions) {
+    const fromForm = method === 'spawn' || method === 'source';
+    const params = fromForm ? withHomeExpanded(given ?? {}, this.core.env) : given;
     const result = await this.core.call(method, params, options);
     if (method !== 'configure' && method !== 'mapSource') return result;
     const { session, ...settings } = params as Params<'configure'> & Params<'mapSource'>;

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { DriverError, type Author, type Params, type SessionInfo } from '../../protocol';
 import type { CallOptions, Core } from '../core/core';
 import { restoreBreakpoints } from '../core/sessions/restoreBreakpoints';
-import { expandHome } from './pathCompletion';
+import { withHomeExpanded } from './pathCompletion';
 import type { SavedState } from './savedState';
 
 export const WINDOW_AUTHOR: Author = { kind: 'window', name: 'window' };
@@ -14,7 +14,7 @@ export async function launch(
   given: Params<'spawn'>,
   options: CallOptions,
 ): Promise<SessionInfo> {
-  const params = withHomeExpanded(given, core);
+  const params = withHomeExpanded(given, core.env);
   const runsIt = params.pid === undefined && !params.core && !params.remote;
   const path = runsIt && params.program ? resolve(core.cwd, params.program) : undefined;
   // Whoever gives arguments is describing a new run, which takes nothing from the last.
@@ -44,8 +44,8 @@ export function launchTerminal(
   options: CallOptions,
 ): Promise<SessionInfo> {
   const command = params.command.length > 0 ? params.command : [core.env.SHELL || '/bin/sh'];
-  const cwd = params.cwd && expandHome(params.cwd, core.env);
-  return core.call('term', { detached: true, ...params, command, cwd }, options);
+  const settings = withHomeExpanded(params, core.env);
+  return core.call('term', { detached: true, ...settings, command }, options);
 }
 
 async function restore(core: Core, saved: SavedState, session: string, program: string) {
@@ -61,13 +61,4 @@ async function restore(core: Core, saved: SavedState, session: string, program: 
   } catch (error) {
     warn(`Not all that was remembered could be restored. ${DriverError.from(error).message}`);
   }
-}
-
-function withHomeExpanded(params: Params<'spawn'>, { env }: Core): Params<'spawn'> {
-  const expanded = { ...params };
-  for (const key of ['program', 'core', 'cwd', 'stdin'] as const) {
-    const path = params[key];
-    if (path) expanded[key] = expandHome(path, env);
-  }
-  return expanded;
 }

@@ -4,10 +4,19 @@ import { join, resolve } from 'node:path';
 import type { Env } from '../core/paths';
 
 const MAX_COMPLETIONS = 50;
+const PATH_FIELDS = ['program', 'core', 'cwd', 'stdin', 'file'];
 
 /** No shell stands between a form and us, so `~` is ours to expand. */
-export function expandHome(path: string, env: Env): string {
+function expandHome(path: string, env: Env): string {
   return path.replace(/^~(?=\/|$)/, () => env.HOME ?? homedir());
+}
+
+export function withHomeExpanded<T extends object>(params: T, env: Env): T {
+  const expand = ([name, value]: [string, unknown]) => [
+    name,
+    PATH_FIELDS.includes(name) && typeof value === 'string' ? expandHome(value, env) : value,
+  ];
+  return Object.fromEntries(Object.entries(params).map(expand)) as T;
 }
 
 /** Each completion starts with `text`, exactly as it was typed. */
