@@ -115,7 +115,9 @@ export function ValueTree(props: ValueTreeProps) {
       <>
         <span className="twisty">{row.open !== undefined && CHEVRON}</span>
         {row.kind === 'value' && valueCells(row)}
-        {row.kind === 'range' && <span className="muted">{row.label}</span>}
+        {(row.kind === 'range' || row.kind === 'note') && (
+          <span className="muted">{row.label}</span>
+        )}
         {row.kind === 'error' && (
           <span className="danger truncate" title={row.label}>
             {row.label}

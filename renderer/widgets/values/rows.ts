@@ -51,7 +51,7 @@ export interface ValueRow extends RowBase {
 
 export type Row =
   | ValueRow
-  | (RowBase & { kind: 'range' | 'error'; label: string })
+  | (RowBase & { kind: 'range' | 'error' | 'note'; label: string })
   | (RowBase & { kind: 'more'; owner: string })
   | (RowBase & { kind: 'loading' });
 
@@ -59,7 +59,7 @@ interface Input {
   roots: readonly Value[];
   scope: string;
   stale: boolean;
-  /** The values were captured earlier, so nothing more can be read of them. */
+  /** The values are of a past stop, so `answers` holds all that can be known of them. */
   frozen: boolean;
   epoch: number;
   choices: ReadonlyMap<string, Choice>;
@@ -92,8 +92,7 @@ class Builder {
   }
 
   private value(plain: Value, place: Parent, parent: ValueRow['parent']): void {
-    const { frozen, choices } = this.input;
-    const choice = (!frozen && choices.get(place.path)) || {};
+    const choice = this.input.choices.get(place.path) ?? {};
     const format = choice.format ?? place.format;
     const row: ValueRow = { ...place, kind: 'value', value: plain, plain, choice, format, parent };
     const { expression } = plain;
@@ -108,11 +107,11 @@ class Builder {
         ...(answer?.values[0] ?? { ...plain, error: answer?.error }),
         name: plain.name,
       };
-      row.stale ||= answer?.epoch !== this.input.epoch;
+      row.stale ||= !this.isCurrent(answer);
       if (!answer) row.format = place.format;
     }
     const { ref, hasChildren, kind, length } = row.value;
-    if (hasChildren && ref && !frozen) row.open = !!choice.open;
+    if (hasChildren && ref) row.open = !!choice.open;
     this.rows.push(row);
     if (!row.open || !ref) return;
     const inner = { path: row.path, depth: row.depth + 1, stale: row.stale, format };
@@ -161,8 +160,10 @@ class Builder {
       params: { ref, start, count: Math.max(1, count), format },
     } as const;
     const answer = this.answer(path, read, parent);
-    const stale = parent.stale || answer?.epoch !== this.input.epoch;
-    if (!answer) this.rows.push({ ...parent, kind: 'loading', path });
+    const stale = parent.stale || !this.isCurrent(answer);
+    if (!answer && this.input.frozen)
+      this.rows.push({ ...parent, kind: 'note', path, label: 'Not captured at this stop' });
+    else if (!answer) this.rows.push({ ...parent, kind: 'loading', path });
     else if (answer.error)
       this.rows.push({ ...parent, kind: 'error', path, stale, label: answer.error });
     else this.values(answer.values, { ...parent, stale }, { ref, start });
@@ -172,8 +173,12 @@ class Builder {
   /** An old answer stays on screen until the new one comes, which needs its parent's new handle. */
   private answer(key: string, read: Read, parent: Parent): Answer | undefined {
     const answer = this.input.answers.get(key);
-    if (answer?.epoch !== this.input.epoch && !parent.stale) this.reads.set(key, read);
+    if (!this.isCurrent(answer) && !parent.stale) this.reads.set(key, read);
     return answer;
+  }
+
+  private isCurrent(answer: Answer | undefined): boolean {
+    return this.input.frozen || answer?.epoch === this.input.epoch;
   }
 }
 

@@ -3,6 +3,7 @@ import { DriverError, type Value } from '../../../protocol';
 import { useSession, useSessionView } from '../../state/context';
 import { useMoment } from '../../state/query';
 import type { Session } from '../../state/session';
+import { Captures } from './captures';
 import { buildRows, type Answer, type Choice, type Read } from './rows';
 
 async function perform(
@@ -28,7 +29,7 @@ export function useTree(
   initiallyOpen = false,
 ) {
   const session = useSession();
-  const { epoch, readable } = useMoment('values');
+  const { epoch, readable, snapshot } = useMoment('values');
   const frozen = useSessionView((view) => !!view.past);
   const [choices, setChoices] = useState<ReadonlyMap<string, Choice>>(
     () =>
@@ -36,7 +37,9 @@ export function useTree(
         initiallyOpen ? roots.map(({ name }) => [`${scope}\n${name}\t0`, { open: true }]) : [],
       ),
   );
-  const [answers, setAnswers] = useState<ReadonlyMap<string, Answer>>(new Map());
+  const [latest, setLatest] = useState<ReadonlyMap<string, Answer>>(new Map());
+  const [captures] = useState(() => new Captures());
+  const answers = frozen ? captures.at(snapshot) : latest;
   const { rows, reads } = useMemo(
     () => buildRows({ roots, scope, stale, frozen, epoch, choices, answers }),
     [roots, scope, stale, frozen, epoch, choices, answers],
@@ -51,10 +54,13 @@ export function useTree(
       async ([key, read]) => [key, { epoch, ...(await perform(session, read, signal)) }] as const,
     );
     void Promise.all(pending).then((fresh) => {
-      if (!signal.aborted) setAnswers((old) => new Map([...old, ...fresh]));
+      if (signal.aborted) return;
+      // An edit or another frame drops the snapshot, so only the stop's own values are kept.
+      if (snapshot) captures.add(snapshot, fresh);
+      setLatest((old) => new Map([...old, ...fresh]));
     });
     return () => controller.abort();
-  }, [session, reads, epoch, readable]);
+  }, [session, reads, epoch, readable, snapshot, captures]);
 
   const choose = (path: string, change: (old: Choice) => Choice) =>
     setChoices((old) =>
