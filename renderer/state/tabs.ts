@@ -44,12 +44,14 @@ export function showTab(id: string): void {
 
 export function showBeside(id: string): void {
   const { active } = getState();
-  if (id !== active) setState({ shown: [active, id] });
+  if (id !== active)
+    setState({ shown: tabIds(getState()).filter((each) => each === active || each === id) });
 }
 
 export function toggleSideBySide(): void {
   const { shown, active } = getState();
-  const other = tabIds(getState()).find((id) => id !== active);
+  const ids = tabIds(getState());
+  const other = ids[ids.indexOf(active) - 1] ?? ids[1];
   if (shown.length > 1) setState({ shown: [active] });
   else if (other) showBeside(other);
 }

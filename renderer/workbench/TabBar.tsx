@@ -1,5 +1,5 @@
 import { Columns2, LayoutDashboard, Plus, Search, SunMoon, X } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { statusOf, toneOf } from '../state/describe';
 import { toggleTheme } from '../state/preferences';
@@ -34,6 +34,10 @@ interface TabProps {
 function Tab({ id, title, onClose, children }: TabProps) {
   const shown = useTabs((tabs) => tabs.shown.includes(id));
   const active = useTabs((tabs) => tabs.active === id);
+  const element = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (active) element.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [active]);
   function onContextMenu(event: MouseEvent) {
     event.preventDefault();
     openMenu(event, [
@@ -42,7 +46,13 @@ function Tab({ id, title, onClose, children }: TabProps) {
     ]);
   }
   return (
-    <li className="tab" data-shown={shown} data-active={active} onContextMenu={onContextMenu}>
+    <li
+      ref={element}
+      className="tab"
+      data-shown={shown}
+      data-active={active}
+      onContextMenu={onContextMenu}
+    >
       <button type="button" className="tab-label" aria-current={active} onClick={() => showTab(id)}>
         {children}
       </button>
@@ -57,10 +67,10 @@ function SessionTab({ session }: { session: Session }) {
   return (
     <Tab id={session.id} title={title} onClose={() => closeSession(session)}>
       <span className="status-dot" data-tone={toneOf(status)} />
-      <span className="truncate" title={`${title} (${session.id})`}>
-        {title}
-      </span>{' '}
-      <span className="tab-status">{status.toLowerCase()}</span>
+      <span className="tab-text" title={`${title} (${session.id}), ${status.toLowerCase()}`}>
+        <span className="truncate">{title}</span>{' '}
+        <span className="tab-status">{status.toLowerCase()}</span>
+      </span>
     </Tab>
   );
 }
@@ -82,7 +92,7 @@ export function TabBar() {
   const tabs = useTabs();
   const several = tabIds(tabs).length > 1;
   return (
-    <header className="tab-bar">
+    <header className="tab-bar" data-split={tabs.shown.length > 1}>
       <nav aria-label="Sessions">
         <ul>
           {tabs.sessions.map((session) => (
@@ -98,7 +108,7 @@ export function TabBar() {
                   onClose={several ? () => closePage(page.id) : undefined}
                 >
                   <page.icon />
-                  {page.title}
+                  <span className="truncate">{page.title}</span>
                 </Tab>
               ),
           )}

@@ -108,6 +108,12 @@ test('marks and edits registers and memory, linked through the map', async ({ ap
   expect((await gdb.evaluate('buffer')).value).toBe('"ABc"');
 
   await open(page, 'Memory map');
+  await page.getByRole('grid', { name: 'Memory map' }).press('End');
+  await expect(rows(page, 'memoryMap').filter({ hasText: '[stack]' })).toBeVisible();
+  const columnStarts = await rows(page, 'memoryMap')
+    .locator('.region-size')
+    .evaluateAll((cells) => cells.map((cell) => Math.round(cell.getBoundingClientRect().left)));
+  expect(new Set(columnStarts).size).toBe(1);
   await submit(page, 'Filter by name, permissions or address', 'stack');
   await expect(rows(page, 'memoryMap')).toContainText('rw-p');
   await rows(page, 'memoryMap').getByRole('link').last().click();

@@ -1,5 +1,5 @@
 import { Copy, SearchX } from 'lucide-react';
-import { useState } from 'react';
+import { useState, type CSSProperties } from 'react';
 import type { Region } from '../../../protocol';
 import { useSession, useSessionView } from '../../state/context';
 import { baseName, countOf, folderOf } from '../../state/format';
@@ -49,6 +49,8 @@ export function MemoryMapPanel() {
       <QueryView query={query}>
         {() => {
           if (!regions?.length) return <Empty icon={SearchX} title="No region matches" />;
+          const digits = regions.reduce((most, { end }) => Math.max(most, end.length), 0);
+          const style = { '--address-width': `${digits}ch` } as CSSProperties;
           const open = (index: number) =>
             session.reveal('memory', { address: regions[index]!.start });
           return (
@@ -57,6 +59,7 @@ export function MemoryMapPanel() {
               className="mono"
               count={regions.length}
               renderRow={(index) => <RegionRow region={regions[index]!} />}
+              rowProps={() => ({ style })}
               onActivate={open}
               menu={(index) => [
                 { label: 'Show in memory', keys: 'Enter', run: () => open(index) },
