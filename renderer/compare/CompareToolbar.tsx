@@ -72,7 +72,10 @@ export function CompareToolbar({ sessions }: { sessions: Pair<Session> }) {
     if (!step || useTabs.getState().active !== COMPARE_PAGE) return;
     event.preventDefault();
     event.stopPropagation();
+    // As in a session, a key that would resume starts programs that have not begun.
     if (isEnabled(step)) void stepBoth(step.action);
+    else if (step.needs === 'paused' && targets.every((target) => target === 'none'))
+      void stepBoth('start');
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKeyDown(event);

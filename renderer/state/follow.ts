@@ -106,6 +106,8 @@ export function onEvent(session: Session, event: SessionEvent): void {
     }, LINGER_MS);
   }
   const recordingChanged = event.event === 'changed' && event.what === 'recording';
-  if (recordingChanged || stop?.target !== before.stop?.target)
+  // A restart replaces the process and announces no exit. A step keeps it, and must stay cheap.
+  const maybeNewProcess = stop !== before.stop && stop?.reason !== 'step';
+  if (recordingChanged || maybeNewProcess || stop?.target !== before.stop?.target)
     readStatus(session).catch(reportUnlessGone);
 }

@@ -63,6 +63,8 @@ export interface SessionView {
   breakpoints: Breakpoint[];
   connection?: DebuggerStatus['connection'];
   programPid?: number;
+  /** Set from this window since the launch, whose own are in `info`. */
+  args?: string[];
   version?: string;
   recording: boolean;
   holder?: Author;
@@ -75,6 +77,8 @@ export interface SessionView {
   /** The timeline stop that panels show instead of the present. */
   past?: PastStop;
   sources: Record<string, SourceFile>;
+  /** The source lines that the person jumped away from, oldest first. */
+  trail: { file: string; line: number }[];
   watches: string[];
   watchValues: { revision: number; values: Record<string, Value> };
   /** The latest request for each destination. Each request is a new object. */
@@ -95,6 +99,7 @@ export function initialView(info: SessionInfo): SessionView {
     clients: [],
     timeline: [],
     sources: {},
+    trail: [],
     watches: [],
     watchValues: { revision: 0, values: {} },
     requests: {},

@@ -1,9 +1,11 @@
 import { ArrowRight, FileCode, SquareFunction } from 'lucide-react';
 import { useState } from 'react';
+import { briefName } from '../state/brief';
 import { SessionContext, useSession, useSupports } from '../state/context';
 import { baseName, folderOf } from '../state/format';
 import { useQuery } from '../state/query';
 import type { Session } from '../state/session';
+import { jumpTo } from '../state/trail';
 import { showDialog } from './DialogHost';
 import { Picker, type PickerItem } from './Picker';
 
@@ -22,7 +24,7 @@ function rank(items: PickerItem[], text: string): PickerItem[] {
 
 async function openFunction(session: Session, address: string): Promise<void> {
   const symbol = await session.act('lookup', { location: address });
-  if (symbol?.file) session.reveal('source', { file: symbol.file, line: symbol.line, focus: true });
+  if (symbol?.file) jumpTo(session, symbol.file, symbol.line);
   else if (symbol) session.reveal('code', { location: address });
 }
 
@@ -50,7 +52,7 @@ function QuickOpen({ initial, onClose }: { initial: string; onClose: () => void 
     label: baseName(file),
     icon: FileCode,
     detail: folderOf(file),
-    run: () => session.reveal('source', { file, line, focus: true }),
+    run: () => jumpTo(session, file, line),
   });
   // An answer to earlier text may still be showing, so filter here too.
   const matches = (candidate: string) => candidate.toLowerCase().includes(text);
@@ -60,7 +62,7 @@ function QuickOpen({ initial, onClose }: { initial: string; onClose: () => void 
       .filter((each) => matches(each.name))
       .map(({ name: label, address }) => ({
         id: address,
-        label,
+        label: briefName(label),
         icon: SquareFunction,
         run: () => openFunction(session, address),
       })),

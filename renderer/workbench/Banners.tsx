@@ -1,17 +1,10 @@
-import {
-  CircleOff,
-  FileQuestionMark,
-  Hand,
-  MessageCircleQuestionMark,
-  RotateCcw,
-} from 'lucide-react';
+import { CircleOff, Hand, MessageCircleQuestionMark, RotateCcw } from 'lucide-react';
 import type { Question } from '../../protocol';
-import { useSession, useSessionView, useSupports } from '../state/context';
+import { useSession, useSessionView } from '../state/context';
 import { nameOf } from '../state/format';
 import { restart } from '../state/runControl';
-import { holdsControl, isGone, shownFrame } from '../state/sessionView';
+import { holdsControl, isGone } from '../state/sessionView';
 import { Button } from '../widgets/Button';
-import { LocateButton } from '../widgets/LocateSource';
 import { Banner } from '../widgets/states';
 
 const LAST_LINES = 6;
@@ -102,26 +95,12 @@ function Control() {
   );
 }
 
-function MissingSource() {
-  const file = useSessionView((view) => {
-    const shown = shownFrame(view)?.file;
-    return shown && view.sources[shown]?.error ? shown : undefined;
-  });
-  if (!useSupports('disassemble') || !file) return null;
-  return (
-    <Banner tone="warning" icon={FileQuestionMark} actions={<LocateButton file={file} />}>
-      <strong>The source is missing, so this is its disassembly.</strong> <code>{file}</code>
-    </Banner>
-  );
-}
-
 export function Banners() {
   return (
     <>
       <Gone />
       <Waiting />
       <Control />
-      <MissingSource />
     </>
   );
 }

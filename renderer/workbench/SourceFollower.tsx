@@ -19,6 +19,7 @@ function useMainFile(): void {
   });
   useEffect(() => {
     if (data?.main) session.reveal('source', data.main);
+    else if (data) session.showPanel('source');
   }, [session, data]);
 }
 

@@ -1,3 +1,4 @@
+import { briefName } from '../state/brief';
 import { useSessionView } from '../state/context';
 import { causeOf, statusOf, toneOf } from '../state/describe';
 import { placeOf } from '../state/format';
@@ -25,7 +26,7 @@ export function StopSummary() {
       {frame && (
         <>
           {' in '}
-          <code>{frame.function}</code> at {placeOf(frame)}
+          <code title={frame.function}>{briefName(frame.function)}</code> at {placeOf(frame)}
         </>
       )}
       {cause && ` · ${cause}`}

@@ -52,13 +52,13 @@ function StopMenuButton() {
   const session = useSession();
   const items = () =>
     commandsFor(session)
-      .filter(({ id }) => ['run.stop', 'run.detach', 'session.close'].includes(id))
+      .filter(({ id }) => ['run.arguments', 'run.stop', 'run.detach', 'session.close'].includes(id))
       .map(toMenuItem);
   return (
     <IconButton
       className="stop-menu"
       icon={ChevronDown}
-      label="Ways to stop"
+      label="Ways to restart or stop"
       onClick={(event) => openMenu(event.currentTarget, items())}
     />
   );

@@ -33,9 +33,10 @@ import {
   stopProgram,
 } from '../state/runControl';
 import type { Place, Session } from '../state/session';
-import { holdsControl, isGone } from '../state/sessionView';
+import { holdsControl, isGone, type SessionView } from '../state/sessionView';
 import { toast } from '../state/toasts';
 import { askForBreakpoint, askForCatchpoint, askForWatchpoint } from '../widgets/breakpointForms';
+import { askForArguments } from './askForArguments';
 
 type Step = Parameters<typeof resume>[1];
 
@@ -78,6 +79,8 @@ function selectFrame(session: Session, offset: number): unknown {
 
 const paused: SessionCommand['when'] = ({ target }) => target === 'paused';
 const alive: SessionCommand['when'] = (view) => !isGone(view);
+const restartable = ({ state, connection = 'launched' }: SessionView) =>
+  state !== 'starting' && connection === 'launched';
 
 export const runCommands: SessionCommand[] = [
   ...inMenu('program', [
@@ -97,8 +100,15 @@ export const runCommands: SessionCommand[] = [
       icon: RotateCcw,
       keys: ['Ctrl+Shift+F5'],
       needs: 'run',
-      when: (view) => view.state !== 'starting' && (view.connection ?? 'launched') === 'launched',
+      when: restartable,
       run: restart,
+    },
+    {
+      id: 'run.arguments',
+      title: 'Run with other arguments…',
+      needs: 'configure',
+      when: (view) => restartable(view) && !isGone(view),
+      run: askForArguments,
     },
     {
       id: 'run.stop',

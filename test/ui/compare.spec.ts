@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { compile, expect, lineOf, sourceOf, test } from './fixtures';
+import { answerFileDialogs } from './shells';
+import { toasts } from './workbench';
 
 const SUBJECT = 'diff/grid.c';
 const ADDED_LINES = 30;
@@ -7,10 +9,8 @@ const ADDED_LINES = 30;
 test('finds the divergence of two programs, and steps them together', async ({ app, box }) => {
   const text = readFileSync(sourceOf(SUBJECT), 'utf8');
   const edited = '\n'.repeat(ADDED_LINES) + text.replace('primes += 1', 'primes += 2');
-  const programs = [
-    compile(box.write('old/grid.c', text), `${box.dir}/good`),
-    compile(box.write('new/grid.c', edited), `${box.dir}/bad`),
-  ];
+  const programs = [compile(box.write('old/grid.c', text), `${box.dir}/good`), '~/bad'];
+  compile(box.write('new/grid.c', edited), `${box.env.HOME}/bad`);
   const line = lineOf(SUBJECT, 'primes += 1');
 
   const page = await app.open();
@@ -32,7 +32,17 @@ test('finds the divergence of two programs, and steps them together', async ({ a
   await expect(right.locator('.cm-line.line-difference')).toHaveText(/primes \+= 2/);
   await expect(table.getByRole('row', { name: 'primes 1 2 int' })).toBeVisible();
   await expect(page.getByRole('region', { name: 'Call stack' })).toContainText('n = 2');
-  await expect(page.getByRole('button', { name: 'Save report' })).toBeVisible();
+
+  await test.step('the report is saved where the person says', async () => {
+    const path = `${box.dir}/report.md`;
+    await answerFileDialogs(app.window, path);
+    page.on('download', (download) => void download.saveAs(path));
+    await page.getByRole('button', { name: 'Save report' }).click();
+    await expect(toasts(page)).toContainText('Saved the report');
+    await expect
+      .poll(() => existsSync(path) && readFileSync(path, 'utf8'))
+      .toEqual(expect.stringContaining('primes'));
+  });
 
   await test.step('a key steps both, and the table follows', async () => {
     await page.keyboard.press('F10');

@@ -13,7 +13,7 @@ import {
   programState,
   rows,
 } from './workbench';
-import { showPanel, sourceLine, submit, toasts, valueOf, variable } from './workbench';
+import { runCommand, showPanel, sourceLine, submit, toasts, valueOf, variable } from './workbench';
 
 const line = (marker: string) => lineOf('window.c', `/* ${marker} */`);
 
@@ -105,11 +105,9 @@ test('quick steps are all taken, and can be taken back', async ({ app }) => {
 test('a running program dims its values, pauses, and shows its threads', async ({ app }) => {
   const { page } = await app.debug('window.c', { at: '/* threaded */', args: ['spin'] });
   await showPanel(page, 'Threads');
-  await expect(rows(page, 'threads')).toHaveText([/window.*pid \d+/, /^1main/, /^2/]);
+  await expect(rows(page, 'threads')).toHaveText([/window.*pid \d+/, /^1main/, /^2worker:/]);
   await rows(page, 'threads').nth(2).click();
-  await showPanel(page, 'Stack');
-  await expect(panel(page, 'stack')).toContainText('worker');
-  await showPanel(page, 'Threads');
+  await expect(variable(page, 'unused')).toBeVisible();
   await rows(page, 'threads').nth(1).click();
   await expect(valueOf(page, 'area')).toHaveText('153');
 
@@ -226,6 +224,40 @@ test('the timeline says who caused each stop, and shows one as past', async ({ a
   await button(page, 'Back to the present').click();
   await expect(valueOf(page, 'n')).toHaveText('2');
   await expect(banner(page)).toHaveCount(0);
+});
+
+test('a past stop keeps the rows that were open, and no others', async ({ app }) => {
+  const { page, gdb } = await app.debug('window.c', { at: '/* move */' });
+  await expand(page, 'shape');
+  await expand(page, 'corner');
+  await expect(valueOf(page, 'x')).toHaveText('1');
+  await gdb.setValue({ expression: 'shape->corner.x', value: '40' });
+  await expect(valueOf(page, 'x')).toHaveText('40');
+  await gdb.next();
+  await expect(valueOf(page, 'x')).toHaveText('42');
+  await showPanel(page, 'Timeline');
+  await rows(page, 'timeline').first().click();
+  await expect(valueOf(page, 'x')).toHaveText('1');
+  await expand(page, 'sides');
+  await expect(panel(page, 'locals')).toContainText('Not captured at this stop');
+});
+
+test('other arguments restart the program, and a failed assert leads back to its line', async ({
+  app,
+  box,
+}) => {
+  const text =
+    '#include <assert.h>\nint main(int argc, char **argv) {\n  assert(argc < 3);\n  return *(int *)0;\n}\n';
+  const { page, gdb } = await app.debug(box.write('fails.c', text));
+  await button(page, 'Run').click();
+  await expect(panel(page, 'source').locator('.cm-line.line-crash')).toContainText('return');
+
+  await runCommand(page, 'Run with other arguments');
+  await submit(page, { Arguments: `one 'and two'` });
+  await button(page, 'Go to fails.c:3').click();
+  await expect(panel(page, 'source').locator('.cm-line.line-caller')).toBeVisible();
+  await expect(rows(page, 'locals')).toHaveText([/^argc3/, /^argv/]);
+  await expect(page.locator('.status-bar')).toContainText(`pid ${(await gdb.info()).programPid}`);
 });
 
 test("a past stop keeps its own thread's watches", async ({ app }) => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, readdirSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, program, ROOT, terminal, test } from './fixtures';
-import { displayEnv, firstJson } from './shells';
+import { answerFileDialogs, displayEnv, firstJson } from './shells';
 
 const BIN = join(ROOT, 'dist/gdb-driver.cjs');
 
@@ -27,6 +27,12 @@ test(
         .poll(() => app.errors)
         .toEqual([expect.stringContaining('Content Security Policy')]);
       app.errors.length = 0;
+    });
+
+    await test.step('a native dialog fills in a path', async () => {
+      await answerFileDialogs(app.window, program('parcels.c'));
+      await page.getByRole('button', { name: 'Browse for a file' }).first().click();
+      await expect(page.getByLabel('Program', { exact: true })).toHaveValue(program('parcels.c'));
     });
 
     await test.step('a dropped program opens', async () => {

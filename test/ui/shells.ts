@@ -47,7 +47,7 @@ export async function openElectron(
   });
   const page = await running.firstWindow();
   // Playwright's own way to this module needs Node 20, and Electron 25 has Node 18.
-  const electron: JSHandle<ElectronModule> = await running.evaluateHandle((given) =>
+  const electron = await running.evaluateHandle((given): ElectronModule =>
     given.app ? given : process.mainModule!.require('electron'),
   );
   return {
@@ -62,6 +62,14 @@ export async function openElectron(
       await running.close();
     },
   };
+}
+
+/** Makes each native file dialog answer with this path at once. A browser has none. */
+export async function answerFileDialogs({ electron }: OpenWindow, path: string): Promise<void> {
+  await electron?.evaluate(({ dialog }, filePath) => {
+    const answer = async () => ({ canceled: false, filePath, filePaths: [filePath] });
+    Object.assign(dialog, { showOpenDialog: answer, showSaveDialog: answer });
+  }, path);
 }
 
 /** The first line that a process prints, which must be JSON. */

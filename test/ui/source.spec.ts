@@ -47,7 +47,7 @@ test('the end of a 200,000-line file is highlighted, and can be searched and jum
   await expect(currentLine(page).locator('.syntax-keyword')).toHaveText('return');
   expect(await panel(page, 'source').locator('.cm-line').count()).toBeLessThan(500);
 
-  await button(page, 'Find in this file').click();
+  await page.keyboard.press('Control+F');
   await page.keyboard.type('filler_123456;');
   await page.keyboard.press('Enter');
   await expect(panel(page, 'source').locator('.cm-searchMatch-selected').first()).toBeInViewport();
@@ -82,6 +82,35 @@ test('C++ and Rust are highlighted', async ({ app, box }) => {
   await expect(sourceLine(page, 'let mut n').locator('.syntax-keyword')).toHaveText(['let', 'mut']);
 });
 
+test('C++ is shown briefly, and a call leads to its definition and back', async ({ app, box }) => {
+  const text = [
+    '#include <vector>',
+    'template <class T> int first(const T &all) { return all[0]; }',
+    'int twice(int n) { return 2 * n; }',
+    'int main() {',
+    '  const char *note = "std::set with 2 elements";',
+    '  std::vector<int> sizes = {4, 5};',
+    '  return twice(first(sizes));',
+    '}',
+  ].join('\n');
+  const { page, gdb } = await app.debug(box.write('brief.cpp', text), { at: 'return twice' });
+  await expect(valueOf(page, 'sizes')).toHaveText('size=2 {4, 5}');
+  await expect(valueOf(page, 'note')).toContainText('"std::set with 2 elements"');
+
+  await currentLine(page)
+    .getByText('twice', { exact: true })
+    .click({ modifiers: ['Control'] });
+  await expect(button(page, 'Go back')).toBeVisible();
+  await page.keyboard.press('F9');
+  await expect(dot(page, 3)).toBeVisible();
+  await button(page, 'Go back').click();
+  await page.keyboard.press('F9');
+  await expect(dot(page, 7)).toBeVisible();
+
+  await gdb.step();
+  await expect(rows(page, 'stack').first()).toContainText('first<…>');
+});
+
 test('moved source falls back to disassembly, and can be located', async ({ app, box }) => {
   const source = box.write('old/src/small.c', SMALL);
   const gdb = await box.spawn({ program: compile(source, join(box.dir, 'small')) });
@@ -94,7 +123,7 @@ test('moved source falls back to disassembly, and can be located', async ({ app,
   await banner(page).getByRole('button', { name: 'Locate' }).click();
   await submit(page, { 'Where it is now': join(box.dir, 'elsewhere') });
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('elsewhere');
-  await submit(page, { 'Where it is now': join(box.dir, 'new/src') });
+  await submit(page, { 'Where it is now': '~/../new/src' });
   await expect(currentLine(page)).toContainText('int x = 1');
   await expect(currentLine(page)).toBeVisible();
   await expect(banner(page)).toHaveCount(0);
@@ -132,6 +161,7 @@ for (const stripped of [false, true]) {
     if (stripped) execFileSync('strip', [binary]);
     const gdb = await box.spawn({ program: binary });
     const page = await app.open();
+    await expect(panel(page, 'source')).toContainText('no debug information');
     await button(page, 'Step over').click();
     await expect(programState(page)).toContainText('Paused');
     const before = await gdb.state();

@@ -3,12 +3,14 @@ import { useMemo, useState } from 'react';
 import { useSession, useSessionView } from '../../state/context';
 import { useQuery } from '../../state/query';
 import { Button, IconButton } from '../../widgets/Button';
+import { CallerBanner } from '../../widgets/CallerBanner';
 import { BarInput } from '../../widgets/inputs';
 import { openMenu, type MenuItem } from '../../widgets/Menu';
 import { QueryView } from '../../widgets/QueryView';
 import { Empty, PanelBar } from '../../widgets/states';
 import { KeepsFocus } from './KeepsFocus';
 import { Listing, type ListingOptions } from './Listing';
+import { MissingSource } from './MissingSource';
 import { useTrail } from './useTrail';
 import './disassembly.css';
 
@@ -87,6 +89,7 @@ export function DisassemblyPanel() {
           onClick={(event) => openMenu(event.currentTarget, optionsMenu(options, setOptions))}
         />
       </PanelBar>
+      <CallerBanner otherwise={<MissingSource />} />
       {place.error && !location ? (
         <Empty
           icon={Binary}

@@ -1,6 +1,7 @@
 import { Library, Network, Pencil, SearchX } from 'lucide-react';
 import { useEffect, useMemo, useState, type MouseEvent } from 'react';
 import type { FunctionInfo } from '../../../protocol';
+import { briefName } from '../../state/brief';
 import { useSession } from '../../state/context';
 import { baseName } from '../../state/format';
 import { usePaged } from '../../state/paged';
@@ -87,7 +88,7 @@ function FunctionRow({ info }: { info: FunctionInfo }) {
         className={classes('truncate grow', unnamed && 'faint', original && 'function-renamed')}
         title={`${name}${original ? ` (${original})` : ''}\n${size} bytes at ${address}`}
       >
-        {name}
+        {briefName(name)}
       </span>
       <span className="row-actions">
         <IconButton

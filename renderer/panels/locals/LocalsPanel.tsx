@@ -7,8 +7,13 @@ import { shownFrame } from '../../state/sessionView';
 import { KeptTree } from '../../widgets/values/KeptTree';
 import { Empty } from '../../widgets/states';
 
-const withReturned = (variables: Value[], returned?: Value) =>
-  returned ? [{ ...returned, name: '(returned)' }, ...variables] : variables;
+/** What gcc and clang declare for a range `for` and for `assert`. */
+const COMPILER_MADE = /^__(for_(range|begin|end)|(range|begin|end)\d+|PRETTY_FUNCTION__|func__)$/;
+
+const listed = (variables: Value[], returned?: Value) => [
+  ...(returned ? [{ ...returned, name: '(returned)' }] : []),
+  ...variables.filter(({ name }) => !COMPILER_MADE.test(name)),
+];
 
 export function LocalsPanel() {
   const query = useLocals();
@@ -18,7 +23,7 @@ export function LocalsPanel() {
     shownFrame(view)?.level === 0 ? (view.past ?? view).stop?.returnValue : undefined,
   );
   const variables = query.data?.variables;
-  const data = useMemo(() => variables && withReturned(variables, returned), [variables, returned]);
+  const data = useMemo(() => variables && listed(variables, returned), [variables, returned]);
   const empty = (
     <Empty
       icon={Variable}

@@ -3,15 +3,17 @@ import { useMemo, useState, type MouseEvent, type Ref } from 'react';
 import { createPortal } from 'react-dom';
 import { toggleBreakpoint } from '../../state/breakpoints';
 import { useSession, useSessionView } from '../../state/context';
+import { statusOf } from '../../state/describe';
 import { useLocals } from '../../state/locals';
 import type { Session } from '../../state/session';
-import { shownFrame } from '../../state/sessionView';
+import { shownFrame, type SessionView } from '../../state/sessionView';
 import { openMenu } from '../../widgets/Menu';
 import { SourceView, type LineMark } from '../../widgets/source/SourceView';
 import { ValueTree } from '../../widgets/values/ValueTree';
 import { breakpointGutter, setBreakpoints } from './breakpointGutter';
 import { expressionAt, valueHover, type Hovered } from './hover';
 import { inlineValues, setInlineValues } from './inlineValues';
+import { calleeAt, navigation } from './navigation';
 import { sourceMenu } from './sourceMenu';
 
 interface SourceEditorProps {
@@ -29,6 +31,12 @@ function cursorTracking(session: Session, file: string) {
   });
 }
 
+function markOf(view: SessionView): LineMark['kind'] {
+  if (view.past) return 'past';
+  if (view.frame?.level) return 'caller';
+  return statusOf(view) === 'Crashed' && view.thread === view.stop?.thread ? 'crash' : 'current';
+}
+
 function HoverCard({ hovered: { element, value, revision } }: { hovered: Hovered }) {
   const current = useSessionView((view) => view.revision === revision && view.target === 'paused');
   const roots = useMemo(() => [value], [value]);
@@ -44,7 +52,6 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
   const session = useSession();
   const [hovered, setHovered] = useState<Hovered>();
   const breakpoints = useSessionView((view) => view.breakpoints);
-  const past = useSessionView((view) => !!view.past);
   const frame = useSessionView((view) =>
     view.lingering && !view.past ? undefined : shownFrame(view),
   );
@@ -60,10 +67,11 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
       inlineValues,
       valueHover(session, setHovered),
       cursorTracking(session, file),
+      navigation(session),
     ],
     [session, file],
   );
-  const kind: LineMark['kind'] = past ? 'past' : frame?.level ? 'caller' : 'current';
+  const kind = useSessionView(markOf);
   const marks = useMemo(() => (line ? [{ line, kind }] : []), [line, kind]);
   const effects = useMemo(
     () => [
@@ -85,6 +93,7 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
       file,
       line: state.doc.lineAt(position).number,
       expression: inText ? expressionAt(state, position)?.text : undefined,
+      callee: inText ? calleeAt(state, position) : undefined,
       selection: state.sliceDoc(from, to),
     };
     event.preventDefault();

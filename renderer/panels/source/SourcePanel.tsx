@@ -1,23 +1,28 @@
-import { openSearchPanel } from '@codemirror/search';
 import { EditorView } from '@codemirror/view';
 import {
+  ArrowLeft,
   Binary,
   FileCode,
   FileQuestionMark,
   FolderOpen,
   LocateFixed,
   Search,
+  SquareFunction,
   TriangleAlert,
 } from 'lucide-react';
-import { memo, useCallback, useEffect, useMemo, useRef } from 'react';
+import { memo, useEffect, useMemo, useRef } from 'react';
 import { useSession, useSessionView, useSupports } from '../../state/context';
 import { baseName, folderOf } from '../../state/format';
+import { useQuery } from '../../state/query';
 import { shownFrame } from '../../state/sessionView';
 import { useSource } from '../../state/sources';
+import { goBack } from '../../state/trail';
 import { Button, IconButton } from '../../widgets/Button';
+import { CallerBanner } from '../../widgets/CallerBanner';
 import { LocateButton } from '../../widgets/LocateSource';
 import { showQuickOpen } from '../../widgets/QuickOpen';
 import { Banner, Empty, Loading, PanelBar } from '../../widgets/states';
+import { findInFile } from './navigation';
 import { SourceEditor } from './SourceEditor';
 import { usePlace, useStalenessCheck } from './usePlace';
 import './sourcePanel.css';
@@ -36,7 +41,24 @@ function NoSource() {
   const starting = useSessionView((view) => view.state === 'starting');
   const canDisassemble = useSupports('disassemble');
   const canOpen = useSupports('sourceFiles');
+  const hasProgram = useSessionView((view) => !!view.info.program);
+  const files = useQuery('sourceFiles', canOpen && hasProgram && !name ? { count: 1 } : undefined, {
+    follows: 'symbols',
+  });
   if (starting) return <Loading label="Starting the debugger…" />;
+  if (files.data?.files.length === 0) {
+    return (
+      <Empty
+        icon={FileCode}
+        title="This program has no debug information"
+        hint="Build it with -g to see its source and variables. Its machine code can be debugged as it is."
+      >
+        <Button icon={SquareFunction} onClick={() => session.showPanel('functions')}>
+          Show its functions
+        </Button>
+      </Empty>
+    );
+  }
   return (
     <Empty
       icon={FileCode}
@@ -61,10 +83,11 @@ function NoSource() {
   );
 }
 
-const FileBar = memo(function FileBar({ file, onSearch }: { file: string; onSearch: () => void }) {
+const FileBar = memo(function FileBar({ file }: { file: string }) {
   const session = useSession();
   const canOpen = useSupports('sourceFiles');
   const hasLine = useSessionView((view) => !!shownFrame(view)?.file);
+  const canGoBack = useSessionView((view) => view.trail.length > 0);
   function showCurrentLine() {
     const { file: current, line } = shownFrame(session.view)!;
     session.reveal('source', { file: current!, line });
@@ -75,13 +98,26 @@ const FileBar = memo(function FileBar({ file, onSearch }: { file: string; onSear
       <span className="source-folder grow truncate small faint" title={file}>
         <bdi>{folderOf(file)}</bdi>
       </span>
+      {canGoBack && (
+        <IconButton
+          icon={ArrowLeft}
+          label="Go back"
+          keys="Ctrl+Alt+-"
+          onClick={() => goBack(session)}
+        />
+      )}
       <IconButton
         icon={LocateFixed}
         label="Show the current line"
         disabled={!hasLine}
         onClick={showCurrentLine}
       />
-      <IconButton icon={Search} label="Find in this file" keys="Ctrl+F" onClick={onSearch} />
+      <IconButton
+        icon={Search}
+        label="Find in this file"
+        keys="Ctrl+F"
+        onClick={() => findInFile(session)}
+      />
       {canOpen && (
         <IconButton
           icon={FolderOpen}
@@ -99,8 +135,8 @@ export function SourcePanel() {
   const source = useSource(place?.file);
   const editor = useRef<() => EditorView>(null);
   const reveal = useMemo(() => place && { line: place.line ?? 1 }, [place]);
-  const search = useCallback(() => editor.current && openSearchPanel(editor.current()), []);
   const lines = source?.lines;
+  const inFile = useSessionView((view) => view.frame?.file === place?.file);
   useStalenessCheck(lines && place?.file);
 
   useEffect(() => {
@@ -112,7 +148,8 @@ export function SourcePanel() {
   const { file } = place;
   return (
     <>
-      <FileBar file={file} onSearch={search} />
+      <FileBar file={file} />
+      {inFile && <CallerBanner />}
       {source?.stale && (
         <Banner tone="warning" icon={TriangleAlert}>
           <strong>This file has changed since the program was built.</strong> Rebuild, then restart.

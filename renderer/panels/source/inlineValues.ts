@@ -1,6 +1,7 @@
 import { StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType, type DecorationSet } from '@codemirror/view';
 import type { Value } from '../../../protocol';
+import { briefValue } from '../../state/brief';
 import { splitString } from '../../state/format';
 
 const LINES_ABOVE = 60;
@@ -56,7 +57,7 @@ function notesOf(doc: Text, current: number, variables: Value[]): DecorationSet 
       if (!error)
         notes.push(
           Decoration.widget({
-            widget: new Note(`${name} = ${clip(splitString(value).text)}`),
+            widget: new Note(`${name} = ${clip(briefValue(splitString(value).text))}`),
             side: 1,
           }).range(to),
         );

@@ -1,5 +1,6 @@
 import { FileCode } from 'lucide-react';
 import { definePanel } from '../../state/contributions';
+import { navigationCommands } from './navigation';
 import { SourcePanel } from './SourcePanel';
 
 export default definePanel({
@@ -11,4 +12,5 @@ export default definePanel({
   order: 10,
   needs: 'state',
   reveals: 'source',
+  commands: navigationCommands,
 });

@@ -5,6 +5,7 @@ import {
   Copy,
   Eye,
   MessageSquareText,
+  SquareFunction,
   TextCursor,
 } from 'lucide-react';
 import { breakpointsAt, locationOf, toggleBreakpoint } from '../../state/breakpoints';
@@ -14,17 +15,19 @@ import { copyText } from '../../state/toasts';
 import { addWatch } from '../../state/watches';
 import { askForBreakpoint, breakpointMenu } from '../../widgets/breakpointForms';
 import type { MenuItem } from '../../widgets/Menu';
+import { goToDefinition } from './navigation';
 
 interface Target {
   file: string;
   line: number;
   expression?: string;
+  callee?: string;
   selection: string;
 }
 
 export function sourceMenu(
   session: Session,
-  { file, line, expression, selection }: Target,
+  { file, line, expression, callee, selection }: Target,
 ): MenuItem[] {
   const place = { file, line };
   const location = locationOf(place);
@@ -62,6 +65,13 @@ export function sourceMenu(
         label: `Watch ${expression}`,
         icon: Eye,
         run: () => addWatch(session, expression),
+      },
+    !!callee &&
+      session.supports('lookup') && {
+        label: `Go to ${callee}`,
+        icon: SquareFunction,
+        keys: 'F12',
+        run: () => goToDefinition(session, callee),
       },
     session.supports('disassemble') && {
       label: 'Show in disassembly',

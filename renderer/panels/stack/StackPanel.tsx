@@ -1,8 +1,10 @@
 import { Binary, Copy, Layers, MoveRight } from 'lucide-react';
 import { useMemo } from 'react';
 import type { Frame, Result, Snapshot } from '../../../protocol';
+import { briefName } from '../../state/brief';
 import { useSession, useSessionView } from '../../state/context';
 import { placeOf } from '../../state/format';
+import { isOwnCode } from '../../state/ownCode';
 import { usePaged, type Rows } from '../../state/paged';
 import type { Session } from '../../state/session';
 import { shownFrame } from '../../state/sessionView';
@@ -40,11 +42,11 @@ function FrameRow({ frame }: { frame: Frame }) {
   return (
     <>
       <span className="row-number">{level}</span>
-      <code className={file ? 'truncate' : 'truncate faint'} title={title}>
-        {frame.function}
+      <code className={isOwnCode(frame) ? 'truncate' : 'truncate faint'} title={title}>
+        {briefName(frame.function)}
       </code>
       {inlined && <Badge>inlined</Badge>}
-      <span className="row-detail" title={title}>
+      <span className="row-detail row-place" title={title}>
         {!file && !library && pc ? <AddressLink address={pc} to="code" /> : placeOf(frame)}
       </span>
     </>

@@ -1,7 +1,9 @@
 import { AppWindow } from 'lucide-react';
 import type { Result, Thread } from '../../../protocol';
+import { briefName } from '../../state/brief';
 import { useSession, useSupports } from '../../state/context';
 import { baseName, placeOf } from '../../state/format';
+import { selectThread, useOwnCaller } from '../../state/ownCode';
 import { useQuery } from '../../state/query';
 import { Badge } from '../../widgets/Badge';
 import { QueryView } from '../../widgets/QueryView';
@@ -34,20 +36,29 @@ function ProcessRow({ process: { id, pid, program } }: { process: Process }) {
   );
 }
 
+/** Threads that wait are all in the same few functions of libc, so each shows its own caller. */
 function ThreadRow({ thread: { id, tid, name, running, frame } }: { thread: Thread }) {
+  const { caller } = useOwnCaller(frame, id);
+  const shown = caller ?? frame;
   const title = [
     `Thread ${id}, tid ${tid}`,
     name,
     frame && `${frame.function} at ${placeOf(frame)}`,
-  ];
+    caller && `Called from ${caller.function} at ${placeOf(caller)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
   return (
     <>
       <span className="row-number">{id}</span>
       {running && <Badge tone="success">running</Badge>}
-      <code className="truncate" title={title.filter(Boolean).join('\n')}>
-        {frame?.function}
+      <code className="truncate" title={title}>
+        {shown && briefName(shown.function)}
+        {shown?.line && <span className="faint">:{shown.line}</span>}
       </code>
-      <span className="row-detail">{name ?? `tid ${tid}`}</span>
+      <span className="row-detail row-place" title={title}>
+        {name ?? `tid ${tid}`}
+      </span>
     </>
   );
 }
@@ -58,7 +69,9 @@ export function ThreadsPanel() {
   const processes = useQuery('inferiors', useSupports('inferiors') ? {} : undefined).data
     ?.processes;
   const select = (row: Row) =>
-    void session.act('select', isThread(row) ? { thread: row.id } : { process: row.id });
+    void (isThread(row)
+      ? selectThread(session, row.id)
+      : session.act('select', { process: row.id }));
   return (
     <QueryView query={query}>
       {({ threads }) => {
@@ -69,7 +82,11 @@ export function ThreadsPanel() {
             count={rows.length}
             renderRow={(index) => {
               const row = rows[index]!;
-              return isThread(row) ? <ThreadRow thread={row} /> : <ProcessRow process={row} />;
+              return isThread(row) ? (
+                <ThreadRow key={row.id} thread={row} />
+              ) : (
+                <ProcessRow process={row} />
+              );
             }}
             rowProps={(index) => ({
               'aria-current': isThread(rows[index]!) && rows[index].selected,

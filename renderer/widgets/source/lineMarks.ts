@@ -3,8 +3,8 @@ import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirr
 
 export interface LineMark {
   line: number;
-  /** Where the program is, where a caller is, where it once was, or where two runs part. */
-  kind: 'current' | 'caller' | 'past' | 'difference';
+  /** Where the program is or crashed, where a caller is, where it once was, or where two runs part. */
+  kind: 'current' | 'crash' | 'caller' | 'past' | 'difference';
 }
 
 class GutterClass extends GutterMarker {

@@ -1,5 +1,6 @@
 import { memo } from 'react';
 import type { Value } from '../../../protocol';
+import { briefValue } from '../../state/brief';
 import { splitString } from '../../state/format';
 import { AddressLink, LinkedText } from '../AddressLink';
 import { classes } from '../classes';
@@ -23,7 +24,7 @@ export const ValueText = memo(function ValueText({ value, kind, error, was }: Va
       )}
       title={notes.join('\n')}
     >
-      {kind === 'pointer' || kind === 'function' ? <LinkedText text={text} /> : text}
+      {kind === 'pointer' || kind === 'function' ? <LinkedText text={text} /> : briefValue(text)}
       {address && <AddressLink className="string-address" address={address} to="memory" />}
     </span>
   );
