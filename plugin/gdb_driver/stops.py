@@ -12,7 +12,7 @@ from typing import Any
 
 import gdb
 
-from . import events, gef, journal, non_stop, target
+from . import events, gef, journal, non_stop, recording, target
 from .errors import Json, compact
 from .inspection import frames, refs, snapshot, values
 from .patterns import pattern
@@ -186,6 +186,9 @@ def _announce_stop(position: Json) -> Json:
     refs.invalidate()
     if position:
         stop = {"target": "paused", **_explain_pause(notes), **position}
+        obstacles = recording.obstacles()
+        if stop.get("reason") in ("step", "finish"):
+            stop["warnings"] = obstacles
     elif notes.get("reason") == "exit":
         died_of = None if "exitCode" in notes else signal_name("$_exitsignal")
         stop = compact(target="exited", **notes, signal=died_of)

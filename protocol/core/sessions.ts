@@ -111,7 +111,6 @@ export const sessionsMethods = {
     },
     Stop.extend({
       revived: flag('gdb itself was started again'),
-      warnings: z.array(z.string()).optional(),
     }),
   ),
   processes: method(

@@ -245,7 +245,14 @@ test('recording lets steps go backwards', async ({ box }) => {
   expect(await gdb.status()).toMatchObject({ recording: true });
   expect((await gdb.next({ reverse: true })).frame?.line).toBe(line('THIRD'));
   expect(await valueOf(gdb, 'x')).toBe('3');
-  expect((await gdb.continue({ reverse: true })).frame?.line).toBe(line('SECOND'));
+  expect(await gdb.continue({ reverse: true })).toMatchObject({
+    frame: { line: line('SECOND') },
+    warnings: [expect.stringContaining('start of the recording')],
+  });
+  expect((await gdb.next()).warnings).toBeUndefined();
+  expect((await gdb.continue()).warnings).toEqual([expect.stringContaining('end of the')]);
+  // If no instruction in `printf` is beyond it, the exit is.
+  expect((await gdb.continue()).warnings).toEqual([expect.stringContaining('cannot record')]);
   expect(await gdb.record({ enabled: false })).toEqual({ recording: false });
 });
 
