@@ -18,6 +18,8 @@ const MAX_COMMAND_BYTES = 4000;
 export interface DialogueTerminal {
   send(keys: string): Promise<void>;
   isEditingLine(): Promise<boolean>;
+  /** How much it has printed by now, which may be more than has been fed. */
+  printedBytes(): Promise<number>;
 }
 
 export interface DialogueListener {
@@ -41,6 +43,7 @@ export class Dialogue {
   /** The person's half-typed line, while ours has its place. */
   private setAside = '';
   private personActiveAt = 0;
+  private fedBytes = 0;
   private quietTimer?: NodeJS.Timeout;
   private isCheckingStray = false;
   private keyboard: Promise<unknown> = Promise.resolve();
@@ -59,6 +62,7 @@ export class Dialogue {
 
   feed(bytes: Buffer, offset: number): void {
     if (!this.current && !this.unechoed) this.personActiveAt = performance.now();
+    this.fedBytes = offset + bytes.length;
     this.handle(this.parser.push(bytes, offset));
     clearTimeout(this.quietTimer);
     if (this.parser.mayBeAtPrompt) {
@@ -110,6 +114,9 @@ export class Dialogue {
   }
 
   private async type(exchange: Exchange): Promise<void> {
+    // The person's last keys may be on the screen, and not yet have reached us.
+    const printed = await this.terminal.printedBytes();
+    await this.changes.until(() => this.fedBytes >= printed);
     await this.changes.until(() => !this.current || this.current.author !== undefined);
     for (let rest; !this.current && (rest = this.untilKeysRest()) > 0;) await delay(rest);
     if (this.current) {

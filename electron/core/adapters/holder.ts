@@ -27,7 +27,7 @@ export type HolderOrders = Omit<AdapterPlan, 'command'> & { id: string };
 
 /** All that an adapter needs of a host. */
 export interface Pane {
-  output: Pick<Spool, 'follow'>;
+  output: Pick<Spool, 'follow' | 'flushed' | 'extent'>;
   send(bytes: Uint8Array): Promise<void>;
   exited: Promise<{ code?: number; signal?: string }>;
 }
@@ -49,6 +49,7 @@ export async function hold(
     terminal: {
       send: (keys) => pane.send(Buffer.from(keys)),
       isEditingLine: () => isEditingLine(session.process.pid),
+      printedBytes: () => pane.output.flushed().then(() => pane.output.extent().totalBytes),
     },
     // The pid was read from output that the program shares, and `stop` may kill it.
     program: new Program(attaches, (pid) => {

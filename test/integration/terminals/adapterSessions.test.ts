@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import type { SessionEvent } from '../../../protocol';
 import { at, expect, GDB, lineOf, program, ROOT, sourceOf, test } from '../../harness';
-import { eventAfter, personTypes } from '../../harness/waits';
+import { eventAfter, personTypes, screenShows } from '../../harness/waits';
 import { Wire } from '../../harness/wire';
 import { debug } from './adapterSupport';
 import { printed, running } from './support';
@@ -95,6 +95,21 @@ test('output of another thread does not hold the prompt', async ({ box }) => {
   expect((await session.command('p 5')).output).toBe('5\n');
 });
 
+test('a line that the holder has yet to read is not mixed with a command', async ({ box }) => {
+  const session = await debug(box, 'pdb');
+  const holder = box.core.session(session.id).debuggerRecord!.process.pid;
+  const wire = new Wire(session.session.sock!);
+  await wire.ask({ method: 'command', params: { text: 'p 1' } });
+  process.kill(holder, 'SIGSTOP');
+  wire.send({ method: 'command', params: { text: 'p 2' } });
+  await session.type('p 12');
+  await screenShows(session, /\) p 12$/);
+  process.kill(holder, 'SIGCONT');
+  expect(await wire.receive()).toMatchObject({ result: { output: '2\n' } });
+  await screenShows(session, /^2\n.*\) p 12$/m);
+  await wire.close();
+});
+
 test('the holder ends with its debugger, and its own death fails the session', async ({ box }) => {
   const states = async () => (await box.core.call('list', {})).sessions.map(({ state }) => state);
   const [quitting, dying, orphaned] = [
@@ -107,7 +122,7 @@ test('the holder ends with its debugger, and its own death fails the session', a
 
   await refused(quitting.quit({ mode: 'detach' }), 'unsupported');
   await personTypes(quitting, 'quit');
-  process.kill((await dying.status()).debuggerPid, 'SIGKILL');
+  process.kill((await dying.status()).debuggerPid!, 'SIGKILL');
   const inFlight = orphaned.continue();
   await printed(orphaned, 'spinning');
   process.kill(holders[2]!, 'SIGKILL');
