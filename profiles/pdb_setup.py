@@ -5,15 +5,20 @@ It changes the class, so that it also holds for the debugger that `breakpoint()`
 
 from __future__ import annotations
 
+import bdb
+import os
 import pdb
 import reprlib
 import signal
 import sys
+import termios
 import threading
 from types import FrameType
 from typing import Any
 
 _interaction: Any = pdb.Pdb.interaction
+_dispatch_call: Any = pdb.Pdb.dispatch_call
+_lookupmodule: Any = pdb.Pdb.lookupmodule
 
 _summary = reprlib.Repr()
 _summary.maxstring = _summary.maxother = 200
@@ -28,7 +33,7 @@ def install(token: str) -> None:
         vars(debugger)["prompt"] = prompt
 
     commands = (do_show_locals, do_show_value, do_select_frame)
-    additions = (interaction, postloop, sigint_handler, *commands)
+    additions = (interaction, postloop, sigint_handler, dispatch_call, lookupmodule, *commands)
     members: dict[str, Any] = {addition.__name__: addition for addition in additions}
     for name, member in {**members, "prompt": property(get_prompt, set_prompt)}.items():
         setattr(pdb.Pdb, name, member)
@@ -55,6 +60,8 @@ def sigint_handler(debugger: Any, _signal: int, frame: FrameType | None) -> None
     """Pauses at the program's next line, where pdb's own handler may pause inside pdb."""
     if debugger.allow_kbdint:
         raise KeyboardInterrupt
+    if debugger.__dict__.pop("has_taken_signal", False):
+        return
     sys.settrace(None)
     debugger.message("\nProgram interrupted. (Use 'cont' to resume).")
     caller = frame
@@ -62,7 +69,29 @@ def sigint_handler(debugger: Any, _signal: int, frame: FrameType | None) -> None
         if caller.f_code.co_name == "trace_dispatch":
             frame = caller.f_back
         caller = caller.f_back
+    # `set_trace` would add pdb's own frames to the bottom of the stack.
+    bottom = debugger.botframe
     debugger.set_trace(frame)
+    debugger.botframe = bottom
+
+
+def dispatch_call(debugger: Any, frame: FrameType, argument: object) -> object:
+    """A second Ctrl-C finds the program blocked in a call, and pauses it at that call's line."""
+    if frame.f_code is not sigint_handler.__code__:
+        return _dispatch_call(debugger, frame, argument)
+    if debugger.stop_here(frame):
+        if not _is_editing_line():
+            debugger.interaction(frame.f_back, None)
+        if debugger.quitting:
+            raise bdb.BdbQuit
+        debugger.has_taken_signal = True
+    return None
+
+
+def lookupmodule(debugger: Any, filename: str) -> str | None:
+    """pdb looks along `sys.path` alone, which starts at the script's folder and not at this one."""
+    found = _lookupmodule(debugger, filename)
+    return found or (os.path.abspath(filename) if os.path.isfile(filename) else None)
 
 
 def do_show_locals(debugger: Any, _: str) -> None:
@@ -94,6 +123,11 @@ def do_select_frame(debugger: Any, level: str) -> None:
         debugger._select_frame(len(debugger.stack) - 1 - int(level))
     else:
         debugger.error(f"There is no frame {level}")
+
+
+def _is_editing_line() -> bool:
+    """A prompt inside the program's own `input` would end it: readline cannot be entered twice."""
+    return os.isatty(0) and not termios.tcgetattr(0)[3] & termios.ICANON
 
 
 def _one_line(value: object) -> str:

@@ -69,7 +69,16 @@ const Option = z.strictObject({
   startsRunning: z.boolean().optional(),
 });
 
-export const Resumer = z.enum(['run', 'continue', 'next', 'step', 'nexti', 'stepi', 'finish']);
+export const Resumer = z.enum([
+  'run',
+  'start',
+  'continue',
+  'next',
+  'step',
+  'nexti',
+  'stepi',
+  'finish',
+]);
 export type Resumer = z.infer<typeof Resumer>;
 
 export const CommandKind = z.enum(['continues', 'steps', 'finishes', 'selects', 'setsBreakpoints']);

@@ -60,12 +60,14 @@ export const launch = tool({
   },
 });
 
-/** A prompt-driven debugger has no `start`. */
+/** A debugger with no `start` stays where it began. */
 async function runToMain(call: ToolCall, session: string, timeout: number): Promise<Stop> {
-  if (call.core.session(session).record.adapter === 'gdb')
-    return call.method('start', { session, timeout });
-  const set = await call.optional('break', { session, location: 'main', temporary: true });
-  return set ? call.method('run', { session, timeout }) : call.method('state', { session });
+  try {
+    return await call.method('start', { session, timeout });
+  } catch (error) {
+    if (!hasCode(error, 'unsupported')) throw error;
+    return call.method('state', { session });
+  }
 }
 
 /** One bad location should not cost the agent its new session. */

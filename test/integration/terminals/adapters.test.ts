@@ -44,7 +44,10 @@ describe.each(CASES)('%s on %s', (adapter, host) => {
       more: true,
     });
     expect(await session.evaluate('total * 2')).toMatchObject({ type: 'int', value: '14' });
-    await expect(session.evaluate('missing')).rejects.toMatchObject({ code: 'debugger_error' });
+    await expect(session.evaluate('missing')).rejects.toMatchObject({
+      code: 'debugger_error',
+      message: expect.stringContaining("'missing'"),
+    });
 
     const { output, startOffset, endOffset } = await session.command('p total');
     expect(output).toMatch(/^(\(int\) (\$\d+ = )?)?7\n$/);
@@ -131,6 +134,10 @@ describe.each(['pdb', 'lldb'] as const)('%s', (adapter) => {
     });
     expect(await session.restart()).toMatchObject({ frame: place(adapter, 'printing') });
     await expect(session.break({ location: 'nowhere', pending: false })).rejects.toThrow('nowhere');
+    expect(await session.start()).toMatchObject({
+      target: 'paused',
+      frame: { function: { pdb: '<module>', lldb: 'main' }[adapter] },
+    });
   });
 });
 
@@ -150,6 +157,31 @@ test('pdb is interrupted during a step, in the program and not in itself', async
     reason: 'interrupt',
     frame: { function: 'spin' },
   });
+});
+
+test('pdb pauses a blocked call at its line, and lets `input` finish first', async ({ box }) => {
+  const lines = [
+    'import time',
+    'name = input("who" + "? ")',
+    'print("hi", name)',
+    'time.sleep(999)',
+  ];
+  box.write('my dir/blocks.py', lines.join('\n'));
+  const command = ['python3', '-m', 'pdb', 'my dir/blocks.py'];
+  const session = await box.term({ adapter: 'pdb', command });
+  expect(await session.break({ location: 'my dir/blocks.py:1' })).toMatchObject({ number: 1 });
+  await session.continue({ timeout: 0 });
+  await printed(session, 'who\\? ');
+  // Long enough for Ctrl-C to be repeated.
+  expect(await session.interrupt({ timeout: 1.6 })).toMatchObject({ target: 'running' });
+  await personTypes(session, 'you');
+  expect(await session.wait()).toMatchObject({ target: 'paused', reason: 'interrupt' });
+
+  await session.continue({ timeout: 0 });
+  await printed(session, 'hi you');
+  expect(await session.interrupt()).toMatchObject({ reason: 'interrupt', frame: { line: 4 } });
+  expect((await session.backtrace()).frames).toMatchObject([{ function: '<module>' }]);
+  expect((await session.evaluate('name')).value).toBe("'you'");
 });
 
 test('lldb detaches from a process that it attached to', async ({ box }) => {

@@ -61,7 +61,7 @@ async function resume(
 ): Promise<Stop> {
   const { author } = call.client;
   const job = new Job<Stop>(debug, call, author, async () => {
-    if (name !== 'run') requirePaused(debug);
+    if (name !== 'run' && name !== 'start') requirePaused(debug);
     for (let done = 0; done < count && (done === 0 || debug.program.stop.reason === 'step'); done++)
       for (const command of debug.profile.resume[name]!)
         requireSuccess(await debug.act(command, author));
