@@ -2,16 +2,19 @@ import fc from 'fast-check';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SessionClient } from '../../electron/entries/library';
+import type { HostName, SessionClient } from '../../electron/entries/library';
 import { DRIVE, expect, program, test, type Sandbox } from '../harness';
 import { expectEveryLine } from '../harness/flood';
 import { electronBinary, openElectron } from '../ui/shells';
 import { choices, sized } from './chance';
 
+/** Generous, for a busy machine, but far short of a request's own timeout. */
+const PROMPTLY_MS = 10_000;
+
 const moments = (stream: number) => choices(stream, sized(8, 1), fc.nat(400));
 
-const flooding = (box: Sandbox, lines: number) =>
-  box.spawn({ program: program('numbered.c'), args: [String(lines)] });
+const flooding = (box: Sandbox, lines: number, host?: HostName) =>
+  box.spawn({ program: program('numbered.c'), args: [String(lines)], host });
 
 async function untilFlooding(gdb: SessionClient): Promise<void> {
   await gdb.output({ pane: 'program', wait: 60, max: 1 });
@@ -34,11 +37,11 @@ test('many sessions spawned at once are all there, and leave nothing behind', as
   await expect.poll(() => box.processes()).toEqual([]);
 });
 
-test.for(moments(10))(
-  'killing the CLI and the MCP server %i ms into a flood loses nothing',
-  async (afterMs, { box }) => {
+test.for(moments(10).map((afterMs, turn) => [afterMs, turn % 2 ? 'pty' : 'tmux'] as const))(
+  'killing the CLI and the MCP server %i ms into a flood on %s loses nothing',
+  async ([afterMs, host], { box }) => {
     const lines = 200_000;
-    const gdb = await flooding(box, lines);
+    const gdb = await flooding(box, lines, host);
     const drive = (...args: string[]) => box.start(process.execPath, [DRIVE, ...args]);
     const [mcp, follower, events] = [
       drive('mcp'),
@@ -111,7 +114,8 @@ test.for(moments(12))(
       await untilFlooding(gdb);
       await delay(afterMs);
       process.kill(await victim(gdb), 'SIGKILL');
-      return { gdb, answer: await run };
+      const late = delay(PROMPTLY_MS, 'not reported in time', { ref: false });
+      return { gdb, answer: await Promise.race([run, late]) };
     };
 
     const ofProgram = await killDuringFlood(async (gdb) => (await gdb.status()).programPid!);

@@ -2,13 +2,26 @@ import fc from 'fast-check';
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { debuggerMethods } from '../../protocol/methods';
-import { expect, pausedAt, program, test, Wire } from '../harness';
+import { expect, pausedAt, program, test, Wire, type Sandbox } from '../harness';
+import { debug, location } from '../integration/terminals/adapterSupport';
 import { SEED, sized } from './chance';
 
 const runs = { seed: SEED, numRuns: sized(2000, 200) };
 
-test('any line, in any pieces, gets exactly one answer', async ({ box }) => {
-  const gdb = await box.spawn(program('tour.c'));
+/** The protocol has two servers: in Python, and in Node. Each is paused in a long loop. */
+const SERVERS = {
+  plugin: (box: Sandbox) => pausedAt(box, 'step-loop.c', 'BREAK'),
+  async holder(box: Sandbox) {
+    const pdb = await debug(box, 'pdb', 'spin');
+    await pdb.break({ location: location('pdb', 'time.sleep'), temporary: true });
+    await pdb.continue();
+    return pdb;
+  },
+};
+const onEach = test.for(['plugin', 'holder'] as const);
+
+onEach('%s: any line, in any pieces, gets exactly one answer', async (server, { box }) => {
+  const gdb = await SERVERS[server](box);
   const wire = new Wire(gdb.session.sock!);
   const request = fc.record(
     {
@@ -74,23 +87,26 @@ test('the plugin accepts just the parameters that the schemas do', async ({ box 
   await wire.close();
 });
 
-test('a client that never reads harms nobody', async ({ box }) => {
-  const gdb = await pausedAt(box, 'step-loop.c', 'BREAK');
+onEach('%s: a client that never reads harms nobody', async (server, { box }) => {
+  const gdb = await SERVERS[server](box);
   const deaf = createConnection(gdb.session.sock!).on('error', () => {});
   await once(deaf, 'connect');
   deaf.pause();
   deaf.write('{"id":1,"method":"subscribe","params":{"snapshot":true}}\n');
   deaf.write('{"id":2,"method":"methods"}\n'.repeat(50_000));
-  for (let step = 0; step < sized(3000, 300); step++)
+  for (let step = 0; step < sized(3000, 300) / (server === 'holder' ? 10 : 1); step++)
     expect((await gdb.next()).reason).toBe('step');
   // Its answers alone would come to more than a gigabyte.
-  const { stdout } = await box.run('ps', ['-o', 'rss=', String((await gdb.status()).debuggerPid)]);
+  const { pid } = box.core.session(gdb.id).debuggerRecord!.process;
+  const { stdout } = await box.run('ps', ['-o', 'rss=', String(pid)]);
   expect(Number(stdout)).toBeLessThan(400_000);
   deaf.destroy();
 });
 
-test('a queue that is too long is refused, and the rest of it is served', async ({ box }) => {
-  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+onEach('%s: too long a queue is refused, and the rest is served', async (server, { box }) => {
+  const gdb = await (server === 'plugin'
+    ? pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] })
+    : debug(box, 'pdb', 'spin'));
   await gdb.continue({ timeout: 0 });
   const wire = new Wire(gdb.session.sock!);
   for (let id = 1; id <= 1025; id++) wire.send({ id, method: 'wait' });
@@ -99,4 +115,31 @@ test('a queue that is too long is refused, and the rest of it is served', async 
   for (let id = 1; id <= 1024; id++)
     expect(await wire.receive()).toMatchObject({ id, result: { target: 'paused' } });
   await wire.close();
+});
+
+onEach('%s: size, nesting and connections end just at their limits', async (server, { box }) => {
+  const gdb = await SERVERS[server](box);
+  const wire = new Wire(gdb.session.sock!);
+  const codeOf = async (line: string) => (await wire.ask(line)).error?.code;
+  const ping = '{"id":"\\"[[[","method":"ping"}';
+  expect(await codeOf(ping.padEnd(4 << 20))).toBeUndefined();
+  expect(await codeOf(ping.padEnd((4 << 20) + 1))).toBe('limit');
+  const nested = (depth: number) =>
+    ping.replace('}', `,"params":${'['.repeat(depth - 1)}${']'.repeat(depth - 1)}}`);
+  expect(await codeOf(nested(32))).toBe('invalid_params');
+  expect(await codeOf(nested(33))).toBe('limit');
+  expect(await codeOf(nested(1_000_000))).toBe('limit');
+
+  // The library's own connection is the 256th.
+  await gdb.ping();
+  const wires = [wire];
+  while (wires.length < 255) {
+    wires.push(new Wire(gdb.session.sock!));
+    expect(await wires.at(-1)!.ask(ping)).toHaveProperty('result');
+  }
+  const excess = new Wire(gdb.session.sock!);
+  expect(await excess.receive()).toMatchObject({ error: { code: 'limit' } });
+  expect(await excess.receive()).toBeUndefined();
+  expect((await gdb.next()).reason).toBe('step');
+  for (const each of wires) await each.close();
 });

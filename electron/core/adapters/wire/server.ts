@@ -9,6 +9,7 @@ import { LineSplitter } from '../../lineSplitter';
 import { Client } from './client';
 
 const MAX_LINE_BYTES = 4 << 20;
+const MAX_NESTING = 32;
 const MAX_CLIENTS = 256;
 const MAX_UNANSWERED = 1024;
 const FLUSH_MS = 1000;
@@ -122,11 +123,25 @@ export class Server {
 
 function parse(line: string): unknown {
   if (Buffer.byteLength(line) > MAX_LINE_BYTES) throw tooLong();
+  if (nestsTooDeep(line))
+    throw new DriverError('limit', `The request nests deeper than ${MAX_NESTING} levels.`, FORMAT);
   try {
     return JSON.parse(line);
   } catch (error) {
     throw new DriverError('parse_error', (error as Error).message, FORMAT);
   }
+}
+
+function nestsTooDeep(line: string): boolean {
+  let [depth, inString] = [0, false];
+  for (let at = 0; at < line.length && depth <= MAX_NESTING; at++) {
+    const character = line[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === '\\' ? 1 : 0;
+    else if (character === '[' || character === '{') depth++;
+    else if (character === ']' || character === '}') depth--;
+  }
+  return depth > MAX_NESTING;
 }
 
 function tooLong(): DriverError {
