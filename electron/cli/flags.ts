@@ -38,15 +38,17 @@ export function paramFlags(verb: Verb): Map<string, Option> {
 /** Reads a word of the command line as the type that a parameter has. */
 export function parseAs(schema: JsonSchema | undefined, word: string): unknown {
   if (schema?.type === 'string') return word;
-  if (schema?.type === 'integer' || schema?.type === 'number') {
-    if (word.trim() && Number.isFinite(Number(word))) return Number(word);
-    throw new InvalidArgumentError(`"${word}" is not a number.`);
-  }
+  if (schema?.type === 'integer' || schema?.type === 'number') return parseNumber(word);
   try {
     return JSON.parse(word);
   } catch {
     return word;
   }
+}
+
+export function parseNumber(word: string): number {
+  if (word.trim() && Number.isFinite(Number(word))) return Number(word);
+  throw new InvalidArgumentError(`"${word}" is not a number.`);
 }
 
 export function splitAssignment(word: string): [string, string] {

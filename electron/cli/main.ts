@@ -186,7 +186,9 @@ class Run {
         ? new DriverError(
             'invalid_params',
             thrown.message.replace(/^error: /, ''),
-            'Add --help to see the usage.',
+            thrown.code === 'commander.unknownOption'
+              ? 'Add --help to see the flags. Put -- before arguments that start with a dash.'
+              : 'Add --help to see the usage.',
           )
         : DriverError.from(thrown);
     this.status = ERROR_STATUS[error.code] ?? this.failureStatus;

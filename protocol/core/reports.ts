@@ -26,6 +26,7 @@ export const Triage = Stop.omit({ stopId: true, author: true, snapshot: true })
       .describe('The thread that stopped comes first'),
     totalThreads: z.int(),
     output: text("The end of the program's output").optional(),
+    warning: text('Why the report may be wrong').optional(),
   })
   .meta({ id: 'Triage' });
 export type Triage = z.infer<typeof Triage>;
@@ -72,7 +73,7 @@ export const reportMethods = {
   ),
   doctor: method(
     'read',
-    'Check gdb, its Python, tmux, ptrace permission and the runtime folder',
+    'Check gdb, its Python, tmux, ptrace permission, and the runtime and state folders',
     { gdb },
     z.object({ ok: z.boolean().describe('No check failed'), checks: z.array(Check) }),
   ),

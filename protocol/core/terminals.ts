@@ -81,7 +81,7 @@ export const terminalMethods = {
       ...inPane,
       hex: z
         .string()
-        .regex(/^( *[\da-fA-F]{2})+ *$/)
+        .regex(/^( *[\da-fA-F]{2})+ *$/, 'Give two hex digits for each byte, such as "41 0a"')
         .describe('Two hex digits a byte'),
     },
     Sent,

@@ -1,4 +1,5 @@
 import type { Stop } from '../../../protocol';
+import { parseNumber } from '../flags';
 import { formatStop } from '../format';
 import { EXIT, methodVerb, type Verb } from '../verb';
 
@@ -14,7 +15,7 @@ const counted = (method: 'continue' | 'next' | 'step' | 'nexti' | 'stepi', ...ex
     usage: `${method} [times]`,
     examples: [`drive ${method}`, ...examples],
     params: ({ times, ...rest }) =>
-      times === undefined ? rest : { ...rest, count: Number(times) },
+      times === undefined ? rest : { ...rest, count: parseNumber(times as string) },
   });
 
 export const runControlVerbs: Verb[] = [
@@ -46,7 +47,7 @@ export const runControlVerbs: Verb[] = [
       formatStop(result, paint) +
       (['idle', 'running'].includes(result.state)
         ? ''
-        : `\ngdb is ${result.state}${result.question ? `: ${result.question.cause}` : ''}`),
+        : `\nthe debugger is ${result.state}${result.question ? `: ${result.question.cause}` : ''}`),
   }),
   methodVerb('select', {
     ...settles,
@@ -75,6 +76,7 @@ export const runControlVerbs: Verb[] = [
     examples: ["drive trace parser.c:120 depth 'token->text' --count 50"],
     render: ({ hits, stop }, paint) =>
       [
+        ...(hits.length > 0 ? [] : ['no hits']),
         ...hits.map(
           ({ hit, values }) =>
             `#${hit} ${Object.entries(values)
@@ -83,5 +85,6 @@ export const runControlVerbs: Verb[] = [
         ),
         formatStop(stop, paint),
       ].join('\n'),
+    status: ({ stop }) => stopStatus(stop),
   }),
 ];

@@ -141,7 +141,7 @@ function renderStatus(status: Result<'status'>): string {
     target: status.target,
     program: status.program,
     'program pid': status.programPid,
-    'program exit': status.signal ?? status.exitCode,
+    'program exit': status.target === 'paused' ? undefined : (status.signal ?? status.exitCode),
     'debugger pid': status.debuggerPid,
     'debugger exit': debuggerExit?.signal ?? debuggerExit?.code,
     'last activity': status.lastActivity,

@@ -1,4 +1,5 @@
 import { hasCode, type OutputPage, type Params, type Result } from '../../../protocol';
+import { parseNumber } from '../flags';
 import { table } from '../format';
 import { EXIT, methodVerb, type Invocation, type Verb } from '../verb';
 
@@ -92,9 +93,10 @@ export const terminalVerbs: Verb[] = [
     usage: 'pane-of <pids...>',
     group,
     examples: ['drive pane-of 4242 4243', 'drive pane-of --socket /tmp/tmux-1000/work 4242'],
-    params: ({ pids, ...rest }) => ({ ...rest, pids: (pids as string[]).map(Number) }),
+    params: ({ pids, ...rest }) => ({ ...rest, pids: (pids as string[]).map(parseNumber) }),
     render: ({ panes, sockets }) =>
-      table(Object.entries(panes).map(([pid, pane]) => [pid, pane, sockets[pid] ?? ''])),
+      table(Object.entries(panes).map(([pid, pane]) => [pid, pane, sockets[pid] ?? ''])) ||
+      'in no tmux pane',
   }),
   { usage: 'focus', group, method: 'focus', examples: ['drive focus --session old'], run: focus },
   {

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { DriverError, type Check } from '../../../protocol';
 import type { CallContext, Handler } from '../core';
 import { findExecutable } from '../executables';
@@ -18,6 +19,7 @@ export const doctor: Handler<'doctor'> = async ({ gdb }, context) => {
     checkAttaching(),
     await checkTmux(context),
     checkRuntimeFolder(context),
+    checkStateFolder(context),
   ];
   return { ok: checks.every(({ status }) => status !== 'failed'), checks };
 };
@@ -98,6 +100,18 @@ function checkRuntimeFolder({ core }: CallContext): Check {
   } catch (error) {
     const { message, hint } = DriverError.from(error);
     return failed('runtime', message, hint);
+  }
+}
+
+function checkStateFolder({ core }: CallContext): Check {
+  let nearest = core.paths.state;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  try {
+    accessSync(`${nearest}/.`, constants.W_OK);
+    return ok('state', core.paths.state);
+  } catch {
+    const remedy = 'Set XDG_STATE_HOME to a folder that you can write to.';
+    return failed('state', `Output cannot be kept in ${core.paths.state}.`, remedy);
   }
 }
 

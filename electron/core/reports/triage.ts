@@ -5,6 +5,7 @@ import { firstExcerpt, ifAvailable } from './reading';
 const SOURCE_RADIUS = 4;
 const MAX_LOCALS = 100;
 const OUTPUT_BYTES = 4096;
+const WRONG_PROGRAM = /^warning: core file may not match specified executable file/m;
 
 type Limits = Pick<ValidParams<'triage'>, 'frames' | 'threads'>;
 
@@ -24,6 +25,10 @@ export const triage: Handler<'triage'> = async (params, context) => {
       'Give one of them.',
     );
   }
+  if (launch.core && launch.program === undefined) {
+    const hint = 'Use: drive triage --core FILE PROGRAM';
+    throw new DriverError('invalid_params', 'A core needs its program.', hint);
+  }
 
   const { id } = await core.call('spawn', { ...launch, detached: true }, { signal });
   let kept = false;
@@ -31,12 +36,24 @@ export const triage: Handler<'triage'> = async (params, context) => {
     const runs = launch.pid === undefined && !launch.core;
     const stop = await (runs ? runToTrouble(id, timeout, context) : stillStop(id, context));
     const found = await report(id, stop, limits, context);
+    const warning = launch.core ? await coreWarning(id, context) : undefined;
     kept = keep ?? false;
-    return { session: kept ? id : undefined, ...found };
+    return { session: kept ? id : undefined, ...found, warning };
   } finally {
     if (!kept) await core.call('stop', { session: id });
   }
 };
+
+/** gdb only warns in its pane, which nobody sees, and goes on to show nonsense. */
+async function coreWarning(session: string, { core, signal }: CallContext) {
+  // Once this is in the spool, so is all that gdb printed before it.
+  const pattern = '^warning: core file may not|^Core was generated|^#0 ';
+  await core.call('expect', { session, pattern, since: 0, timeout: 5 }, { signal });
+  const { text } = await core.call('output', { session }, { signal });
+  return WRONG_PROGRAM.test(text)
+    ? 'The core may come from another program or build, so names and values may be wrong.'
+    : undefined;
+}
 
 async function stillStop(session: string, { core, signal }: CallContext): Promise<Stop> {
   const stop = await core.call('state', { session }, { signal });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DriverError, hasCode } from '../../../protocol';
 import { text } from '../../../protocol/define';
 import { readEvents } from '../../core/reports/events';
 import { clip } from '../../core/reports/reading';
@@ -32,13 +33,28 @@ export const resume = tool({
   async run({ session: selector, action, ...params }, call) {
     const session = call.choose(selector);
     await startListening(call, session);
-    const stop = await call.method(action, { session, ...params });
+    const stop = await call
+      .method(action, { session, ...params })
+      .catch((error) => explainCore(call, session, error));
     const { data, text } = await contextOf(call, session, stop);
     const warnings = ('warnings' in stop && stop.warnings) || [];
     if (warnings.length > 0) data.notes = [...warnings, ...(data.notes ?? [])];
     return { data, text: lines(...warnings, text) };
   },
 });
+
+/** The usual remedy, to run the program, would throw the core away. */
+async function explainCore(call: ToolCall, session: string, error: unknown): Promise<never> {
+  const isCore =
+    hasCode(error, 'not_running') &&
+    (await call.method('status', { session })).connection === 'core';
+  if (!isCore) throw error;
+  throw new DriverError(
+    'unsupported',
+    'A core file is a dead process, which cannot be resumed.',
+    'Read it with `inspect` and `evaluate`, or `launch` the program to run it afresh.',
+  );
+}
 
 export const wait = tool({
   name: 'wait',

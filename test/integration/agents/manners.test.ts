@@ -36,7 +36,7 @@ test('helps, suggests, and colours only a terminal', async ({ box }) => {
 test('doctor passes here, and names a remedy for each fault', async ({ box }) => {
   const healthy = await box.drive('doctor');
   expect(healthy.status).toBe(0);
-  for (const name of ['gdb', 'python', 'ptrace', 'tmux', 'runtime'])
+  for (const name of ['gdb', 'python', 'ptrace', 'tmux', 'runtime', 'state'])
     expect(healthy.stdout).toMatch(new RegExp(`^ok +${name} `, 'm'));
 
   const faults = async (env: object) => {
@@ -64,6 +64,7 @@ test('doctor passes here, and names a remedy for each fault', async ({ box }) =>
   mkdirSync(join(box.dir, 'open/gdb-driver'), { recursive: true });
   chmodSync(join(box.dir, 'open/gdb-driver'), 0o777);
   expect(await faults({ XDG_RUNTIME_DIR: join(box.dir, 'open') })).toEqual([1, 'runtime failed']);
+  expect(await faults({ XDG_STATE_HOME: box.write('file', '') })).toEqual([1, 'state failed']);
 });
 
 const SHELLS = {

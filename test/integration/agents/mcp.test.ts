@@ -284,4 +284,5 @@ test('opens a core, and asks for its executable', async ({ box }) => {
   expect(await agent.refusal('attach', { core: 'core' })).toContain('Give `program` too.');
   const opened = await agent.call('attach', { core: 'core', program: program(INVENTORY) });
   expect(opened).toMatchObject({ frame: { function: 'ship' }, locals: { ordered: '30' } });
+  expect(await agent.refusal('resume')).toMatch(/core file[^]*`inspect`/);
 });

@@ -38,7 +38,12 @@ test('reports a crash alike from a program, a paused session and a core', async 
   const core = join(box.dir, 'core');
   await gdb.command(`generate-core-file ${core}`);
   await gdb.stop();
-  expect(await box.driveJson('triage', '--core', core, program(WORK))).toMatchObject(crash);
+  const dumped = await box.driveJson('triage', '--core', core, program(WORK));
+  expect(dumped).toMatchObject(crash);
+  expect(dumped.warning).toBeUndefined();
+  expect((await box.drive('triage', '--core', core, program('tour.c'))).stdout).toMatch(
+    /^warning: The core may come from another program/,
+  );
   expect((await box.driveJson('list')).sessions).toEqual([]);
 });
 
