@@ -6,7 +6,7 @@ import time
 
 import gdb
 
-from . import console, listings, observer, settings, stops
+from . import console, listings, observer, pane, settings, stops
 from .capture import Capture
 from .errors import DriverError, Json, compact
 from .outcome import from_gdb
@@ -16,7 +16,7 @@ from .rpc import Needs, action, read
 
 MAX_COMPLETIONS = 200
 
-_INTERACTIVE = pattern(r"\s*(pi|python-interactive|shell|!|guile-repl|gr)\s*")
+_INTERACTIVE = pattern(r"\s*(pi|python-interactive|shell|!|guile-repl|gr|edit(\s.*)?)\s*")
 _QUIT = pattern(r"\s*(q|qui|quit|exit)(\s+\d+)?\s*")
 
 
@@ -25,8 +25,8 @@ def command(*, request: Request, text: str) -> Json:
     if _INTERACTIVE.fullmatch(text):
         raise DriverError(
             "unsupported",
-            f"`{text.strip()}` alone would wait for typed input.",
-            "Give it an argument, or type it in the pane with `drive type`.",
+            f"`{text.strip()}` would wait for typed input.",
+            "Type it in the pane, or with `drive type`.",
         )
     if _QUIT.fullmatch(text):
         # gdb does not come back to answer, or to clear away a capture.
@@ -36,7 +36,7 @@ def command(*, request: Request, text: str) -> Json:
     began, stop_before = time.monotonic(), stops.latest.get("stopId")
     failure: BaseException | None = None
     console.echo(text)
-    with Capture(text) as capture:
+    with Capture(text) as capture, pane.modes_kept(only_if=lambda: bool(request.aborted)):
         try:
             console.execute(text)
         except (gdb.error, KeyboardInterrupt) as error:

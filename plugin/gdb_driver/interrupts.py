@@ -44,10 +44,13 @@ def _sigint_only_pauses() -> bool:
     return re.search(r"^SIGINT\s+Yes\s+\w+\s+No\b", row, re.MULTILINE) is not None
 
 
-def abort_command() -> None:
+def abort_command(forcefully: bool) -> None:
     """Does what Ctrl-C would. Only while gdb is busy: at the prompt it drops the person's line."""
     for pid in processes.shell_children():
-        processes.send_signal(pid, signal.SIGINT)
+        processes.send_signal(pid, signal.SIGTERM if forcefully else signal.SIGINT)
+    if forcefully:
+        # Or a read, such as that of Python's `input`, would be restarted. gdb's handler undoes it.
+        signal.siginterrupt(signal.SIGINT, True)
     signal.pthread_kill(_GDB_THREAD, signal.SIGINT)
 
 

@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import termios
+from typing import Callable, Iterator
 
 import gdb
 
@@ -42,6 +43,17 @@ def is_reading_keys() -> bool:
         return not termios.tcgetattr(0)[3] & termios.ICANON
     except termios.error:
         return False
+
+
+@contextlib.contextmanager
+def modes_kept(only_if: Callable[[], bool]) -> Iterator[None]:
+    """A full-screen program that is killed leaves the terminal raw."""
+    modes = termios.tcgetattr(0) if os.isatty(0) else None
+    try:
+        yield
+    finally:
+        if modes and only_if():
+            termios.tcsetattr(0, termios.TCSANOW, modes)
 
 
 def resume_output() -> None:

@@ -155,7 +155,7 @@ def _interrupt(now: float) -> None:
             interrupts.pause_program(forcefully=again)
         # A script that has resumed the program may be busy on its own account by now.
         if not running or (again and scheduler.unheard_since is not None):
-            interrupts.abort_command()
+            interrupts.abort_command(forcefully=again and active is not None)
     scheduler.wake()
 
 

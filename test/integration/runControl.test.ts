@@ -174,6 +174,17 @@ test('a console command is interrupted by its timeout, another client, or its ca
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
 });
 
+test('a command that waits for input, or ignores SIGINT, ends at its timeout', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.type('print 12');
+  await screenShows(gdb, /print 12$/);
+  for (const text of ['python input("Name? ")', 'shell trap "" INT; exec sleep 1000'])
+    expect(await gdb.command({ text, timeout: 0.3 }), text).toMatchObject({ timedOut: true });
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+  await personTypes(gdb, '3');
+  await screenShows(gdb, '$1 = 123');
+});
+
 test('a console command keeps what it printed before an error, and never asks', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await expect(gdb.command('print 1\nprint nope')).rejects.toMatchObject({
