@@ -16,7 +16,7 @@ from .expressions import evaluate_address
 from .strings import PAGE
 
 _MAPPING = pattern(
-    r"^ *(0x\w+) +(0x\w+) +0x\w+ +(0x\w+)(?: +([r-][w-][x-][ps]))? *(.*?) *$", re.MULTILINE
+    r"^\s*(0x\w+) +(0x\w+) +0x\w+ +(0x\w+)(?: +([r-][w-][x-][ps]))? *(.*?) *$", re.MULTILINE
 )
 _SECTION = pattern(r"(0x\w+)->(0x\w+) at (0x\w+): (\S+) (ALLOC.*)")
 
