@@ -49,14 +49,16 @@ export const Divergence = z
     kind: z.enum(['data', 'control', 'exit']).optional(),
     left: LoopFrame.optional().describe('The line to blame, or else how far the runs agreed'),
     right: LoopFrame.optional(),
-    differences: z.array(Difference),
+    differences: z.array(Difference).describe('The values once that line has run'),
     source: both(z.string().optional()).optional().describe('The text of that line'),
     stacks: both(z.array(LoopFrame)).optional(),
     then: both(z.string()).optional().describe('What each side did next, if that differs'),
     unstable: z.array(UnstableValue).describe('Values that vary by themselves, and were left out'),
     notes: z.array(z.string()),
     programs: both(z.string()),
-    sessions: both(z.string()).optional().describe('Paused just before the line'),
+    sessions: both(z.string())
+      .optional()
+      .describe('Paused just before the line, so without the differences as yet'),
     runs: natural('How many times each program was started'),
     comparisons: natural('How many stops were compared'),
     seconds: z.number(),

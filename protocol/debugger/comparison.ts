@@ -17,9 +17,11 @@ export const TypeLayout = z
       'union',
       'container',
       'opaque',
+      'untyped',
     ]),
     name: z.string(),
     size: z.int(),
+    polymorphic: flag('A class with virtual functions'),
     element: natural('Layout of an element').optional(),
     names: z.record(z.string(), z.string()).optional().describe("An enum's, by value"),
     fields: z
@@ -55,14 +57,17 @@ export const CapturedVariable = z
         'unborn',
         'declared',
         'initialised',
+        'bound',
         'static',
         'global',
         'watch',
         'result',
       ])
-      .describe('A local is `unborn` until its declaration has been passed'),
+      .describe(
+        'A local is `unborn` until its declaration has been passed; `bound` if set at birth',
+      ),
     block: z.string(),
-    file: text('Where a global is declared').optional(),
+    file: text('Where a global or static is declared').optional(),
     line: z.int().optional(),
   })
   .meta({ id: 'CapturedVariable' });
@@ -119,6 +124,7 @@ export const WalkSample = Capture.partial()
   .extend({
     via: z.enum(['start', 'line', 'call', 'return', 'checkpoint', 'end']),
     coarse: z.boolean().describe('The move can be refined'),
+    lapping: flag('The next move goes round a loop'),
     position: WalkPosition.optional(),
     output: text('What the move printed'),
     pinned: z.array(z.string()).optional().describe('The bytes at each pin, in hex'),
@@ -160,6 +166,7 @@ export const captureMethods = {
     {
       watches: z.array(line('An expression')).max(200).default([]).describe('More to capture'),
       limit: objectLimit,
+      untyped: z.boolean().default(false).describe('Follow `void *` and unions into the heap'),
     },
     Capture.extend({
       frames: z.array(Frame),
@@ -180,6 +187,7 @@ export const captureMethods = {
       refine: z.array(z.int().min(0)).default([]).describe('Moves to make finer, once a mention'),
       exhaustive: z.boolean().default(false).describe('Make every move as fine as can be'),
       checkpoint: line('Move from one hit of this location to the next').optional(),
+      leap: flag('Start with a move to the end of the program'),
       scrub: z.boolean().default(true).describe('Fill new and freed heap memory with patterns'),
       limit: objectLimit,
       pins: z
@@ -194,6 +202,7 @@ export const captureMethods = {
     z.object({
       stack: z.array(LoopFrame),
       checkpointHits: z.int().optional(),
+      optimised: flag('`main` is known to be built with optimisation'),
       sample: WalkSample.optional(),
       end: WalkEnd.optional().describe('It ended before it got there'),
     }),

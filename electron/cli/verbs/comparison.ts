@@ -125,11 +125,14 @@ function renderDivergence(divergence: Divergence, paint: Paint): string {
     (each) =>
       `  ${paint('cyan', each.path)}${each.function ? ` in ${each.function}` : ''}: ${each.first}, then ${each.second}`,
   );
+  // A declaration is never run, so it has no address.
+  const pause = divergence.right?.pc
+    ? 'before that line, so they do not differ yet; `drive both next` runs it.'
+    : 'at the start of main.';
   const footer = [
     ...divergence.notes,
     `Each program was run ${runs === 1 ? 'once' : `${runs} times`}, in ${seconds.toFixed(1)} s.`,
-    sessions &&
-      `Sessions ${sessions.left} and ${sessions.right} are paused before that line; \`drive both next\` runs it.`,
+    sessions && `Sessions ${sessions.left} and ${sessions.right} are paused ${pause}`,
   ];
   return [
     paint('bold', divergence.summary),

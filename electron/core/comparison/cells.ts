@@ -54,15 +54,15 @@ function floatOf(bytes: Buffer): number {
   return top & 0x8000 ? -magnitude : magnitude;
 }
 
-export function isFreed(cell: Cell): boolean {
+function isFilledWith(cell: Cell, pattern: number): boolean {
   const { bytes } = cell.block;
-  const hasLikeNeighbour = bytes[cell.offset - 1] === FREED || bytes[cell.offset + 1] === FREED;
-  return hasLikeNeighbour && bytesOf(cell).every((byte) => byte === FREED);
+  const hasLikeNeighbour = bytes[cell.offset - 1] === pattern || bytes[cell.offset + 1] === pattern;
+  return hasLikeNeighbour && bytesOf(cell).every((byte) => byte === pattern);
 }
 
-export function isUntouched(cell: Cell): boolean {
-  return cell.layout.size >= 4 && bytesOf(cell).every((byte) => byte === UNTOUCHED);
-}
+export const isFreed = (cell: Cell) => isFilledWith(cell, FREED);
+export const hasPattern = (cell: Cell) => isFilledWith(cell, UNTOUCHED);
+export const isUntouched = (cell: Cell) => cell.layout.size >= 4 && hasPattern(cell);
 
 export function show(cell: Cell): string {
   if (isUntouched(cell)) return '<uninitialised>';

@@ -10,21 +10,28 @@ import {
   quote,
   show,
   textOf,
+  unsignedOf,
   type Cell,
 } from './cells';
+import { Cursors } from './cursors';
 import { haveSameBytes, isNumeric, numbersDiffer, pointersDiffer, showKey } from './leaves';
 import type { Leftovers } from './leftovers';
 import type { Leniency } from './leniency';
-import type { Block, Mirror } from './mirror';
-import { mapPair, SIDES, whole, type Pair } from './pair';
-import { dereferenced, indexed, memberOf, type Trail } from './trail';
+import type { Block, Layout, Mirror } from './mirror';
+import { mapPair, SIDES, whole, type Pair, type SideName } from './pair';
+import { castTo, dereferenced, indexed, memberOf, type Trail } from './trail';
 
 export interface Found extends Difference {
   trail: Trail;
   cells?: Pair<Cell>;
 }
 
+const BYTE: Layout = { kind: 'unsigned', name: 'unsigned char', size: 1, fields: [] };
+const INT: Layout = { kind: 'signed', name: 'int', size: 4, fields: [] };
+
 const firstCells = (blocks: Pair<Block>) => mapPair(blocks, (block) => cellOf(block));
+const partsOf = (cells: Pair<Cell>, offset: number, layout: Layout) =>
+  mapPair(cells, (cell) => partOf(cell, { offset, layout }));
 const sizesOf = (blocks: Pair<Block>) => mapPair(blocks, (block) => block.bytes.length);
 
 function quoted(texts: Pair<Buffer>): Pair<string> {
@@ -36,6 +43,7 @@ export class GraphWalk {
   readonly found: Found[] = [];
   private readonly queue: (() => void)[] = [];
   private readonly visited = new Set<string>();
+  private readonly cursors = new Cursors();
   private readonly reported = new Set<number>();
 
   constructor(
@@ -54,6 +62,8 @@ export class GraphWalk {
   run(): void {
     for (let index = 0; index < this.queue.length && !this.full; index++) this.queue[index]!();
     this.queue.length = 0;
+    for (const { trail, cells, shown } of this.cursors.takeApart())
+      if (!this.full) this.report(trail, cells, shown);
   }
 
   private get full(): boolean {
@@ -62,6 +72,7 @@ export class GraphWalk {
 
   private value(trail: Trail, cells: Pair<Cell>): void {
     const { kind, shape } = cells.left.layout;
+    if (kind === 'array') this.cursors.addArray(trail, cells);
     if (this.full || (shape && shape === cells.right.layout.shape && haveSameBytes(cells))) return;
     if (isNumeric(cells.left) && isNumeric(cells.right)) {
       if (this.numbersDiffer(cells)) this.report(trail, cells, mapPair(cells, show));
@@ -93,7 +104,9 @@ export class GraphWalk {
       const leadsNowhere =
         field.layout.kind === 'pointer'
           ? !cells.left.block.links[cells.left.offset + field.offset]
-          : !!field.layout.shape && field.layout.shape === twin.layout.shape;
+          : field.layout.kind !== 'array' &&
+            !!field.layout.shape &&
+            field.layout.shape === twin.layout.shape;
       if (isSame && leadsNowhere && twin.offset === field.offset) continue;
       const member = field.name ? memberOf(trail, field.name, `${name}.${field.name}`) : trail;
       members.push([member, { left: partOf(cells.left, field), right: partOf(cells.right, twin) }]);
@@ -105,15 +118,37 @@ export class GraphWalk {
     for (const member of this.members(trail, cells)) this.value(...member);
   }
 
-  /** Nothing says which member is in use, so a union differs only if every member does. */
+  /**
+   * Nothing says which member is in use. So a union differs if every member does, or if bytes
+   * differ that are known to have been written; the smallest member that differs shows that.
+   */
   private union(trail: Trail, cells: Pair<Cell>): void {
+    const members = this.members(trail, cells);
+    for (const [member, parts] of members)
+      if (parts.left.layout.kind === 'pointer') this.pointee(member, parts);
     if (haveSameBytes(cells)) return;
-    const findings = this.members(trail, cells).map((member) => {
+    const findings = members.map((member) => {
       const walk = new GraphWalk(this.mirrors, this.leniency, 1, this.leftovers);
       walk.value(...member);
       return walk.found[0];
     });
-    if (findings[0] && findings.every(Boolean)) this.found.push(findings[0]);
+    const sizeOf = (found: Found) => found.cells!.left.layout.size;
+    const written = findings
+      .flatMap((found) => (found && this.hasWrittenDifference(found) ? found : []))
+      .sort((one, another) => sizeOf(one) - sizeOf(another));
+    const found = findings.every(Boolean) ? findings[0] : written[0];
+    if (found) this.found.push(found);
+  }
+
+  private hasWrittenDifference({ cells, trail }: Found): boolean {
+    const { leftovers } = this;
+    if (!leftovers || !cells) return false;
+    // Every byte is looked at, so that each unset one is known when it is copied.
+    const written = [...bytesOf(cells.left).keys()].filter((offset) => {
+      const bytes = partsOf(cells, offset, BYTE);
+      return !haveSameBytes(bytes) && !leftovers.excuses(bytes, `${trail.origin}+${offset}`);
+    });
+    return written.length > 0;
   }
 
   private array(trail: Trail, cells: Pair<Cell>): void {
@@ -158,17 +193,65 @@ export class GraphWalk {
   private pointer(trail: Trail, cells: Pair<Cell>): void {
     const shown = pointersDiffer(cells, this.mirrors);
     if (shown) return void this.report(trail, cells, shown);
+    this.cursors.addPointer(trail, cells);
+    this.pointee(trail, cells);
+  }
+
+  private pointee(trail: Trail, cells: Pair<Cell>): void {
     const blocks = whole(this.blocksAt(mapPair(cells, linkOf), 0));
     if (!blocks || this.isGarbage(cells)) return;
+    const classes = mapPair(blocks, ({ layout }) => layout.polymorphic && layout.name);
+    const isDerived = !SIDES.every((side) => cells[side].layout.name.includes(`${classes[side]}`));
+    if (classes.left && classes.right && classes.left !== classes.right && isDerived)
+      return void this.report(
+        trail,
+        cells,
+        mapPair(classes, (name) => `points to ${name}`),
+      );
     this.follow(blocks, () => {
       const sizes = sizesOf(blocks);
-      const { size, kind } = blocks.left.layout;
+      const { size, kind, fields } = blocks.left.layout;
       const isOne = sizes.left === size || kind === 'struct';
       const pointer = { ...trail, inStruct: false };
+      if (kind === 'untyped') return this.untyped(pointer, blocks);
       const target = cells.left.layout.kind === 'reference' ? pointer : dereferenced(pointer);
+      const last = fields.at(-1)?.layout;
+      if (last?.element && !last.size) return this.flexible(target, blocks);
+      if (sizes.left > size) this.cursors.addAllocation(pointer, blocks);
       const trailOf = (index: number) => (index === 0 && isOne ? target : indexed(pointer, index));
       this.elements(pointer, firstCells(blocks), sizes, trailOf);
     });
+  }
+
+  /** A struct whose last member takes up the rest of its allocation. */
+  private flexible(trail: Trail, blocks: Pair<Block>): void {
+    const cells = mapPair(firstCells(blocks), (cell) => {
+      const size = cell.block.bytes.length;
+      const fields = cell.layout.fields.map((field) =>
+        field.layout.element && !field.layout.size
+          ? { ...field, layout: { ...field.layout, size: size - field.offset } }
+          : field,
+      );
+      return { ...cell, layout: { ...cell.layout, size, fields } };
+    });
+    this.value(trail, cells);
+  }
+
+  /** Each word is taken for a pointer if it holds an address, and otherwise for integers. */
+  private untyped(pointer: Trail, blocks: Pair<Block>): void {
+    const { size } = blocks.left.layout;
+    const count = Math.min(blocks.left.bytes.length, blocks.right.bytes.length) / size;
+    for (let index = 0; index < count && !this.full; index++) {
+      const words = mapPair(blocks, (block) => cellOf(block, index));
+      if (linkOf(words.left)) this.pointee(indexed(castTo(pointer, 'void **'), index), words);
+      const isAddress = (side: SideName) =>
+        this.mirrors[side].isAddress(unsignedOf(bytesOf(words[side])));
+      if (haveSameBytes(words) || SIDES.some(isAddress)) continue;
+      for (let offset = 0; offset < size; offset += INT.size) {
+        const trail = indexed(castTo(pointer, 'int *'), (index * size + offset) / INT.size);
+        this.value(trail, partsOf(words, offset, INT));
+      }
+    }
   }
 
   private container(trail: Trail, cells: Pair<Cell>): void {

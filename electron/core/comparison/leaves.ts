@@ -1,6 +1,7 @@
 import {
   addressOf,
   bytesOf,
+  hasPattern,
   isFreed,
   isUntouched,
   linkOf,
@@ -12,9 +13,10 @@ import {
 } from './cells';
 import type { Leniency } from './leniency';
 import type { Mirror } from './mirror';
-import { mapPair, SIDES, type Pair } from './pair';
+import { mapPair, other, SIDES, type Pair } from './pair';
 
 const NUMERIC = new Set(['signed', 'unsigned', 'char', 'bool', 'float']);
+const MAX_SLACK = 24;
 const SOME_ADDRESS = 'non-null';
 
 export const isNumeric = (cell: Cell) => NUMERIC.has(cell.layout.kind);
@@ -32,7 +34,26 @@ export function numbersDiffer(
   const { left, right } = mapPair(cells, numberOf);
   const isFloat = typeof left === 'number' || typeof right === 'number';
   const isSame = isFloat ? leniency.sameFloat(Number(left), Number(right)) : left === right;
-  return !isSame && !SIDES.every((side) => isInAddress(cells[side], mirrors[side]));
+  if (isSame || isOneEnumerator(cells) || isSlack(cells)) return false;
+  return !SIDES.every((side) => isInAddress(cells[side], mirrors[side]));
+}
+
+/** An enumerator that is added renumbers those after it. */
+function isOneEnumerator(cells: Pair<Cell>): boolean {
+  const { left, right } = mapPair(cells, (cell) => cell.layout.names?.[String(numberOf(cell))]);
+  return left !== undefined && left === right;
+}
+
+/** An allocation is rounded up, and only the bytes that were asked for get the pattern. */
+function isSlack(cells: Pair<Cell>): boolean {
+  const sizes = mapPair(cells, ({ block }) => block.bytes.length);
+  if (sizes.left === sizes.right && cells.left.layout.size > 1) return false;
+  return SIDES.some(
+    (side) =>
+      sizes[side] - cells[side].offset <= MAX_SLACK &&
+      !unsignedOf(bytesOf(cells[side])) &&
+      hasPattern(cells[other(side)]),
+  );
 }
 
 /** An address stays an address when it is kept in an integer. */

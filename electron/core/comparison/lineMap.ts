@@ -1,11 +1,12 @@
 import { diffArrays } from 'diff';
+import { firstMismatch } from './cells';
 import { each, other, SIDES, type Pair, type SideName } from './pair';
 
 const DIFF_TIMEOUT_MS = 10_000;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\/\/.*|\/\*[^]*?\*\//g;
 
 /** A line's number, and whatever stands for its content. */
-export type NumberedLine = [line: number, content: string | number];
+export type NumberedLine = [line: number, content: string | number, indent?: number];
 
 /** Lines that differ between the versions. One side may have none. */
 export type Change = Pair<number[]>;
@@ -21,22 +22,24 @@ export class LineMap {
     const contents = each((side) => lines[side].map(([, content]) => content));
     const parts = diffArrays(contents.left, contents.right, { timeout: DIFF_TIMEOUT_MS });
     if (!parts) return undefined;
-    const map = new LineMap();
+    const matches: Pair<number>[] = [];
     const next = { left: 0, right: 0 };
-    const take = (side: SideName, count: number) =>
-      lines[side].slice(next[side], (next[side] += count)).map(([line]) => line);
-    let change: Change = { left: [], right: [] };
     for (const { added, removed, count } of parts) {
-      if (added || removed) {
-        const side = added ? 'right' : 'left';
-        change[side] = change[side].concat(take(side, count));
-        continue;
-      }
-      map.addChange(change);
-      map.pair(each((side) => take(side, count)));
-      change = { left: [], right: [] };
+      if (added || removed) next[added ? 'right' : 'left'] += count;
+      else for (let left = count; left > 0; left--) matches.push(each((side) => next[side]++));
     }
-    map.addChange(change);
+    for (let index = matches.length - 1; index >= 0; index--)
+      keepWithBody(matches[index]!, matches[index + 1] ?? next, lines);
+
+    const map = new LineMap();
+    const numbers = (from: Pair<number>, to: Pair<number>) =>
+      each((side) => lines[side].slice(from[side], to[side]).map(([line]) => line));
+    let done = { left: 0, right: 0 };
+    for (const match of matches) {
+      map.addChange(numbers(done, match));
+      map.pair(numbers(match, (done = each((side) => match[side] + 1))));
+    }
+    map.addChange(numbers(done, next));
     return map;
   }
 
@@ -78,11 +81,34 @@ export class LineMap {
   }
 }
 
+/**
+ * When a loop is added above one with the same first line, a diff matches the wrong two. This moves
+ * such a match down, as far as `limit`, to the copy that has the body.
+ */
+function keepWithBody(match: Pair<number>, limit: Pair<number>, lines: Pair<NumberedLine[]>): void {
+  for (const side of SIDES) {
+    if (limit[side] === match[side] + 1) continue;
+    const [own, at] = [lines[side], match[other(side)]];
+    const [head, body] = [own[match[side]]!, lines[other(side)][at + 1]];
+    if (!body || (body[2] ?? 0) <= (lines[other(side)][at]![2] ?? 0)) continue;
+    const isBodyMatched = limit[other(side)] === at + 1;
+    const likeness = (index: number) => firstMismatch(`${body[1]}`, `${own[index + 1]?.[1]}`);
+    for (let copy = match[side] + 1; copy < limit[side]; copy++) {
+      const isCopy = own[copy]![1] === head[1] && own[copy]![2] === head[2];
+      if (isCopy && (isBodyMatched || likeness(copy) > likeness(match[side]))) match[side] = copy;
+    }
+  }
+}
+
 /** Comments, blank lines and spacing make no difference to a program. */
 export function codeLines(source: string): NumberedLine[] {
   return source
     .replace(STRING_OR_COMMENT, (token) => (token[0] === '/' ? token.replace(/[^\n]/g, '') : token))
     .split('\n')
-    .map((text, index): NumberedLine => [index + 1, text.trim().replace(/\s+/g, ' ')])
+    .map((text, index): NumberedLine => [
+      index + 1,
+      text.trim().replace(/\s+/g, ' '),
+      text.search(/\S/),
+    ])
     .filter(([, text]) => text !== '');
 }

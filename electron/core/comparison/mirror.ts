@@ -60,6 +60,12 @@ export class Mirror {
     return this;
   }
 
+  /** The same variables, with other contents. */
+  edited(edit: (block: Block) => Block): Mirror {
+    const blocks = new Map([...this.blocks].map(([id, block]) => [id, edit(block)]));
+    return Object.assign(new Mirror(), this, { blocks });
+  }
+
   /** Without a memory map, as for a core file, anything past the first pages may be an address. */
   isAddress(value: bigint): boolean {
     if (this.mapped.length === 0) return value > 0xffffn && value < 1n << 47n;
@@ -82,7 +88,7 @@ export class Mirror {
 }
 
 function shapeOf({ kind, size, element, fields }: Layout): string | undefined {
-  if (kind === 'pointer' || kind === 'reference' || kind === 'container') return undefined;
+  if (['pointer', 'reference', 'container', 'untyped'].includes(kind)) return undefined;
   const parts = element ? [{ name: '', offset: 0, layout: element }] : fields;
   if (parts.some((part) => !part.layout.shape)) return undefined;
   const inner = parts.map((part) => `${part.name}@${part.offset}:${part.layout.shape}`);

@@ -27,8 +27,16 @@ export function notesOn({ outcome, kind }: Verdict, search: Search, tandem: Tand
       paths.length > 0 &&
       `Later on, these differ: ${paths.join(', ')}.`,
     outcome === 'agreed' &&
+      search.areUnlike &&
+      'Only one build is optimised, so only their output and exit status were compared.',
+    diverged &&
+      SIDES.some((side) => tandem.sides[side].optimised) &&
+      'Optimisation moves lines and drops variables, so this may not be the cause. Build both with -O0.',
+    outcome === 'agreed' &&
+      !search.areUnlike &&
       !options.exhaustive &&
       'Only an exhaustive search finds a difference that does not outlast its call or loop.',
+    outcome === 'agreed' && 'Files that the programs write are not compared.',
     outcome === 'timeout' && 'Give the search more time, or narrow it with a checkpoint.',
     search.sawThreads &&
       'One thread was followed. A checkpoint in another thread follows that one.',

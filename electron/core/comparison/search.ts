@@ -1,10 +1,11 @@
 import { DriverError, type Progress, type UnstableValue } from '../../../protocol';
-import { addressOf, bytesOf } from './cells';
 import type { Found } from './graphWalk';
 import type { Leniency } from './leniency';
-import { each, SIDES, together, type Pair, type SideName } from './pair';
+import { renamedHere } from './naming';
+import { each, SIDES, type Pair, type SideName } from './pair';
+import { Pins, type Pin } from './pins';
 import type { Mark, WalkOptions } from './side';
-import { stridesOfStatement } from './statement';
+import { culpritOf, isEdited, stridesOfLine, stridesOfStatement } from './statement';
 import type { Stride, Tandem } from './tandem';
 import { describeEnd, describePlace } from './wording';
 
@@ -14,23 +15,15 @@ const START: Pair<Mark> = each(() => ({ moves: 0 }));
  * A branch that is a coin toss goes the same way again on both sides one time in four.
  */
 const REPEATS = { least: 1, inDoubt: 4, coinToss: 8, most: 4, cheapMs: 400 };
-const MAX_PINS = 4;
-const MAX_PIN_BYTES = 64;
 const PROGRESS_MS = 100;
 const OWN_PATH_LENGTH = /\bstrlen *\( *argv\[0\] *\)/;
 
 export type Finding =
   | { outcome: 'diverged'; stride: Stride }
-  /** Globals that differ before `main` has done anything. */
+  /** Globals or statics that differ before `main` has done anything. */
   | { outcome: 'initialised'; differences: Found[] }
   | { outcome: 'agreed' | 'stuck'; stride: Stride }
   | { outcome: 'unstable' };
-
-/** A difference that was made out of sight. A new search watches for the moment that it appears. */
-interface Pin {
-  found: Found;
-  cells: Pair<{ address: number; hex: string }>;
-}
 
 /** A program did not do again what it had done before. */
 class Astray extends Error {}
@@ -43,8 +36,8 @@ export class Search {
   /** The first and coarsest mismatch, which shows what the divergence leads to. */
   symptom?: Stride;
   sawThreads = false;
-  private readonly pins: Pin[] = [];
-  private pinsHeld: boolean[] = [];
+  private readonly pins: Pins;
+  private wasThorough = false;
   private lastProgress = 0;
 
   constructor(
@@ -52,12 +45,16 @@ export class Search {
     private readonly leniency: Leniency,
     readonly options: WalkOptions,
     private readonly progress: (progress: Progress) => void,
-  ) {}
+  ) {
+    this.pins = new Pins(tandem.sides, leniency);
+  }
 
   async run(): Promise<Finding> {
     try {
       const differences = await this.begin();
       if (differences.length > 0) return { outcome: 'initialised', differences };
+      const whole = this.areUnlike && (await this.compareEnds());
+      if (whole) return whole;
       for (;;) {
         const finding = await this.advance();
         if (finding) return finding;
@@ -68,7 +65,23 @@ export class Search {
     }
   }
 
+  /** An optimised build has other lines and variables than a plain one, though it does the same. */
+  get areUnlike(): boolean {
+    return this.tandem.sides.left.optimised !== this.tandem.sides.right.optimised;
+  }
+
+  /** Undefined, and back at the start, unless the two print the same and exit alike. */
+  private async compareEnds(): Promise<Finding | undefined> {
+    await this.tandem.rewind(START, { ...this.options, leap: true });
+    const stride = await this.tandem.stride(true);
+    if (!isMismatch(stride) && stride.ends.left?.exitCode !== undefined)
+      return { outcome: 'agreed', stride };
+    await this.restart();
+    return undefined;
+  }
+
   private async begin(): Promise<Found[]> {
+    for (const side of SIDES) this.tandem.sides[side].forget();
     const isGlobal = (found: Found) => found.scope === 'global';
     const first = await this.restart(isGlobal);
     // A constructor may have read the clock before `main`.
@@ -76,7 +89,6 @@ export class Search {
   }
 
   private async restart(keep?: (found: Found) => boolean): Promise<Found[]> {
-    for (const side of SIDES) this.tandem.sides[side].refinements = [];
     try {
       return await this.rewind(START, keep);
     } catch (error) {
@@ -103,12 +115,30 @@ export class Search {
     const suspect = isCoarse(stride)
       ? stride
       : stridesOfStatement(stride, this.tandem).findLast(isCoarse);
-    if (!suspect) return this.excuseOwnPath(stride) ? undefined : this.confirm(stride);
+    if (!suspect) return this.excuseOwnPath(stride) ? undefined : this.settle(stride);
     for (const side of SIDES) {
       const move = suspect.coarse[side];
       if (move !== undefined) this.tandem.sides[side].refine(move);
     }
+    // What a call left in its caller's variable is taken as given once the run is resumed there.
+    const candidates = stride.via === 'return' ? this.pins.candidates(stride.differences) : [];
     await this.rewind(suspect.from);
+    const [older] = await this.pins.heldAlready(candidates);
+    return older && this.watchFor(older);
+  }
+
+  /** A call's result can be unreadable, so an unedited line has its calls followed in full, once. */
+  private async settle(stride: Stride): Promise<Finding | undefined> {
+    const [opening, ...within] = stridesOfLine(stride, this.tandem);
+    const isExplained = isEdited(culpritOf(stride, this.tandem), this.tandem);
+    if (isExplained || this.wasThorough || !opening || !within.some(isCoarse))
+      return this.confirm(stride);
+    this.wasThorough = true;
+    for (const side of SIDES) {
+      const move = opening.last[side]?.moves;
+      if (move !== undefined) this.tandem.sides[side].refine(move, 2);
+    }
+    await this.rewind(opening.from);
     return undefined;
   }
 
@@ -128,24 +158,66 @@ export class Search {
   /** Makes the same move in further runs, to tell a divergence from a program's own variation. */
   private async confirm(stride: Stride): Promise<Finding | undefined> {
     const started = performance.now();
-    const candidates = this.pinsFor(stride);
+    const candidates = this.pins.candidates(stride.differences);
+    const isUnexplained = !isEdited(culpritOf(stride, this.tandem), this.tandem);
     const least = this.repeatsFor(stride);
     const isCheap = () => performance.now() - started < REPEATS.cheapMs;
+    let suspects: Pin[] = [];
+    let before = this.tandem.sides.left.mirror;
     for (let repeat = 0; repeat < least || (repeat < REPEATS.most && isCheap()); repeat++) {
       await this.rewind(stride.from);
-      if (repeat === 0 && (await this.pinIfOlder(candidates))) {
-        await this.restart();
-        return undefined;
-      }
+      before = this.tandem.sides.left.mirror.edited((block) => block);
+      const older = repeat === 0 ? await this.pins.heldAlready(candidates) : [];
+      const unseen = older.find((pin) => pin.isNewInView);
+      if (unseen) return this.watchFor(unseen);
+      if (repeat === 0 && isUnexplained) suspects = await this.pins.untyped(this.options.limit);
       const again = await this.stride();
       if (course(again) !== course(stride)) throw this.astray(stride, again);
+      // What differs where a run is resumed is taken as given, and so seems to have gone.
+      const given = older.find(({ found }) => !again.differences.some(hasPathOf(found)));
+      if (given) return this.watchFor(given);
       const outputs = [stride.output, again.output];
       stride.differences = this.keepStable(stride.differences, again.differences, outputs);
       if (isMismatch(stride)) continue;
       this.symptom = undefined;
       return again.ends.left ? { outcome: 'agreed', stride: again } : undefined;
     }
+    const cause = await this.causeAmong(suspects, stride);
+    if (cause) return this.watchFor(cause);
+    stride.differences = stride.differences.map((found) =>
+      stride.via === 'return' || this.pins.has(found) ? renamedHere(found, before) : found,
+    );
     return { outcome: 'diverged', stride };
+  }
+
+  /** Starts again, to see when a difference that was made out of sight appears. */
+  private async watchFor(pin: Pin): Promise<Finding | undefined> {
+    this.pins.add(pin);
+    await this.restart();
+    const differences = this.pins.held().filter((found) => found.trail.declared);
+    const isInitial = pin.isStatic && differences.some(hasPathOf(pin.found));
+    return isInitial ? { outcome: 'initialised', differences } : undefined;
+  }
+
+  /**
+   * Memory of unknown type may differ in mere padding. It is the cause if the mismatch goes away
+   * once the right is given the left's bytes.
+   */
+  private async causeAmong(suspects: Pin[], stride: Stride): Promise<Pin | undefined> {
+    const explains = async (pins: Pin[]) => {
+      await this.rewind(stride.from);
+      return (await this.pins.level(pins)) && !isMismatch(await this.tandem.stride());
+    };
+    const { trail } = this.tandem;
+    if (suspects.length === 0 || !(await explains(suspects))) {
+      this.tandem.trail = trail;
+      return undefined;
+    }
+    while (suspects.length > 1) {
+      const half = suspects.slice(0, suspects.length >> 1);
+      suspects = (await explains(half)) ? half : suspects.slice(half.length);
+    }
+    return suspects[0];
   }
 
   private repeatsFor({ parted }: Stride): number {
@@ -155,7 +227,7 @@ export class Search {
 
   private keepStable(first: Found[], second: Found[], outputs: Pair<string>[] = []): Found[] {
     return first.filter((found) => {
-      const again = second.find((each) => each.path === found.path);
+      const again = second.find(hasPathOf(found));
       const side = SIDES.find((side) => again?.[side] !== found[side]);
       if (!side) return true;
       if (found.scope !== 'output') this.leniency.addUnstable(found.trail.origin);
@@ -190,51 +262,9 @@ export class Search {
     return new Astray();
   }
 
-  /** Differences in memory that has only now come into view. */
-  private pinsFor(stride: Stride): Pin[] {
-    const { mirror, sample } = this.tandem.sides.left;
-    return stride.differences.flatMap((found) => {
-      const { cells } = found;
-      if (!cells || cells.left.block.since < mirror.captures) return [];
-      const address = addressOf(cells.left);
-      const isOnStack = !cells.left.block.address || address >= Number(sample.stackPointer) - 128;
-      if (isOnStack || this.pins.some((pin) => pin.cells.left.address === address)) return [];
-      const hexOf = (side: SideName) => bytesOf(cells[side]).toString('hex', 0, MAX_PIN_BYTES);
-      return {
-        found,
-        cells: each((side) => ({ address: addressOf(cells[side]), hex: hexOf(side) })),
-      };
-    });
-  }
-
-  /** Called just before the move, to see whether the difference was there already. */
-  private async pinIfOlder([pin]: Pin[]): Promise<boolean> {
-    if (!pin || this.pins.length >= MAX_PINS) return false;
-    const { cells } = pin;
-    const held = await together((side) =>
-      this.tandem.sides[side].read(cells[side].address, cells[side].hex.length / 2),
-    );
-    if (SIDES.some((side) => held[side] !== cells[side].hex)) return false;
-    this.pins.push(pin);
-    for (const side of SIDES)
-      this.tandem.sides[side].pin(cells[side].address, cells[side].hex.length / 2);
-    return true;
-  }
-
-  /** The pinned differences that the latest move brought about. */
-  private checkPins(): Found[] {
-    const before = this.pinsHeld;
-    this.pinsHeld = this.pins.map(({ cells }, index) =>
-      SIDES.every((side) => this.tandem.sides[side].sample.pinned?.[index] === cells[side].hex),
-    );
-    return this.pins
-      .filter((_, index) => this.pinsHeld[index] && !before[index])
-      .map((pin) => pin.found);
-  }
-
   private async stride(): Promise<Stride> {
     const stride = await this.tandem.stride();
-    const pinned = this.checkPins();
+    const pinned = this.pins.check();
     if (stride.differences.length === 0) stride.differences = pinned;
     this.sawThreads ||= SIDES.some((side) => (this.tandem.sides[side].sample.threads ?? 1) > 1);
     if (performance.now() - this.lastProgress > PROGRESS_MS)
@@ -246,7 +276,7 @@ export class Search {
     if (marks !== START) this.report('running again to', marks);
     if (!(await this.tandem.rewind(marks, this.options))) throw new Astray();
     this.agreed = this.tandem.marks;
-    this.checkPins();
+    this.pins.check();
     return this.tandem.accept(keep);
   }
 
@@ -267,6 +297,8 @@ export function endsDiffer({ ends }: Stride): boolean {
   });
   return left !== right;
 }
+
+const hasPathOf = (one: Found) => (another: Found) => one.path === another.path;
 
 const isCoarse = ({ coarse }: Stride) => SIDES.some((side) => coarse[side] !== undefined);
 

@@ -15,7 +15,10 @@ const NO_TIMEOUT_S = 2_000_000;
 const FIRST_BATCH = 4;
 const MAX_BATCH = 500;
 
-export type WalkOptions = Pick<Params<'walkTo'>, 'exhaustive' | 'limit' | 'scrub' | 'stay'>;
+export type WalkOptions = Pick<
+  Params<'walkTo'>,
+  'exhaustive' | 'limit' | 'scrub' | 'stay' | 'leap'
+>;
 
 /** A point of a run that it can be brought back to. */
 export interface Mark {
@@ -29,11 +32,12 @@ export class Side {
   sample!: WalkSample;
   moves = 0;
   /** The moves that are made finer, once for each mention. */
-  refinements: number[] = [];
+  private refinements: number[] = [];
   /** How long the latest batch took. */
   batchMs = 0;
+  optimised = false;
   private queue: WalkSample[] = [];
-  private readonly pins: { address: string; length: number }[] = [];
+  private pins: { address: string; length: number }[] = [];
   private batch = FIRST_BATCH;
   private wasInterrupted = false;
   private wasRun = false;
@@ -72,6 +76,7 @@ export class Side {
       },
     );
     this.wasRun = true;
+    this.optimised = result.optimised ?? this.optimised;
     this.mirror = new Mirror();
     this.queue = result.sample ? [result.sample] : [];
     this.batch = FIRST_BATCH;
@@ -120,8 +125,17 @@ export class Side {
   }
 
   /** From now on, `move` is made finer. Later moves are renumbered by that, so they start over. */
-  refine(move: number): void {
-    this.refinements = [...this.refinements.filter((each) => each <= move), move];
+  refine(move: number, times = 1): void {
+    this.refinements = [
+      ...this.refinements.filter((each) => each <= move),
+      ...Array<number>(times).fill(move),
+    ];
+  }
+
+  /** For a new search. */
+  forget(): void {
+    this.refinements = [];
+    this.pins = [];
   }
 
   /** From the next run on, every sample has the bytes there. */
@@ -132,6 +146,17 @@ export class Side {
   async read(address: number, length: number): Promise<string | undefined> {
     const params = { session: this.session, address: hex(address), length };
     return (await this.core.call('readMemory', params, { signal: this.signal })).chunks[0]?.hex;
+  }
+
+  async write(address: number, bytes: string): Promise<void> {
+    const params = { session: this.session, address: hex(address), hex: bytes };
+    await this.core.call('writeMemory', params, { signal: this.signal });
+  }
+
+  /** The newest frame and the globals, with the heap memory of unknown type that they lead to. */
+  async untypedView(limit?: number): Promise<Mirror> {
+    const params = { session: this.session, limit, untyped: true };
+    return new Mirror().apply(await this.core.call('capture', params, { signal: this.signal }));
   }
 
   /** A window's reads of a large program can keep gdb busy for longer than an action waits. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
-import { each, other, SIDES, type Pair, type SideName } from './pair';
+import { each, other, SIDES, whole, type Pair, type SideName } from './pair';
 import { withoutParameters } from './wording';
 
 export interface Place {
@@ -18,8 +18,9 @@ export type Relation = 'same' | 'within' | 'apart';
 /** Matches places in two builds, by their source files or, failing those, by their code. */
 export class Sources {
   private readonly texts = new Map<string, string[] | undefined>();
+  private readonly codes = new Map<string, NumberedLine[] | undefined>();
   private readonly byFiles = new Map<string, LineMap | undefined>();
-  /** By file, or by function where the map comes from its code. */
+  /** By file, or by function where it has a map of its own. */
   private readonly maps = each(() => new Map<string, LineMap>());
   private readonly outlines = each(() => new Map<string, number[][]>());
   /** Each function's namesake on the other side. */
@@ -40,8 +41,7 @@ export class Sources {
     const key = `${files.left}\0${files.right}`;
     if (!this.byFiles.has(key) && files.left !== files.right) {
       this.onFilesPaired?.(files);
-      const { left, right } = each((side) => this.text(files[side])?.join('\n'));
-      const lines = left && right && { left: codeLines(left), right: codeLines(right) };
+      const lines = whole(each((side) => this.code(files[side])));
       const map = lines ? LineMap.between(lines) : undefined;
       this.byFiles.set(key, map);
       if (map) for (const side of SIDES) this.maps[side].set(files[side], map);
@@ -55,7 +55,8 @@ export class Sources {
     if (!left.file || !right.file) return isOneFunction ? 'same' : 'apart';
     if (!isOneFunction && basename(left.file) !== basename(right.file)) return 'apart';
     const ofFiles = this.ofFiles({ left: left.file, right: right.file });
-    const map = ofFiles ?? (isOneFunction ? this.ofCode(places) : undefined);
+    const ofFunction = () => (ofFiles ? this.ofMoved(places, ofFiles) : this.ofCode(places));
+    const map = (isOneFunction ? ofFunction() : undefined) ?? ofFiles;
     if (isOneFunction) {
       for (const side of SIDES)
         this.twins[side].set(keyOf(places[side]), keyOf(places[other(side)]));
@@ -87,8 +88,32 @@ export class Sources {
     return this.texts.get(file);
   }
 
+  private code(file: string): NumberedLine[] | undefined {
+    if (!this.codes.has(file)) {
+      const text = this.text(file)?.join('\n');
+      this.codes.set(file, text ? codeLines(text) : undefined);
+    }
+    return this.codes.get(file);
+  }
+
   private mapAt(side: SideName, place: Place): LineMap | undefined {
-    return this.maps[side].get(place.file ?? '') ?? this.maps[side].get(keyOf(place));
+    return this.maps[side].get(keyOf(place)) ?? this.maps[side].get(place.file ?? '');
+  }
+
+  /** A diff of the files takes a function that has moved for one removed and another added. */
+  private ofMoved(places: Pair<Place>, ofFiles: LineMap): LineMap | undefined {
+    const known = this.maps.left.get(keyOf(places.left));
+    const outlines = whole(each((side) => this.outlines[side].get(keyOf(places[side]))));
+    if (known || !outlines) return known;
+    const isInside = (side: SideName, line = -1) =>
+      (outlines[side][0]?.[0] ?? 0) <= line && line <= (outlines[side].at(-1)?.[0] ?? 0);
+    const partners = outlines.left.flatMap(([line]) => ofFiles.partner('left', line!) ?? []);
+    if (partners.length > 0 && partners.every((line) => isInside('right', line))) return undefined;
+    const map = LineMap.between(
+      each((side) => this.code(places[side].file!)!.filter(([line]) => isInside(side, line))),
+    );
+    if (map) for (const side of SIDES) this.maps[side].set(keyOf(places[side]), map);
+    return map;
   }
 
   /** For two builds from one path: the file may have been edited between them. */

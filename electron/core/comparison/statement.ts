@@ -41,12 +41,25 @@ export function stridesOfStatement(stride: Stride, { trail, sources }: Tandem): 
   return end < 0 ? candidates : candidates.slice(0, end);
 }
 
+/** The strides since the line of this one began, those in its calls included; oldest first. */
+export function stridesOfLine(stride: Stride, { trail }: Tandem): Stride[] {
+  const place = placeOf(stride);
+  if (!place) return [];
+  const isElsewhere = (each: Stride) => {
+    const { depth = 0, line } = placeOf(each) ?? {};
+    return depth < place.depth || (depth === place.depth && line !== place.line);
+  };
+  return trail.slice(trail.findLastIndex(isElsewhere) + 1);
+}
+
 /** Where the line to blame begins: the statement's edited line if it has one. */
 export function culpritOf(stride: Stride, tandem: Tandem): Stride {
   const strides = stridesOfStatement(stride, tandem);
-  const isEdited = (each: Stride) =>
-    SIDES.some((side) => tandem.sources.isChanged(side, each.last[side]?.position));
-  return strides.find(isEdited) ?? strides[0]!;
+  return strides.find((each) => isEdited(each, tandem)) ?? strides[0]!;
+}
+
+export function isEdited({ last }: Stride, { sources }: Tandem): boolean {
+  return SIDES.some((side) => sources.isChanged(side, last[side]?.position));
 }
 
 export function marksBefore(stride: Stride): Pair<Mark> {

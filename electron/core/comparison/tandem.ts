@@ -88,7 +88,8 @@ export class Tandem {
     return found.filter(keep).slice(0, MAX_DIFFERENCES);
   }
 
-  async stride(): Promise<Stride> {
+  /** With `abreast`, both move at once, wherever they stand. */
+  async stride(abreast = false): Promise<Stride> {
     const stride: Stride = {
       from: this.marks,
       last: each(() => undefined),
@@ -101,14 +102,22 @@ export class Tandem {
       differences: [],
     };
     this.trail = [...this.trail.slice(-MAX_TRAIL), stride];
-    const catchingUp = this.relation() === 'apart' ? this.onChangedLines() : [];
+    const isApart = !abreast && this.relation() === 'apart' && !this.areLapping();
+    const catchingUp = isApart ? this.onChangedLines() : [];
     // Someone must move even if they start apart, as an optimised and a plain build do.
     let movers = catchingUp.length > 0 ? catchingUp : [...SIDES];
+    const writers = each(() => new Map<string, Mark>());
     for (let moves = 0; movers.length > 0 && moves < MAX_SOLO_MOVES; moves++) {
       await this.move(movers, stride);
+      for (const side of movers)
+        for (const id in this.sides[side].sample.blocks) writers[side].set(id, stride.last[side]!);
       movers = this.stragglers(stride);
     }
     this.compare(stride);
+    // Of several edited lines, the one to blame is the one that wrote what differs.
+    const cells = stride.parted ? undefined : stride.differences[0]?.cells;
+    for (const side of SIDES)
+      stride.last[side] = (cells && writers[side].get(cells[side].block.id)) ?? stride.last[side];
     return stride;
   }
 
@@ -132,7 +141,7 @@ export class Tandem {
     const relation = this.relation();
     const wasInChange = (side: SideName) =>
       this.sources.isChanged(side, stride.last[side]?.position);
-    if (relation === 'same') return [];
+    if (relation === 'same' || this.areLapping()) return [];
     if (relation === 'within') return SIDES.some(wasInChange) ? [...SIDES] : [];
     const movers = this.onChangedLines();
     // Comparing before an added line tells its effects from those of the line above it.
@@ -149,8 +158,7 @@ export class Tandem {
     this.comparisons++;
     stride.to = each((side) => this.sides[side].sample.position);
     const isAlive = !stride.ends.left && !stride.ends.right;
-    const leapt = stride.via === 'checkpoint';
-    if (isAlive && this.isLevel()) stride.differences = this.variables(MAX_DIFFERENCES, leapt);
+    if (isAlive && this.isLevel()) stride.differences = this.variables(MAX_DIFFERENCES, stride.via);
     const { output } = stride;
     if (this.leniency.sameText(output) || this.leniency.ignores('', '$output')) return;
     const shown = each((side) => quote(output[side], firstMismatch(output.left, output.right)));
@@ -164,10 +172,11 @@ export class Tandem {
     stride.differences.push({ ...shown, path: trail.path, scope: trail.scope, trail });
   }
 
-  private variables(max: number, leapt = false): Found[] {
+  private variables(max: number, via?: string): Found[] {
     const { leniency, leftovers } = this;
     const mirrors = each((side) => this.sides[side].mirror);
-    return variableDifferences(mirrors, { leniency, leftovers, max, leapt });
+    const [leapt, returned] = [via === 'checkpoint', via === 'return'];
+    return variableDifferences(mirrors, { leniency, leftovers, max, leapt, returned });
   }
 
   /** Both are in the same call, as far as can be told. */
@@ -175,6 +184,12 @@ export class Tandem {
     const { left, right } = each((side) => this.sides[side].sample.position);
     if (left?.depth !== right?.depth) return false;
     return left?.function === right?.function || this.relation() !== 'apart';
+  }
+
+  /** Both are about to go round a loop, whose first line may be one that only one of them has. */
+  private areLapping(): boolean {
+    const areAtLoops = SIDES.every((side) => this.sides[side].sample.lapping);
+    return areAtLoops && this.isLevel() && this.onChangedLines().length > 0;
   }
 
   private relation(): Relation {

@@ -1,4 +1,5 @@
-import type { Difference } from '../../../protocol';
+import type { CapturedVariable, Difference } from '../../../protocol';
+import type { Pair } from './pair';
 
 /** How a value is reached. */
 export interface Trail {
@@ -9,7 +10,11 @@ export interface Trail {
   owner: string;
   /** The variable or struct member that holds it, whichever way it is reached. */
   origin: string;
+  /** That variable, if it lasts as long as the program. */
+  declared?: Pair<CapturedVariable>;
   inStruct?: boolean;
+  /** It is in memory of unknown type. */
+  untyped?: boolean;
   /** The path needs parentheses before `.` or `[`. */
   loose?: boolean;
   /** The path is `*pointer`. */
@@ -20,6 +25,10 @@ const operand = ({ path, loose }: Trail) => (loose ? `(${path})` : path);
 
 export function indexed(trail: Trail, index: number | string): Trail {
   return { ...trail, path: `${operand(trail)}[${index}]`, loose: false, pointer: undefined };
+}
+
+export function castTo(trail: Trail, type: string): Trail {
+  return { ...trail, path: `(${type})${trail.path}`, loose: true, untyped: true };
 }
 
 export function memberOf(trail: Trail, name: string, origin: string): Trail {

@@ -11,6 +11,7 @@ const SCOPES: Record<CapturedVariable['role'], Difference['scope']> = {
   unborn: 'local',
   declared: 'local',
   initialised: 'local',
+  bound: 'local',
   static: 'local',
   global: 'global',
   watch: 'watch',
@@ -28,6 +29,8 @@ export interface Scrutiny {
   leftovers?: Leftovers;
   /** The stop was reached by a leap, so a new variable with an initialiser has been set. */
   leapt?: boolean;
+  /** The stop was reached by a return, so a variable on this line may have been filled in. */
+  returned?: boolean;
 }
 
 /** What differs in the newest frame and the globals, and then in the callers' frames. */
@@ -44,6 +47,8 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
         scope: SCOPES[role],
         variable: name,
         loose: role === 'watch' && !/^[\w.:]+$/.test(name),
+        pointer: name === '*this' ? 'this' : undefined,
+        declared: variables.left.file ? variables : undefined,
         owner,
         origin,
       },
@@ -74,11 +79,12 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
 function noteLeftovers(call: string, level: number, found: Match, scrutiny: Scrutiny): void {
   const roles = SIDES.map((side) => found.variables[side].role);
   const key = `${call} ${found.blocks.left.id}`;
-  if (!roles.some((role) => SCOPES[role] === 'local' && role !== 'static')) return;
+  if (!roles.some((role) => ['unborn', 'declared', 'initialised'].includes(role))) return;
   const isSet = roles.every((role) => role === 'initialised');
   if (scrutiny.leapt && isSet && !scrutiny.leftovers?.knows(key)) return;
   // A callee may be filling in its caller's unborn variable, so that is not garbage afresh.
-  scrutiny.leftovers?.note(key, found.blocks, level === 0 && roles.includes('unborn'));
+  const isUnset = level === 0 && !scrutiny.returned && roles.includes('unborn');
+  scrutiny.leftovers?.note(key, found.blocks, isUnset);
 }
 
 /** Pairs variables by name. Several files may each have a static of one name. */

@@ -1,6 +1,6 @@
 import type { Difference, Divergence, LoopFrame, WalkEnd } from '../../../protocol';
 import type { Found } from './graphWalk';
-import { each, other, SIDES, type Pair } from './pair';
+import { each, other, SIDES, type Pair, type SideName } from './pair';
 import { endsDiffer, type Finding, type Search } from './search';
 import type { Mark } from './side';
 import { culpritOf, marksBefore } from './statement';
@@ -24,7 +24,7 @@ const frameAt = ({ position }: Mark): LoopFrame | undefined =>
 /** Says in the user's terms what a search found. */
 export function verdictOn(finding: Finding | undefined, search: Search, tandem: Tandem): Verdict {
   if (finding?.outcome === 'diverged') return blame(finding.stride, tandem);
-  if (finding?.outcome === 'initialised') return blameInitialiser(finding.differences, tandem);
+  if (finding?.outcome === 'initialised') return blameInitialiser(finding.differences);
   if (finding?.outcome === 'agreed') {
     const both = describeEnd(finding.stride.ends.left!);
     const apart = search.unstable.length > 0 ? ', apart from values that vary from run to run' : '';
@@ -44,6 +44,10 @@ export function verdictOn(finding: Finding | undefined, search: Search, tandem: 
 function blame(stride: Stride, tandem: Tandem): Verdict {
   const culprit = culpritOf(stride, tandem);
   const marks = marksBefore(culprit);
+  // What happens after `main` is put down to the last line that ran.
+  const latest = (side: SideName) =>
+    tandem.trail.findLast(({ from }) => from[side].position)?.from[side];
+  for (const side of SIDES) if (!marks[side].position) marks[side] = latest(side) ?? marks[side];
   const frames = each((side) => frameAt(marks[side]));
   for (const side of SIDES) {
     // A side that only waited has no code for the line that the other ran, but may have its text.
@@ -81,14 +85,15 @@ function inBlamedFrame(found: Found, { via, from }: Stride, leavesMain: boolean)
   const difference = toDifference(found);
   if (leavesMain && found.scope === 'result')
     return { ...difference, path: '$_exitcode', scope: 'exit' };
-  if (via !== 'call') return difference;
-  // The difference was seen from inside a call that the blamed line had just made.
-  const { owner } = found.trail;
-  const caller = withoutParameters(from.left.position?.function ?? '');
-  const path =
-    found.path.includes(`${owner}::`) || found.scope !== 'argument'
-      ? found.path.replace(`${caller}::`, '')
-      : found.path.replace(/^[*(]*/, (prefix) => `${prefix}${owner}::`);
+  // The difference may have been seen from a call that the line made, or from its caller.
+  const blamed = withoutParameters(from.left.position?.function ?? '');
+  const { owner, variable } = found.trail;
+  if (!owner || found.scope === 'result' || (via === 'line' && owner === blamed)) return difference;
+  const bare = found.path.replace(`${owner}::`, '');
+  const isHere = owner === blamed && (via !== 'call' || bare !== found.path);
+  const name = variable.replace('*', '');
+  const at = bare.indexOf(name, /^(\((int|void) \*+\)|[*(])*/.exec(bare)![0].length);
+  const path = isHere || at < 0 ? bare : `${bare.slice(0, at)}${owner}::${bare.slice(at)}`;
   return { ...difference, path };
 }
 
@@ -100,11 +105,11 @@ function endDifferences(ends: Pair<WalkEnd | undefined>): Difference[] {
   });
 }
 
-function blameInitialiser(differences: Found[], tandem: Tandem): Verdict {
-  const name = differences[0]!.trail.variable;
+function blameInitialiser(differences: Found[]): Verdict {
+  const { variable, owner, declared } = differences[0]!.trail;
   const frames = each((side) => {
-    const { file, line } = tandem.sides[side].mirror.globals.find((each) => each.name === name)!;
-    return { level: 0, function: name, file, line };
+    const { file, line } = declared![side];
+    return { level: 0, function: owner || variable, file, line };
   });
   return {
     outcome: 'diverged',

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import bisect
+import contextlib
+import functools
+import itertools
 import os
 import zlib
-from typing import Any, Iterable, NamedTuple
+from typing import Any, Iterable, Iterator, NamedTuple
 
 import gdb
 
+from ..inspection import files
 from ..patterns import pattern
 
-_SYSTEM_SOURCE = pattern(r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|/rustc-[\d.]+/library/")
+_SYSTEM_SOURCE = pattern(
+    r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|^/rust/deps/|/rustc-[\d.]+/library/"
+    r"|^library/\w+/src/.*\.rs|/rustlib/src/"
+)
 _SYSTEM_LIBRARY = pattern(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
 _COPY_OR_MOVE = pattern(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
 # The branches of x86 and AArch64, in either syntax.
@@ -20,10 +27,14 @@ _BRANCH = pattern(
     r"(?:(?P<call>callq?|blr?)|(?P<exit>retq?)|(?P<jump>j[a-z]+|b(?:\.\w+)?|[ct]bn?z))(?:\s+|$)"
     r"(?:(?:[wx]\w+, *(?:#\d+, *)?)?0x(?P<target>[0-9a-f]+)(?: <|\s*$))?"
 )
+_LANDING = pattern(r"<(__cxa_begin_catch|_*(sig)?setjmp)\b")
+_OPTIMISED = pattern(r" -O(?!0)\w*(?!.* -O0)")
 # A larger span is a function whose cold part lies far from the rest.
 _MAX_FUNCTION_BYTES = 1 << 19
 _MAX_LINE_ENTRIES = 10_000
 _MAX_CALLBACKS = 200
+# With more source files than this, only those that the walk has been through are known.
+_MAX_EAGER_FILES = 300
 
 
 class Stretch(NamedTuple):
@@ -53,7 +64,7 @@ class Code:
         self._jumps: list[tuple[Stretch, int]] = []
         self._calls: list[tuple[int, int]] = []
         self._calling_lines: set[int | None] = set()
-        # Where each `catch` block begins.
+        # Where an exception or a `longjmp` may land.
         self.catches: list[int] = []
         self._returns: list[int] = []
         self._lines: dict[int, Line] = {}
@@ -118,7 +129,7 @@ class Code:
             if branch["call"]:
                 self._calls.append((pc, to))
                 self._calling_lines.add(line)
-                if "<__cxa_begin_catch" in text:
+                if _LANDING.search(text):
                     self.catches.append(pc + instruction["length"])
             elif branch["exit"]:
                 self._returns.append(pc)
@@ -129,7 +140,10 @@ class Code:
 class Program:
     """The user's own code. It outlives a run, so it holds none of gdb's symbols."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, main: gdb.Symbol) -> None:
+        self.main = main.name
+        # gcc records its options; other compilers do not say.
+        self.optimised = bool(_OPTIMISED.search(main.symtab.producer or ""))
         self._identity = _identify(path)
         self._functions: dict[tuple[int, int], Code] = {}
         self._callbacks: dict[str, list[int]] = {}
@@ -148,18 +162,53 @@ class Program:
         return self._functions[key]
 
     def callbacks(self, pc: int) -> list[int]:
-        """Where the body of each function in that source file starts, unless there are too many."""
+        """Where each function's body starts; if there are too many, in that source file alone."""
         symtab = gdb.find_pc_line(pc).symtab
-        if symtab is None:
-            return []
-        name = symtab.fullname()
+        name = symtab.fullname() if symtab else ""
         if name not in self._callbacks:
-            entries = [each.pc for each, _ in zip(symtab.linetable(), range(_MAX_LINE_ENTRIES))]
-            blocks = map(own_function, entries if len(entries) < _MAX_LINE_ENTRIES else ())
-            starts = {block.start for block in blocks if block}
-            bodies = [(gdb.find_pc_line(start).last or start) + 1 for start in starts]
-            self._callbacks[name] = bodies if len(bodies) <= _MAX_CALLBACKS else []
+            near = [symtab] if symtab else []
+            self._callbacks[name] = _bodies([*near, *own_symtabs()]) or _bodies(near)
         return self._callbacks[name]
+
+
+def _bodies(symtabs: list[gdb.Symtab]) -> list[int]:
+    addresses = (each.pc for symtab in symtabs for each in symtab.linetable())
+    entries = list(itertools.islice(addresses, _MAX_LINE_ENTRIES))
+    blocks = map(own_function, set(entries) if len(entries) < _MAX_LINE_ENTRIES else ())
+    starts = {block.start for block in blocks if block}
+    bodies = [(gdb.find_pc_line(start).last or start) + 1 for start in starts]
+    return bodies if len(bodies) <= _MAX_CALLBACKS else []
+
+
+def own_symtabs() -> Iterator[gdb.Symtab]:
+    """The source files of the program and of the user's own libraries."""
+    program = gdb.selected_inferior().progspace.filename or ""
+    own = [each.filename or "" for each in gdb.objfiles() if _is_own_library(each, program)]
+    for path in _own_paths(_identify(program), *map(_identify, own)):
+        with contextlib.suppress(gdb.error):
+            for place in gdb.decode_line(f"'{path}':1")[1] or ():
+                if place.symtab and is_own_source(place.symtab):
+                    yield place.symtab
+
+
+@functools.lru_cache(maxsize=2)
+def _own_paths(_program: tuple[str, int], *libraries: tuple[str, int]) -> list[str]:
+    listed = files.source_files(0, _MAX_EAGER_FILES * 10)["files"]
+    paths = set(filter(_is_own_path, listed))
+    if libraries:
+        everything = files.source_files(0, _MAX_EAGER_FILES * 100, all=True)["files"]
+        paths.update(filter(os.path.isfile, filter(_is_own_path, everything)))
+    return sorted(paths) if len(paths) <= _MAX_EAGER_FILES else []
+
+
+def _is_own_path(path: str) -> bool:
+    return not path.startswith("/usr/") and not _SYSTEM_SOURCE.search(path)
+
+
+def _is_own_library(objfile: gdb.Objfile, program: str) -> bool:
+    name = objfile.username or ""
+    is_library = objfile.owner is None and objfile.filename != program
+    return is_library and "/" in name and not _SYSTEM_LIBRARY.search(name)
 
 
 def own_function(pc: int) -> gdb.Block | None:
@@ -190,4 +239,7 @@ def is_own_source(symtab: gdb.Symtab | None) -> bool:
 
 
 def _identify(path: str) -> tuple[str, int]:
-    return path, os.stat(path).st_mtime_ns
+    try:
+        return path, os.stat(path).st_mtime_ns
+    except OSError:
+        return path, 0

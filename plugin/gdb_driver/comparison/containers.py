@@ -47,6 +47,8 @@ class Reader:
         try:
             if family == "basic_string" and "__cxx11" in (layout.type.name or ""):
                 return self._string(address, layout)
+            if family == "stream":
+                return self._stream(address, layout)
             if family == "vector" and self._element(layout).kind != "bool":
                 return self._vector(address, layout)
             if family in ("map", "multimap", "set", "multiset"):
@@ -77,6 +79,13 @@ class Reader:
     def _string(self, address: int, layout: Layout) -> Contents | None:
         start, length = self._words(address, 0, 1)
         return self._contiguous("string", Run(start, self._element(layout), length))
+
+    def _stream(self, address: int, layout: Layout) -> Contents | None:
+        """What has been written to it. Its buffer follows its bases, of one word or three."""
+        buffer = 1 if "ostringstream" in (layout.type.name or "") else 3
+        start, end = self._words(address, buffer + 4, buffer + 5)
+        char = self._layouts.of(gdb.lookup_type("char"))
+        return self._contiguous("string", Run(start, char, end - start)) if start <= end else None
 
     def _vector(self, address: int, layout: Layout) -> Contents | None:
         start, end, limit = self._words(address, 0, 1, 2)
@@ -137,6 +146,8 @@ class Reader:
         value = gdb.Value(address).cast(layout.type.pointer()).dereference()
         printer = printers.find(value)
         with printers.neutral_printing(), printers.contained():
+            if (layout.type.name or "").startswith("std::collections::hash"):
+                return _unordered(printer) if hasattr(printer, "children") else None
             if printer is None or not hasattr(printer, "children"):
                 shown: Any = printers.headline(printer) if printer else value
                 shown = shown.value() if hasattr(shown, "value") else shown
@@ -150,3 +161,16 @@ class Reader:
                     loose.append(str(child))
         text = "{" + _ADDRESS.sub("", ", ".join(loose)) + "}" if loose else None
         return Contents("sequence", stated or len(runs) + len(loose), runs, text)
+
+
+def _unordered(printer: Any) -> Contents:
+    """Rust's hash tables have another order in every run, so their entries are sorted."""
+    width = 2 if hasattr(printer, "display_hint") and printer.display_hint() == "map" else 1
+    children = list(itertools.islice(printer.children(), _MAX_PRINTED * width + 1))
+    if len(children) > _MAX_PRINTED * width:
+        return Contents(
+            "sequence", printers.stated_length(printer, printers.headline(printer)) or 0, []
+        )
+    texts = [_ADDRESS.sub("", str(child)) for _, child in children]
+    entries = sorted(": ".join(texts[at : at + width]) for at in range(0, len(texts), width))
+    return Contents("sequence", len(entries), [], "{" + ", ".join(entries) + "}")

@@ -51,8 +51,8 @@ class _Block(NamedTuple):
 
 
 class Graph:
-    def __init__(self, limit: int) -> None:
-        self.layouts = Layouts()
+    def __init__(self, limit: int, untyped: bool = False) -> None:
+        self.layouts = Layouts(untyped)
         self._limit = limit
         self._blocks: dict[str, _Block] = {}
         self._dynamic_layouts: dict[tuple[int, int], tuple[Layout, int]] = {}
@@ -171,8 +171,7 @@ class _Look:
         links: Json = {}
         leads: list[Spot] = []
         settled = not garbage
-        layout = spot.layout
-        for start in range(0, len(raw), layout.size) if layout.links else ():
+        for start, layout in _linking_parts(spot, len(raw)):
             for offset, holder in layout.links:
                 at = start + offset
                 held = raw[at : at + holder.size]
@@ -213,6 +212,8 @@ class _Look:
             return block and block.function and {"text": block.function.print_name}
         if layout.kind == "opaque" or not layout.size:
             return None
+        if layout.kind == "untyped" and not self._memory.allocation_size(address):
+            return None
         if layout.polymorphic:
             spot = self._graph.most_derived(address, layout, self._memory)
         else:
@@ -225,7 +226,8 @@ class _Look:
         if not size or (address in self._stack and address < self._live_from):
             return None
         allocated = 0 if spot.length else self._memory.allocation_size(address)
-        wanted = spot.length * size or allocated - allocated % size or self._extent(spot)
+        whole = allocated if spot.layout.tail else allocated - allocated % size
+        wanted = spot.length * size or whole or self._extent(spot)
         if wanted > MAX_BLOCK_BYTES:
             self.truncated = True
             wanted = MAX_BLOCK_BYTES - MAX_BLOCK_BYTES % size or MAX_BLOCK_BYTES
@@ -249,6 +251,16 @@ class _Look:
                     return max(size, min(left, PAGE - PAGE % size))
                 is_past_an_end = True
         return 0 if is_past_an_end else size
+
+
+def _linking_parts(spot: Spot, size: int) -> Iterator[tuple[int, Layout]]:
+    """The offset of each element that has pointers or containers."""
+    start, layout = 0, spot.layout
+    if layout.tail and not spot.length:
+        yield 0, layout
+        start, layout = layout.tail
+    if layout.links:
+        yield from ((at, layout) for at in range(start, size - layout.size + 1, layout.size))
 
 
 def _patch(old: bytes, new: bytes) -> Json:

@@ -8,10 +8,10 @@ from ..rpc import action, read
 
 
 @read("capture")
-def capture(*, watches: list[str], limit: int) -> Json:
+def capture(*, watches: list[str], limit: int, untyped: bool) -> Json:
     from . import still
 
-    return still.capture(watches, limit)
+    return still.capture(watches, limit, untyped)
 
 
 @read("flow")
@@ -33,10 +33,11 @@ def walk_to(
     pins: list[Json],
     checkpoint: str | None = None,
     stay: bool = False,
+    leap: bool = False,
 ) -> Json:
     from . import run
 
-    route = run.Route(moves, refine, exhaustive, checkpoint)
+    route = run.Route(moves, refine, exhaustive, checkpoint, leap)
     return run.start(request, route, run.Watch(scrub, limit, pins), stay)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import struct
 from typing import Hashable
 
@@ -19,6 +20,8 @@ _OPAQUE = pattern(
     r"(basic_\w*(stream|buf|ios)<|\w*[iI]terator<|function<|\w*mutex$|thread$|locale$|any$"
     r"|condition_variable|random_device$|exception_ptr)"
 )
+_STRING_STREAM = pattern(r"std::__cxx11::basic_o?stringstream<char,")
+_STRING_STREAM_BYTES = 80
 _CONTAINER = pattern(r"std::(?:__cxx11::)?(\w+)<")
 _CONTAINERS = {
     *("basic_string", "vector", "list", "deque", "forward_list", "optional", "variant"),
@@ -44,6 +47,8 @@ class Layout:
         self.element: Layout | None = None
         self.target: Layout | None = None
         self.polymorphic = False
+        # The offset and element of a flexible array member.
+        self.tail: tuple[int, Layout] | None = None
         self.members: list[tuple[int, Layout]] = []
         self.details: Json = {}
 
@@ -58,10 +63,17 @@ class Layout:
 class Layouts:
     """The layouts of one run. Each is described to the client once."""
 
-    def __init__(self) -> None:
+    def __init__(self, untyped: bool) -> None:
         self._known: dict[Hashable, Layout] = {}
         self._unsent: Json = {}
         self._count = 0
+        # Stands for heap memory of unknown type, any word of which may be a pointer.
+        self.untyped: Layout | None = None
+        if untyped:
+            word = gdb.selected_inferior().architecture().integer_type(8, True).pointer()
+            layout = self.untyped = Layout(0, word)
+            layout.kind, layout.target, layout.links = "untyped", layout, [(0, layout)]
+            self._unsent["0"] = {"kind": layout.kind, "name": "void", "size": layout.size}
 
     def of(self, declared: gdb.Type) -> Layout:
         type = declared.strip_typedefs().unqualified()
@@ -72,17 +84,28 @@ class Layouts:
             self._count += 1
             layout = Layout(self._count, type)
             name = str(declared.unqualified()) if anonymous else name
-            if not _OPAQUE.match(type.name or declared.name or ""):
+            if _STRING_STREAM.match(type.name or ""):
+                # Its members are seldom in the debug information, and nor then is its size.
+                layout.size = layout.size or _STRING_STREAM_BYTES
+                layout.kind, layout.family, layout.links = "container", "stream", [(0, layout)]
+            elif not _OPAQUE.match(type.name or declared.name or ""):
                 self._fill(layout)
             self._known[key] = layout
             self._unsent[str(layout.id)] = compact(
-                kind=layout.kind, name=name, size=layout.size, **layout.details
+                kind=layout.kind,
+                name=name,
+                size=layout.size,
+                polymorphic=layout.polymorphic or None,
+                **layout.details,
             )
         return self._known[key]
 
     def target(self, pointer: Layout) -> Layout:
         """Worked out on demand, or one pointer would bring in every type of the program."""
-        pointer.target = pointer.target or self.of(pointer.type.target())
+        if pointer.target is None:
+            target = self.of(pointer.type.target())
+            is_unknown = target.type.code == gdb.TYPE_CODE_VOID or not target.size
+            pointer.target = self.untyped if is_unknown and self.untyped else target
         return pointer.target
 
     def take_new(self) -> Json:
@@ -147,9 +170,13 @@ class Layouts:
                     bits=[position % 8, field.bitsize] if field.bitsize else None,
                 )
             )
-            # Nothing says which member of a union is in use, so its pointers are not followed.
+            # Nothing says which member of a union is in use, nor so what its pointers lead to.
             if layout.kind == "struct":
                 layout.links += [(position // 8 + at, link) for at, link in member.links]
+                is_flexible = member.kind == "array" and not member.size and member.element
+                layout.tail = (position // 8, is_flexible) if is_flexible else None
+            elif self.untyped:
+                layout.links += [(at, self.untyped) for at, _ in member.links]
 
 
 def _members(type: gdb.Type) -> tuple[str | None, ...]:
@@ -166,12 +193,25 @@ def _signedness(type: gdb.Type) -> str:
     return "signed" if type.is_signed else "unsigned"
 
 
+def _x87(number: float, size: int) -> bytes:
+    """To a double's precision, which is all that gdb gives."""
+    if not number or not math.isfinite(number):
+        return bytes(size)
+    fraction, exponent = math.frexp(abs(number))
+    top = exponent + 16382 + (0x8000 if number < 0 else 0)
+    return struct.pack("<QH", int(fraction * 2**64), top).ljust(size, b"\0")
+
+
 def pack(value: gdb.Value) -> bytes:
     """The bytes of a value that is not in memory. Raises gdb.error if it is optimised out."""
     type = value.type.strip_typedefs()
     size = type.sizeof
     if type.code == gdb.TYPE_CODE_FLT:
-        return struct.pack("<f" if size == 4 else "<d", float(value)) if size <= 8 else bytes(size)
+        return (
+            struct.pack("<f" if size == 4 else "<d", float(value))
+            if size <= 8
+            else _x87(float(value), size)
+        )
     if type.code in _REFERENCES:
         return int(value.referenced_value().address or 0).to_bytes(size, "little")
     if type.code == gdb.TYPE_CODE_ARRAY:

@@ -18,8 +18,22 @@ from .. import settings
 from .memory import Memory
 
 _MAX_KEPT = 1 << 16
-# In glibc's FILE, in words: where the unflushed bytes start and end.
+# In glibc's FILE and libstdc++'s streambuf, in words: where the unflushed bytes start and end.
 _WRITE_BASE, _WRITE_POINTER = 4, 5
+# In a 64-bit std::cout: the pointer to its streambuf.
+_STREAMBUF = 240
+
+
+def _address_of(symbol: str) -> int:
+    with contextlib.suppress(gdb.error), settings.temporary({"language": "c"}):
+        return int(gdb.parse_and_eval(f"&{symbol}"))
+    return 0
+
+
+def _unflushed(stream: int, memory: Memory) -> bytes:
+    start = memory.pointer(stream + _WRITE_BASE * memory.word)
+    end = memory.pointer(stream + _WRITE_POINTER * memory.word)
+    return (start < end < start + (1 << 24) and memory.read(start, end - start)) or b""
 
 
 class Output:
@@ -34,7 +48,7 @@ class Output:
         self._written = bytearray()
         # Bytes already reported from the stdio buffer, which have yet to reach the terminal.
         self._early = b""
-        self._stdout: int | None = None
+        self._streams: tuple[int, int] | None = None
         # gdb's signals must reach its own thread; a new thread inherits this mask.
         previous = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         try:
@@ -43,7 +57,7 @@ class Output:
             signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
     def restart(self) -> None:
-        self._stdout = None
+        self._streams = None
         self.take(None)
 
     def take(self, memory: Memory | None) -> str:
@@ -65,13 +79,11 @@ class Output:
         return text
 
     def _pending(self, memory: Memory) -> bytes:
-        if self._stdout is None:
-            self._stdout = 0
-            with contextlib.suppress(gdb.error), settings.temporary({"language": "c"}):
-                self._stdout = int(gdb.parse_and_eval("&_IO_2_1_stdout_"))
-        start = memory.pointer(self._stdout + _WRITE_BASE * memory.word)
-        end = memory.pointer(self._stdout + _WRITE_POINTER * memory.word)
-        return (start < end < start + (1 << 24) and memory.read(start, end - start)) or b""
+        """std::cout has a buffer of its own after `sync_with_stdio(false)`."""
+        self._streams = self._streams or (_address_of("_IO_2_1_stdout_"), _address_of("_ZSt4cout"))
+        stdout, cout = self._streams
+        streambuf = cout and memory.word == 8 and memory.pointer(cout + _STREAMBUF)
+        return _unflushed(stdout, memory) + _unflushed(streambuf, memory)
 
     def _keep_draining(self) -> None:
         """Or a program that prints much would block."""

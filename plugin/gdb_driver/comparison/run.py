@@ -44,6 +44,7 @@ class Route(NamedTuple):
     refine: list[int]
     exhaustive: bool
     checkpoint: str | None
+    leap: bool
 
 
 class Watch(NamedTuple):
@@ -61,7 +62,7 @@ class _Run:
             call.begin()
         self.stepper = Stepper(program, self.stack, request)
         self.stepper.checkpoints = _addresses(route.checkpoint)
-        self.walk = Walk(self.stack, self.stepper, route.exhaustive, route.refine)
+        self.walk = Walk(self.stack, self.stepper, route.exhaustive, route.refine, route.leap)
         self.sampler: Sampler | None = None
         self.resumes = 0
 
@@ -77,7 +78,13 @@ class _Run:
     def sample(self, via: str) -> Json:
         assert self.sampler
         state = self.sampler.sample(self.stepper.returned)
-        return compact(via=via, coarse=self.walk.coarse, position=self.sampler.position(), **state)
+        return compact(
+            via=via,
+            coarse=self.walk.coarse,
+            lapping=self.walk.next_crossing() is not None or None,
+            position=self.sampler.position(),
+            **state,
+        )
 
     def last_sample(self, how: Json) -> Json:
         alive = target.is_paused()
@@ -102,7 +109,7 @@ def start(request: Request, route: Route, watch: Watch, stay: bool) -> Json:
     console.echo("# diff: run to the divergence" if stay else "# diff: run again, to compare")
     with _borrowed(request):
         try:
-            _launch(request, watch.scrub, stay)
+            _launch(request, program.main, watch.scrub, stay)
             run = _Run(request, program, route)
             with run.driven(request):
                 while run.walk.moves < route.moves:
@@ -116,7 +123,7 @@ def start(request: Request, route: Route, watch: Watch, stay: bool) -> Json:
             return result
         run.sampler = Sampler(run.stack, _output(), watch.limit, watch.pins)
         _run = run
-        return {**result, "sample": run.sample("start")}
+        return {**result, "sample": run.sample("start"), "optimised": program.optimised}
 
 
 def go_on(request: Request, moves: int) -> Json:
@@ -152,14 +159,16 @@ def _check_program() -> Program:
             "Finding a divergence runs the program again, which this session cannot do.",
             "Use sessions that launch their programs, or `compare` them as they are.",
         )
-    if files.main_symbol() is None:
+    if _program and _program.is_current(path):
+        return _program
+    main = files.main_symbol()
+    if main is None:
         raise DriverError(
             "bad_program",
             f"{path} has no debug information for `main`, so its lines cannot be compared.",
             "Build it with -g, and preferably -O0.",
         )
-    if not (_program and _program.is_current(path)):
-        _program = Program(path)
+    _program = Program(path, main)
     return _program
 
 
@@ -178,9 +187,7 @@ def _borrowed(request: Request) -> Iterator[None]:
                 breakpoint.enabled = True
 
 
-def _launch(request: Request, scrub: bool, stay: bool) -> None:
-    main = files.main_symbol()
-    assert main
+def _launch(request: Request, main: str, scrub: bool, stay: bool) -> None:
     if gdb.selected_inferior().pid:
         gdb.execute("kill", to_string=True)
     # Reading the C library's debug information would take ten times as long as the launch.
@@ -191,7 +198,7 @@ def _launch(request: Request, scrub: bool, stay: bool) -> None:
             cleanup.enter_context(settings.temporary(unseen))
         if scrub:
             cleanup.enter_context(_scrubbed_heap())
-        cleanup.callback(gdb.Breakpoint(function=main.name, qualified=True, internal=True).delete)
+        cleanup.callback(gdb.Breakpoint(function=main, qualified=True, internal=True).delete)
         gdb.execute("run", to_string=True)
     check_alive(request)
 

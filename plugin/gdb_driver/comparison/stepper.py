@@ -16,6 +16,7 @@ from .stack import Call, Stack, base_of, caller_of, real_frame
 
 _FATAL = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS")
 _MAX_CATCHING_CALLS = 50
+_REGISTER_RESULT_BYTES = 16
 
 
 class Ended(Exception):
@@ -47,17 +48,20 @@ class Stepper:
         self._program = program
         self._stack = stack
         self._thread = gdb.selected_thread()
-        self._has_watchpoints = gdb.selected_inferior().architecture().name() == "i386:x86-64"
+        self._is_x86_64 = gdb.selected_inferior().architecture().name() == "i386:x86-64"
+        self._has_watchpoints = self._is_x86_64
 
     @property
     def at_checkpoint(self) -> bool:
         return bool(self.checkpoints) and gdb.newest_frame().pc() in self.checkpoints
 
-    def run_on(self) -> None:
-        """To the next checkpoint, in whichever thread, or to the end."""
-        self._resume("continue")
-        while not self.at_checkpoint:
+    def run_on(self, enter: bool) -> None:
+        """To the next checkpoint, in whichever thread, or the end; with `enter`, to a function."""
+        bodies = self._program.callbacks(0) if enter else []
+        with _breakpoints(self._plain(pc) for pc in bodies):
             self._resume("continue")
+            while not (self.at_checkpoint or gdb.newest_frame().pc() in bodies):
+                self._resume("continue")
         self._thread = gdb.selected_thread()
 
     def line(self, call: Call, enter: bool) -> None:
@@ -92,7 +96,7 @@ class Stepper:
             return count - head.left if head and count else 0
 
     def catching(self) -> contextlib.AbstractContextManager[None]:
-        """gdb stops where an exception lands only if the C++ runtime has a probe for that."""
+        """gdb stops where an exception or a `longjmp` lands only if the runtime has a probe."""
         calls = self._stack.calls[-_MAX_CATCHING_CALLS:]
         return _breakpoints(_Gate(pc, call.frame) for call in calls for pc in call.code.catches)
 
@@ -152,7 +156,15 @@ class Stepper:
         finish.silent = True
         with _breakpoints([finish]):
             yield
-            self.returned = finish.return_value
+            self.returned = self._in_memory(finish.return_value)
+
+    def _in_memory(self, value: gdb.Value | None) -> gdb.Value | None:
+        """gdb gives a copy of a large result, but a container can only be read in place."""
+        if value is None or not self._is_x86_64 or value.type.sizeof <= _REGISTER_RESULT_BYTES:
+            return value
+        if value.type.strip_typedefs().code != gdb.TYPE_CODE_STRUCT:
+            return value
+        return gdb.newest_frame().read_register("rax").cast(value.type.pointer()).dereference()
 
     def _plain(self, pc: int) -> gdb.Breakpoint:
         breakpoint = gdb.Breakpoint(f"*{pc:#x}", internal=True)

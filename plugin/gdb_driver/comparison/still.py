@@ -16,9 +16,9 @@ from .variables import Variable, Variables
 _MAX_FRAMES = 200
 
 
-def capture(watches: list[str], limit: int) -> Json:
+def capture(watches: list[str], limit: int, untyped: bool) -> Json:
     with scope.selected():
-        frame, memory, graph = gdb.selected_frame(), Memory(), Graph(limit)
+        frame, memory, graph = gdb.selected_frame(), Memory(), Graph(limit, untyped)
         variables = Variables(graph.layouts)
         variables.add_globals_of_program()
         variables.add_globals(frame.find_sal().symtab)

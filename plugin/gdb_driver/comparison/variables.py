@@ -8,14 +8,12 @@ from typing import Callable, Iterator, NamedTuple
 import gdb
 
 from ..errors import Json, compact
-from ..inspection import files
+from ..inspection.node import language
 from . import code, layouts
 from .graph import Root, Spot
 from .layouts import Layout, Layouts
 from .memory import Memory
 
-# With more source files than this, only those that the walk has been through are watched.
-_MAX_EAGER_FILES = 300
 _UNREADABLE = (gdb.error, ValueError, TypeError, OverflowError)
 
 # What an address held before the variable there was initialised, if that is known.
@@ -61,7 +59,7 @@ class Variables:
                 role = _role(symbol, line, has_initialiser)
                 if layout is None and role == "unborn":
                     continue
-                value = symbol.value(frame)
+                value = symbol.value(frame) if layout else _sized_value(symbol, frame)
                 layout = layout or self._layouts.of(value.type)
                 root = _root(value, layout, f"{frame.level()}{symbol.name}")
                 if role in ("unborn", "declared") and layout.links and root.held is None:
@@ -69,16 +67,13 @@ class Variables:
                     root = root._replace(
                         garbage=earlier or memory.read(root.spot.address, layout.size)
                     )
-                found[symbol.name] = Variable(symbol.name, role, root)
+                declared = (symbol.symtab.fullname(), symbol.line) if role == "static" else None
+                found[symbol.name] = Variable(symbol.name, role, root, declared)
         return list(found.values())
 
     def add_globals_of_program(self) -> None:
-        listing = files.source_files(0, _MAX_EAGER_FILES * 10)
-        units = [path for path in listing["files"] if not path.startswith("/usr/")]
-        for path in units if len(units) <= _MAX_EAGER_FILES else ():
-            with contextlib.suppress(gdb.error):
-                for place in gdb.decode_line(f"'{path}':1")[1] or ():
-                    self.add_globals(place.symtab)
+        for symtab in code.own_symtabs():
+            self.add_globals(symtab)
 
     def add_globals(self, symtab: gdb.Symtab | None) -> None:
         if symtab is None or not code.is_own_source(symtab):
@@ -98,7 +93,9 @@ class Variables:
 
     def _global(self, symbol: gdb.Symbol) -> Variable | None:
         try:
-            variable = self.of_value(symbol.name, "global", symbol.value(), "")
+            variable = self.of_value(
+                symbol.name.partition("[abi:")[0], "global", symbol.value(), ""
+            )
         except _UNREADABLE:
             return None
         return variable and variable._replace(declared=(symbol.symtab.fullname(), symbol.line))
@@ -123,11 +120,23 @@ def _root(value: gdb.Value, layout: Layout, name: str) -> Root:
     return Root(spot.id, spot)
 
 
+def _sized_value(symbol: gdb.Symbol, frame: gdb.Frame) -> gdb.Value:
+    """gdb seeks the length of a variable-length array in the selected frame."""
+    selected = gdb.selected_frame()
+    frame.select()
+    try:
+        return symbol.value(frame)
+    finally:
+        selected.select()
+
+
 def _role(symbol: gdb.Symbol, line: int, has_initialiser: bool) -> str:
     if symbol.is_argument:
         return "argument"
     if symbol.addr_class == gdb.SYMBOL_LOC_STATIC:
         return "static"
+    if has_initialiser and language() == "rust":
+        return "bound"
     if symbol.line >= line:
         return "unborn"
     return "initialised" if has_initialiser else "declared"

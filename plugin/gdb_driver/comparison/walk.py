@@ -29,6 +29,8 @@ _FAN_OUT = 300
 # goes into every call, for this many moves a level.
 _EAGER_DEPTH = 3
 _EAGER_MOVES = 12
+# A line that is refined twice has all its calls followed, at any depth, for this many moves.
+_THOROUGH_MOVES = 400
 
 
 class _Plan:
@@ -54,43 +56,59 @@ class _Plan:
 
 
 class Walk:
-    def __init__(self, stack: Stack, stepper: Stepper, exhaustive: bool, refine: list[int]) -> None:
+    def __init__(
+        self, stack: Stack, stepper: Stepper, exhaustive: bool, refine: list[int], leap: bool
+    ) -> None:
         self.moves = 0
         self.checkpoint_hits = 0
         self._stack = stack
         self._stepper = stepper
         self._exhaustive = exhaustive
         self._refinements = collections.Counter(refine)
-        self._seeking = bool(stepper.checkpoints)
+        self._seeking = leap or bool(stepper.checkpoints)
         self._plans: dict[tuple[int, Stretch], _Plan] = {}
         # The line of each call whose own calls are stepped into.
         self._opened: dict[int, int] = {}
         self._eager_until = 0
+        self._thorough_until = 0
         # The latest move, or the one in progress, can be refined.
         self.coarse = False
 
     def move(self) -> str:
         """Makes the next move, and says how the program got where it is. Raises `Ended`."""
-        refinements = self._refinements[self.moves]
+        crossing = self.next_crossing()
+        refined = self._refinements[self.moves] > 0
+        if self._refinements[self.moves] > 1:
+            self._thorough_until = self.moves + _THOROUGH_MOVES
         self.moves += 1
         self._stepper.returned = None
-        if self._seeking and refinements:
-            self._seeking, refinements = False, refinements - 1
         call = self._stack.top
         if self._seeking or call is None:
-            self.coarse = self._seeking
-            self._stepper.run_on()
+            # Exit handlers and destructors run after `main`.
+            enter = not self._seeking and (refined or self._exhaustive)
+            self.coarse = not enter
+            self._stepper.run_on(enter)
             self._stack.calls.clear()
             return self._arrive()
-        loop = self._loop_to_cross(call)
-        if loop:
-            plan, laps = self._plans.setdefault((call.id, loop), _Plan()), call.laps[loop]
-            while refinements and plan.stride(laps) != 0:
-                plan.refine(laps)
-                refinements -= 1
-            if plan.stride(laps) != 0:
-                return self._cross(call, loop, plan.stride(laps))
-        return self._take_line(call, refined=refinements > 0)
+        return self._cross(call, *crossing) if crossing else self._take_line(call, refined)
+
+    def next_crossing(self) -> tuple[Stretch, int | None] | None:
+        """The loop and the stride, if the next move crosses one. Uses up refinements on the way."""
+        if self._seeking and self._use_refinement():
+            self._seeking = False
+        call = None if self._seeking else self._stack.top
+        loop = call and self._loop_to_cross(call)
+        if not (call and loop):
+            return None
+        plan, laps = self._plans.setdefault((call.id, loop), _Plan()), call.laps[loop]
+        while plan.stride(laps) != 0 and self._use_refinement():
+            plan.refine(laps)
+        return None if plan.stride(laps) == 0 else (loop, plan.stride(laps))
+
+    def _use_refinement(self) -> bool:
+        has_one = self._refinements[self.moves] > 0
+        self._refinements[self.moves] -= has_one
+        return has_one
 
     def _loop_to_cross(self, call: Call) -> Stretch | None:
         loop = call.lapped
@@ -121,7 +139,8 @@ class Walk:
         elif self._opened.get(call.id) != line:
             self._opened.pop(call.id, None)
         is_eager = call.recursive and self.moves < self._eager_until
-        enter = self._exhaustive or is_eager or call.id in self._opened
+        is_thorough = self._exhaustive or self.moves < self._thorough_until
+        enter = is_thorough or is_eager or call.id in self._opened
         self.coarse = not enter and call.code.makes_calls(line)
         with self._stepper.catching():
             self._stepper.line(call, enter)

@@ -182,7 +182,7 @@ describe('limits', () => {
     expect(await box.driveJson('list')).toEqual({ sessions: [] });
   });
 
-  test('answers when the two builds start on different lines', async ({ box }) => {
+  test('compares an optimised build with a plain one by what they print', async ({ box }) => {
     const lines = [
       '#include <stdio.h>',
       'int main(void) {',
@@ -205,9 +205,20 @@ describe('limits', () => {
       '--close',
       ...programs,
     );
-    const { outcome, diverged } = JSON.parse(stdout);
-    expect(['agreed', 'diverged']).toContain(outcome);
-    expect(status).toBe(Number(diverged));
+    const { outcome, notes } = JSON.parse(stdout);
+    expect({ outcome, status }).toEqual({ outcome: 'agreed', status: 0 });
+    expect(notes).toContainEqual(expect.stringContaining('only their output and exit status'));
+    const right = compile(
+      box.write('other.c', lines.join('\n').replace('two', 'too')),
+      `${box.dir}/other`,
+      ['-O2'],
+    );
+    expect(
+      await box.core.call('diff', { left: programs[0]!, right, noInit: true, close: true }),
+    ).toMatchObject({
+      diverged: true,
+      notes: expect.arrayContaining([expect.stringContaining('Build both with -O0')]),
+    });
   });
 
   test('reports progress and can be cancelled', async ({ box }) => {
