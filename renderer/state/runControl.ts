@@ -2,7 +2,7 @@ import type { Stop } from '../../protocol';
 import { locationOf } from './breakpoints';
 import type { Place, Session } from './session';
 import { isGone, shownTarget, type SessionView } from './sessionView';
-import { toast } from './toasts';
+import { warnBriefly } from './toasts';
 
 type StepMethod = 'next' | 'step' | 'nexti' | 'stepi' | 'finish' | 'continue';
 
@@ -69,7 +69,7 @@ export async function pause(session: Session): Promise<void> {
 export async function restart(session: Session): Promise<void> {
   queues.get(session)?.splice(0);
   const result = await session.act('restart', {});
-  for (const warning of result?.warnings ?? []) toast(warning, 'warning');
+  for (const warning of result?.warnings ?? []) warnBriefly(warning);
 }
 
 export async function stopProgram(session: Session, how: 'kill' | 'detach'): Promise<void> {

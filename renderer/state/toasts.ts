@@ -16,15 +16,24 @@ const LIFETIME_MS = { accent: 2500, warning: undefined, danger: 12_000 };
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 let nextId = 1;
 
-export function toast(message: string, tone: Toast['tone'] = 'accent', hint?: string): void {
+export function toast(
+  message: string,
+  tone: Toast['tone'] = 'accent',
+  hint?: string,
+  lifetime = LIFETIME_MS[tone],
+): void {
   const id = nextId++;
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter((old) => old.message !== message), { id, tone, message, hint }].slice(
       -MOST_TOASTS,
     ),
   }));
-  if (LIFETIME_MS[tone]) setTimeout(() => dismissToast(id), LIFETIME_MS[tone]);
+  if (lifetime) setTimeout(() => dismissToast(id), lifetime);
 }
+
+/** A warning about what the person has just done. They are looking, so it need not wait. */
+export const warnBriefly = (message: string): void =>
+  toast(message, 'warning', undefined, LIFETIME_MS.danger);
 
 export function dismissToast(id: number): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((each) => each.id !== id) }));

@@ -42,7 +42,7 @@ test('values stay open across steps, and can be edited, formatted and copied @we
   await expect(valueOf(page, '[2]')).toHaveText('5');
 
   await chooseFrom(variable(page, 'x'), 'Watch for writes');
-  await expect(rows(page, 'breakpoints')).toHaveCount(1);
+  await expect(rows(page, 'breakpoints')).toHaveText(['shape->corner.xwhen written']);
   await page.keyboard.press('F5');
   await expect(programState(page)).toContainText('watchpoint');
   await expect(valueOf(page, 'x')).toHaveText('0x5');

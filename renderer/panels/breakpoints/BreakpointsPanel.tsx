@@ -42,19 +42,24 @@ function reveal(session: Session, { locations: [first] }: Breakpoint): void {
   else if (first?.address) session.reveal('code', { location: first.address });
 }
 
+const STOPS_ON = { write: 'when written', read: 'when read', any: 'when read or written' };
+
 function BreakpointRow({ breakpoint }: { breakpoint: Breakpoint }) {
   const session = useSession();
   const editable = useSupports('editBreakpoint');
-  const { number, kind, location, locations, enabled, pending, hits } = breakpoint;
+  const { number, kind, location, locations, enabled, pending, hits, access } = breakpoint;
   const [first] = locations;
   const settings = settingsOf(breakpoint);
   const detail =
-    settings.join(', ') || (locations.length > 1 ? `${locations.length} places` : first?.function);
+    settings.join(', ') ||
+    (locations.length > 1
+      ? `${locations.length} places`
+      : (first?.function ?? (access && STOPS_ON[access])));
   const name = first?.file
     ? placeOf(first)
     : kind === 'catchpoint'
       ? `catch ${location}`
-      : location;
+      : location.replace(/^-location /, '');
   const title = [`${kind} ${number}: ${location}`, ...settings].join('\n');
   return (
     <>
