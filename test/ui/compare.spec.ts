@@ -25,6 +25,9 @@ test('finds the divergence of two programs, and steps them together', async ({ a
   const left = page.getByRole('region', { name: 'Left source' });
   const right = page.getByRole('region', { name: 'Right source' });
   const table = page.getByRole('region', { name: 'Differences' });
+  await expect(left).toContainText('Ready');
+  await page.keyboard.press('F10');
+  for (const side of [left, right]) await expect(side).toContainText('main at grid.c');
   await page.getByRole('button', { name: 'Run to first divergence' }).click();
   await expect(page.getByText('each program is run several times')).toBeVisible();
   await expect(page.getByText('The runs first differ in primes')).toBeVisible({ timeout: 60_000 });

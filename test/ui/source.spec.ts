@@ -109,6 +109,12 @@ test('C++ is shown briefly, and a call leads to its definition and back', async 
 
   await gdb.step();
   await expect(rows(page, 'stack').first()).toContainText('first<…>');
+  await gdb.step();
+  await button(page, 'Always skip std::').click();
+  await expect(programState(page)).toContainText('in first<…>');
+  await gdb.restart();
+  expect((await gdb.step()).frame?.function).toContain('first');
+  expect((await gdb.step()).frame?.function).toMatch(/^(first|main|twice)/);
 });
 
 test('moved source falls back to disassembly, and can be located', async ({ app, box }) => {

@@ -2,7 +2,13 @@ import { standardKeymap } from '@codemirror/commands';
 import { highlightSelectionMatches, search, searchKeymap } from '@codemirror/search';
 import { EditorState, Text } from '@codemirror/state';
 import type { Extension, StateEffect, TransactionSpec } from '@codemirror/state';
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from '@codemirror/view';
 import { useImperativeHandle, useLayoutEffect, useRef, type MouseEvent, type Ref } from 'react';
 import { highlighting } from './highlighting';
 import { lineMarks, setLineMarks, type LineMark } from './lineMarks';
@@ -28,6 +34,7 @@ interface SourceViewProps {
 
 /** Lines closer than this to an edge count as out of view, so that a stop always has context. */
 const CONTEXT_LINES = 2;
+const LINES_SAMPLED = 500;
 
 const documents = new WeakMap<readonly string[], Text>();
 
@@ -37,16 +44,23 @@ function documentOf(lines: readonly string[]): Text {
   return doc;
 }
 
+/** GNU sources, such as libstdc++, indent by 2, 4 and 6 spaces and then by a tab that stands for 8. */
+function tabSizeOf(lines: readonly string[]): number {
+  return lines.slice(0, LINES_SAMPLED).some((line) => /^ {6}[^\s*]/.test(line)) ? 8 : 4;
+}
+
 function createState(file: string, lines: readonly string[], extensions: Extension = []) {
   return EditorState.create({
     doc: documentOf(lines),
     extensions: [
       extensions,
       EditorState.readOnly.of(true),
+      EditorState.tabSize.of(tabSizeOf(lines)),
       EditorView.contentAttributes.of({ 'aria-label': `Source of ${file}`, tabindex: '0' }),
       lineNumbers(),
       lineMarks,
       highlighting(file),
+      highlightActiveLine(),
       highlightSpecialChars(),
       highlightSelectionMatches({ minSelectionLength: 2 }),
       search({
