@@ -94,8 +94,8 @@ onEach('%s: a client that never reads harms nobody', async (server, { box }) => 
   deaf.pause();
   deaf.write('{"id":1,"method":"subscribe","params":{"snapshot":true}}\n');
   deaf.write('{"id":2,"method":"methods"}\n'.repeat(50_000));
-  for (let step = 0; step < sized(3000, 300) / (server === 'holder' ? 10 : 1); step++)
-    expect((await gdb.next()).reason).toBe('step');
+  const steps = server === 'plugin' ? sized(3000, 300) : sized(300, 30);
+  for (let step = 0; step < steps; step++) expect((await gdb.next()).reason).toBe('step');
   // Its answers alone would come to more than a gigabyte.
   const { pid } = box.core.session(gdb.id).debuggerRecord!.process;
   const { stdout } = await box.run('ps', ['-o', 'rss=', String(pid)]);

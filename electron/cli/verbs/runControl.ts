@@ -85,6 +85,5 @@ export const runControlVerbs: Verb[] = [
         ),
         formatStop(stop, paint),
       ].join('\n'),
-    status: ({ stop }) => stopStatus(stop),
   }),
 ];

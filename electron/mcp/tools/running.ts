@@ -38,6 +38,8 @@ export const resume = tool({
       .catch((error) => explainCore(call, session, error));
     const { data, text } = await contextOf(call, session, stop);
     const warnings = ('warnings' in stop && stop.warnings) || [];
+    if ('revived' in stop && stop.revived && stop.target === 'none')
+      warnings.push('gdb is back, with its breakpoints. Go on with action "run" or "start".');
     if (warnings.length > 0) data.notes = [...warnings, ...(data.notes ?? [])];
     return { data, text: lines(...warnings, text) };
   },

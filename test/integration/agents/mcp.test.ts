@@ -275,6 +275,19 @@ test('launches lldb as far as main', async ({ box }) => {
   expect(launched).toMatchObject({ target: 'paused', frame: { function: 'main' } });
 });
 
+test('says how to go on once a dead gdb is back', async ({ box }) => {
+  const gdb = await box.spawn(program(INVENTORY));
+  await gdb.break('ship');
+  process.kill((await gdb.status()).debuggerPid!, 'SIGKILL');
+  await gdb.waitExit();
+  await using agent = await Agent.start(box);
+  const { notes } = await agent.call('resume', { session: gdb.id, action: 'restart' });
+  expect(notes).toEqual([expect.stringContaining('"run"')]);
+  expect(await agent.call('resume', { action: 'run' })).toMatchObject({
+    frame: { function: 'ship' },
+  });
+});
+
 test('opens a core, and asks for its executable', async ({ box }) => {
   const gdb = await box.spawn(program(INVENTORY));
   await gdb.break('ship');
