@@ -124,6 +124,7 @@ export const WalkSample = Capture.partial()
   .extend({
     via: z.enum(['start', 'line', 'call', 'return', 'checkpoint', 'end']),
     coarse: z.boolean().describe('The move can be refined'),
+    midLine: flag('It has returned to a line that is not finished'),
     lapping: flag('The next move goes round a loop'),
     position: WalkPosition.optional(),
     output: text('What the move printed'),

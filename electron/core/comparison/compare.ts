@@ -3,7 +3,7 @@ import { DriverError } from '../../../protocol';
 import type { CallContext } from '../core';
 import { Leniency } from './leniency';
 import { Mirror } from './mirror';
-import { each, SIDES, together, type Pair } from './pair';
+import { each, SIDES, together, whole, type Pair } from './pair';
 import { Sources } from './sources';
 import { toDifference, variableDifferences } from './variables';
 import { describeEnd, describePlace } from './wording';
@@ -39,6 +39,7 @@ export async function compare(
   const variables = variableDifferences(mirrors, { leniency, max: MAX_DIFFERENCES });
   const differences = [
     ...stack,
+    ...returnDifferences(stops, leniency),
     ...variables.map(toDifference),
     ...watchErrors(
       watches,
@@ -91,6 +92,12 @@ export function stackDifferences(stacks: Pair<Frame[]>, sources: Sources): Diffe
     const shown = (frame?: Frame) => (frame ? describePlace(frame) : 'none');
     return { path: `#${level}`, left: shown(left), right: shown(right), scope: 'stack' };
   });
+}
+
+function returnDifferences(stops: Pair<Stop>, leniency: Leniency): Difference[] {
+  const values = whole(each((side) => stops[side].returnValue?.value));
+  if (!values || leniency.sameText(values) || leniency.ignores('', '$return')) return [];
+  return [{ path: '$return', ...values, scope: 'result' }];
 }
 
 function watchErrors(watches: string[], errors: Pair<Record<string, string>>): Difference[] {

@@ -137,12 +137,12 @@ export class GraphWalk {
       .flatMap((found) => (found && this.hasWrittenDifference(found) ? found : []))
       .sort((one, another) => sizeOf(one) - sizeOf(another));
     const found = findings.every(Boolean) ? findings[0] : written[0];
-    if (found) this.found.push(found);
+    if (found?.cells && this.isFirstAt(found.cells.left)) this.found.push(found);
   }
 
   private hasWrittenDifference({ cells, trail }: Found): boolean {
     const { leftovers } = this;
-    if (!leftovers || !cells) return false;
+    if (!leftovers || !cells) return true;
     // Every byte is looked at, so that each unset one is known when it is copied.
     const written = [...bytesOf(cells.left).keys()].filter((offset) => {
       const bytes = partsOf(cells, offset, BYTE);
@@ -330,6 +330,14 @@ export class GraphWalk {
     this.queue.push(compare);
   }
 
+  /** Memory that several paths lead to is reported by the first. */
+  private isFirstAt(cell: Cell): boolean {
+    if (!cell.block.address || cell.bits) return true;
+    if (this.reported.has(addressOf(cell))) return false;
+    this.reported.add(addressOf(cell));
+    return true;
+  }
+
   /** Returns false if it was excused. */
   private report(
     trail: Trail,
@@ -338,9 +346,7 @@ export class GraphWalk {
     type = cells.left.layout.name,
   ): boolean {
     if (this.leftovers?.excuses(cells, trail.inStruct ? trail.origin : undefined)) return false;
-    const address = cells.left.block.address && !cells.left.bits && addressOf(cells.left);
-    if (address && this.reported.has(address)) return true;
-    if (address) this.reported.add(address);
+    if (!this.isFirstAt(cells.left)) return true;
     if (this.leniency.ignores(trail.owner, trail.path, trail.origin)) return true;
     this.found.push({ path: trail.path, ...shown, type, scope: trail.scope, trail, cells });
     return true;

@@ -143,7 +143,10 @@ export class Tandem {
       this.sources.isChanged(side, stride.last[side]?.position);
     if (relation === 'same' || this.areLapping()) return [];
     if (relation === 'within') return SIDES.some(wasInChange) ? [...SIDES] : [];
+    // Whether a line has code left after its call is up to the compiler.
+    const unfinished = SIDES.filter((side) => this.sides[side].sample.midLine);
     const movers = this.onChangedLines();
+    if (movers.length === 0 && unfinished.length === 1 && this.isLevel()) return unfinished;
     // Comparing before an added line tells its effects from those of the line above it.
     const [mover] = movers;
     const isFine = SIDES.every((side) => stride.coarse[side] === undefined);

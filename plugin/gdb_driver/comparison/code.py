@@ -184,21 +184,33 @@ def own_symtabs() -> Iterator[gdb.Symtab]:
     """The source files of the program and of the user's own libraries."""
     program = gdb.selected_inferior().progspace.filename or ""
     own = [each.filename or "" for each in gdb.objfiles() if _is_own_library(each, program)]
-    for path in _own_paths(_identify(program), *map(_identify, own)):
+    for location in _own_locations(_identify(program), *map(_identify, own)):
         with contextlib.suppress(gdb.error):
-            for place in gdb.decode_line(f"'{path}':1")[1] or ():
+            for place in gdb.decode_line(location)[1] or ():
                 if place.symtab and is_own_source(place.symtab):
                     yield place.symtab
 
 
 @functools.lru_cache(maxsize=2)
-def _own_paths(_program: tuple[str, int], *libraries: tuple[str, int]) -> list[str]:
+def _own_locations(_program: tuple[str, int], *libraries: tuple[str, int]) -> list[str]:
+    """A line of each file, which is the only way to ask gdb for its symbols."""
     listed = files.source_files(0, _MAX_EAGER_FILES * 10)["files"]
     paths = set(filter(_is_own_path, listed))
     if libraries:
         everything = files.source_files(0, _MAX_EAGER_FILES * 100, all=True)["files"]
         paths.update(filter(os.path.isfile, filter(_is_own_path, everything)))
-    return sorted(paths) if len(paths) <= _MAX_EAGER_FILES else []
+    if len(paths) > _MAX_EAGER_FILES:
+        return []
+    return [f"'{path}':{_line_with_code(path)}" for path in sorted(paths)]
+
+
+def _line_with_code(path: str) -> int:
+    """Newer versions of gdb refuse any other line; the older ones that lack this call do not."""
+    execute_mi = getattr(gdb, "execute_mi", None)
+    with contextlib.suppress(gdb.error):
+        entries = execute_mi("-symbol-list-lines", path)["lines"] if execute_mi else []
+        return next(filter(None, (int(each["line"]) for each in entries)), 1)
+    return 1
 
 
 def _is_own_path(path: str) -> bool:

@@ -78,9 +78,11 @@ class _Run:
     def sample(self, via: str) -> Json:
         assert self.sampler
         state = self.sampler.sample(self.stepper.returned)
+        top = self.stack.top
         return compact(
             via=via,
             coarse=self.walk.coarse,
+            midLine=(via == "return" and top is not None and top.kept_line) or None,
             lapping=self.walk.next_crossing() is not None or None,
             position=self.sampler.position(),
             **state,

@@ -26,6 +26,7 @@ class Call:
         self.code = code
         self.pc = 0
         self.place: tuple[str, int] = ("", 0)
+        self.kept_line = False
         # Completed iterations of each loop that it is in, and the loop that has just come round.
         self.laps: dict[Stretch, int] = {}
         self.lapped: Stretch | None = None
@@ -56,6 +57,7 @@ class Call:
 
     def move_to(self, frame: gdb.Frame, counts: bool) -> None:
         pc, place = frame.pc(), frame.find_sal()
+        self.kept_line = place.line == self.place[1]
         self.place = (place.symtab.fullname(), place.line) if place.symtab else self.place
         if not counts:
             return

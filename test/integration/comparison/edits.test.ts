@@ -103,12 +103,12 @@ const CASES: [name: string, language: 'c' | 'cpp', difference: string[], source:
     "in a caller's variable-length array",
     'c',
     ['main::grid[1][1]', '1', '2'],
-    `void fill(int size, int grid[size][size]) {
-      grid[1][1] = «1¦2»; // HERE
+    `void fill(void *cells) {
+      ((int *)cells)[3] = «1¦2»; // HERE
     }
     int main(int argc, char **argv) {
       int grid[argc + 1][argc + 1];
-      fill(argc + 1, grid);
+      fill(grid);
       return grid[1][1];
     }`,
   ],
@@ -174,6 +174,21 @@ describe('finds an edit', () => {
     const result = await diff(box, programs);
     expect(result).toMatchObject({ ...blamed, unstable: [] });
     expect(result.differences[0]).toMatchObject({ path, left, right });
+  });
+
+  test('and pauses before it, one step from the values that it reported', async ({ box }) => {
+    const source = `union { char c; int i; } value;
+      int main(void) {
+        value.i = «256¦512»; // HERE
+        return value.i > 256;
+      }`;
+    const { programs, blamed } = versions(box, source);
+    const result = await box.core.call('diff', { ...programs, noInit: true });
+    const right = await box.connect(result.sessions!.right);
+    expect(await right.state()).toMatchObject({ frame: blamed.right });
+    expect(await box.driveJson('both', 'next')).toMatchObject({ differences: result.differences });
+    const { path, right: value } = result.differences[0]!;
+    expect(await right.evaluate({ expression: path })).toMatchObject({ value });
   });
 
   test("in a library's callback, which keeps its state to itself", async ({ box }) => {

@@ -55,6 +55,12 @@ test('steps a linked pair, and runs on to where their paths rejoin', async ({ bo
     differences: [{ path: 'kept', left: '3301', right: '3302' }],
   });
   await both('clear', location);
+  expect((await both('finish')).differences).toContainEqual({
+    path: '$return',
+    left: '0',
+    right: '1',
+    scope: 'result',
+  });
   expect((await bad.breakpoints()).breakpoints).toEqual([]);
   expect(await both('continue')).toMatchObject({
     same: false,
