@@ -55,10 +55,10 @@ def abort_command(forcefully: bool) -> None:
 
 
 @contextlib.contextmanager
-def _mask(how: int) -> Iterator[None]:
+def _mask(how: int, number: int = signal.SIGINT) -> Iterator[None]:
     previous = signal.pthread_sigmask(signal.SIG_BLOCK, ())
     try:
-        signal.pthread_sigmask(how, (signal.SIGINT,))
+        signal.pthread_sigmask(how, (number,))
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
@@ -67,6 +67,11 @@ def _mask(how: int) -> Iterator[None]:
 def allowed() -> contextlib.AbstractContextManager[None]:
     """Inside a `shielded` function, lets SIGINT raise KeyboardInterrupt again."""
     return _mask(signal.SIG_UNBLOCK)
+
+
+def resizes_held() -> contextlib.AbstractContextManager[None]:
+    """At a resize readline draws its last line again, even while that line's command runs."""
+    return _mask(signal.SIG_BLOCK, signal.SIGWINCH)
 
 
 def discard_held() -> None:

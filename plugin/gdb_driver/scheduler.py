@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 import time
 import types
@@ -189,7 +190,8 @@ def run_typed(argument: str) -> None:
         console.begin(keyboard.command_began(argument), _in_tui)
         # Only beneath another `gdb.execute` does one also wait for a `continue` that it meets
         # among a breakpoint's commands.
-        gdb.execute(keyboard.COMMAND)
+        with contextlib.nullcontext() if _in_tui else interrupts.resizes_held():
+            gdb.execute(keyboard.COMMAND)
         keyboard.command_ended()
     else:
         _serve_at_prompt(typed)

@@ -200,6 +200,15 @@ test('Ctrl-D after a driven command still asks, and gdb then exits cleanly', asy
     .toMatchObject({ state: 'ended', debuggerExit: { code: 0 } });
 });
 
+test('a resize during a driven run shows nothing of ours, and reaches gdb', async ({ box }) => {
+  const gdb = await pausedAt(box, 'behave.c', 'TICK', { args: ['spin'] });
+  await eventAfter(gdb, 'running', () => gdb.continue({ timeout: 0 }));
+  await gdb.resize({ cols: 90, rows: 30 });
+  await gdb.interrupt();
+  await expect.poll(async () => (await gdb.command('show width')).output).toMatch(/ (89|90)\./);
+  expect((await gdb.output()).text).not.toContain('driven');
+});
+
 test('a step undoes a Ctrl-S, rather than hang', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await gdb.type('\x13print 1');
