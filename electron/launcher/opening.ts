@@ -19,5 +19,8 @@ export async function openingOf({ core, input, options, session }: Invocation): 
     );
   }
   const saved = new SavedState(core.paths, (notice) => notices.push(notice));
-  return { notices, session: (await launch(core, saved, params, options)).id };
+  const { id } = await launch(core, saved, params, options);
+  // The window has a connection of its own, and would list this one as a script.
+  core.forget(id);
+  return { notices, session: id };
 }

@@ -21,6 +21,7 @@ interface Observation {
 
 export function describeSession(session: Session, state: SessionState): SessionInfo {
   const { id, name, adapter, title, createdAt, cwd, sock, placement, launch } = session.record;
+  const served = session.debuggerRecord;
   const alive = state !== 'ended' && state !== 'failed';
   const tmux = placement?.host === 'tmux' ? placement : undefined;
   return {
@@ -33,8 +34,8 @@ export function describeSession(session: Session, state: SessionState): SessionI
     ready: alive && state !== 'starting',
     createdAt,
     cwd,
-    program: launch?.program ?? session.debuggerRecord?.program,
-    args: launch?.args,
+    program: served?.configured?.program ?? launch?.program ?? served?.program,
+    args: served?.configured?.args ?? launch?.args,
     sock,
     host: placement?.host,
     panes: !placement ? [] : placement.programPane ? ['main', 'program'] : ['main'],

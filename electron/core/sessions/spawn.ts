@@ -3,7 +3,7 @@ import { DriverError } from '../../../protocol';
 import type { CallContext, Core, Handler } from '../core';
 import { hostFor } from '../hosts';
 import type { Launched } from '../hosts/host';
-import { identify, isAlive } from '../processIdentity';
+import { identify, isAlive, readStat } from '../processIdentity';
 import { RECORD_VERSION, type SessionRecord } from '../registry';
 import type { Session } from '../session';
 import { describeSession } from './describe';
@@ -24,7 +24,7 @@ export const spawn: Handler<'spawn'> = async (params, context) => {
     id,
     name: launch.name,
     adapter: 'gdb',
-    title: launch.program ? basename(launch.program) : (launch.remote ?? `pid ${launch.pid}`),
+    title: titleOf(launch),
     createdAt: new Date().toISOString(),
     cwd: launch.cwd!,
     sock: core.paths.socket(id),
@@ -44,6 +44,11 @@ export const spawn: Handler<'spawn'> = async (params, context) => {
     throw error;
   }
 };
+
+function titleOf({ program, remote, pid }: Launch): string {
+  if (program) return basename(program);
+  return remote ?? `${readStat(pid!)?.name ?? 'pid'} ${pid}`;
+}
 
 export function requireFreeName(core: Core, name: string | undefined): void {
   const holder =
