@@ -101,7 +101,7 @@ export const Stop = z
     signal: text('Such as SIGSEGV').optional(),
     faultAddress: Address.optional(),
     returnValue: Value.optional(),
-    warnings: z.array(z.string()).optional().describe('Such as why a recorded run stopped short'),
+    warnings: z.array(z.string()).optional().describe('Such as why the run stopped short'),
     author: Author.optional().describe('Who resumed the program'),
     snapshot: Snapshot.optional(),
   })

@@ -20,7 +20,15 @@ export function formatValue(value: Value, paint: Paint): string {
   return `${paint('cyan', value.name)} = ${value.value}`;
 }
 
+export function withWarnings({ warnings = [] }: Stop, text: string, paint: Paint): string {
+  return [...warnings.map((each) => `${paint('yellow', 'warning:')} ${each}`), text].join('\n');
+}
+
 export function formatStop(stop: Stop, paint: Paint): string {
+  return withWarnings(stop, describeStop(stop, paint), paint);
+}
+
+function describeStop(stop: Stop, paint: Paint): string {
   if (stop.target === 'none') return 'no program is running';
   if (stop.target === 'running') return stop.reason === 'timeout' ? 'still running' : 'running';
   if (stop.target === 'exited') {

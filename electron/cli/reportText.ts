@@ -25,7 +25,6 @@ export function formatTriage(triage: Triage, paint: Paint): string {
     lines.some(Boolean) && `${paint('bold', heading)}\n${indent(lines.filter(Boolean).join('\n'))}`;
   const unlisted = totalThreads - threads.length;
   return [
-    triage.warning && paint('yellow', `warning: ${triage.warning}`),
     formatStop(triage, paint),
     source &&
       section(formatFrame(source.frame, paint), [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from . import console, events, interrupts
+from . import console, events, interrupts, stops
 from .errors import DriverError, text_of
 from .inspection import expressions, values
 from .patterns import pattern
@@ -34,7 +34,9 @@ class Probe(gdb.Breakpoint):
                 return False
         except (gdb.error, DriverError) as error:
             # As gdb does for a condition of its own.
-            console.say(f"Error in testing the condition {self.when}: {text_of(error)}")
+            message = f"Error in testing the condition {self.when}: {text_of(error)}"
+            console.say(message)
+            stops.warn(message)
             return True
         self.hits += 1
         if self.skips:

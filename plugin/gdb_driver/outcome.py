@@ -7,6 +7,7 @@ from typing import Any, Callable, NamedTuple
 
 import gdb
 
+from . import target
 from .errors import DriverError, text_of
 from .request import Request
 from .rpc import NeedsPrompt
@@ -15,7 +16,7 @@ from .state import session
 _HINTS = {
     "No symbol table is loaded": "Load a program that was built with -g.",
     "No symbol": "Check the spelling, and that the name is in scope in the selected frame.",
-    "not defined": "Check the spelling; `drive functions --filter TEXT` lists functions.",
+    "not defined": "Check the spelling; `drive functions TEXT` lists functions.",
     "Cannot find bounds of current function": "There are no symbols here: use stepi or nexti.",
     "syntax error": "Write the expression in the language of the selected frame.",
     "Undefined command": "`drive cmd help` lists gdb's commands.",
@@ -74,6 +75,8 @@ def from_gdb(error: Exception, **data: Any) -> DriverError:
 def not_running(**data: Any) -> DriverError:
     message = "The program is not being run; the session is idle."
     hint = "Start it with `run` or `start`."
+    if target.connection() == "core":
+        message, hint = "A core file cannot be resumed.", "Inspect it, or `run` the program anew."
     held = [each.num for each in gdb.inferiors() if each.pid and each != gdb.selected_inferior()]
     if held:
         message = f"The selected process is not being run, but process {held[0]} is still paused."

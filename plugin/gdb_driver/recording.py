@@ -9,7 +9,7 @@ from . import listings
 _was_replaying = False
 
 
-def obstacles() -> list[str] | None:
+def obstacle() -> str | None:
     """To be asked at each stop, because the answer depends on the one before."""
     global _was_replaying
     is_recording = gdb.current_recording() is not None
@@ -18,7 +18,7 @@ def obstacles() -> list[str] | None:
     if not is_recording or "It stopped" in listings.of("info program"):
         return None
     if _was_replaying:
-        return ["This is the start of the recording."]
+        return "This is the start of the recording."
     if was_replaying:
-        return ["This is the end of the recording. Going on adds to it."]
-    return ["gdb cannot record the next instruction. Stop recording to go on."]
+        return "This is the end of the recording. Going on adds to it."
+    return "gdb cannot record the next instruction. Stop recording to go on."

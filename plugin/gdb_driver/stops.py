@@ -19,6 +19,7 @@ from .patterns import pattern
 from .state import session
 
 _FINISH = pattern(r"(reverse-)?fin(i|is|ish)?\s*$")
+_OPENS_TARGET = pattern(r"(attach|tar(get)?)\b")
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 
 # The latest Stop. It is replaced whole, so the socket thread may read it.
@@ -43,6 +44,7 @@ _stop_id = 0
 _history_size = 0
 _caught: list[int] = []
 _changed: set[str] = set()
+_warnings: list[str] = []
 _snapshot: Json | None = None
 
 
@@ -121,6 +123,12 @@ def note_change(what: str) -> None:
     _changed.add(what)
 
 
+def warn(message: str) -> None:
+    """For the next stop."""
+    if message not in _warnings:
+        _warnings.append(message)
+
+
 def has_news() -> bool:
     return resumed or bool(_changed)
 
@@ -186,16 +194,19 @@ def _announce_stop(position: Json) -> Json:
     refs.invalidate()
     if position:
         stop = {"target": "paused", **_explain_pause(notes), **position}
-        obstacles = recording.obstacles()
-        if stop.get("reason") in ("step", "finish"):
-            stop["warnings"] = obstacles
+        obstacle = recording.obstacle()
+        if obstacle and stop.get("reason") in ("step", "finish"):
+            warn(obstacle)
     elif notes.get("reason") == "exit":
         died_of = None if "exitCode" in notes else signal_name("$_exitsignal")
         stop = compact(target="exited", **notes, signal=died_of)
     else:
         stop = {"target": "none"}
+    warnings = _warnings[:] or None
+    _warnings.clear()
     _stop_id += 1
-    latest = compact(**stop, stopId=_stop_id, author=author if resumed else journal.author)
+    by = author if resumed else journal.author
+    latest = compact(**stop, warnings=warnings, stopId=_stop_id, author=by)
     resumed, returns_nothing, _notes = False, False, None
     if position:
         events.publish_stop(latest, _take_snapshot)
@@ -218,8 +229,10 @@ def _explain_pause(notes: Json) -> Json:
         return compact(**notes, faultAddress=None if address is None else hex(address))
     if reason not in (None, "exit"):
         return notes
-    if not resumed:
+    if not resumed or _OPENS_TARGET.match(command):
         return {}
+    if command.startswith("drive trace "):
+        return {"reason": "breakpoint"}
     if not _FINISH.match(command):
         return {"reason": "step"}
     if returns_nothing or gdb.history_count() == _history_size:

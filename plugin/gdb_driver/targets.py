@@ -6,10 +6,12 @@ import contextlib
 import os
 import shlex
 import signal
+from typing import Callable
 
 import gdb
 
 from . import console, events, observer, record, settings, stops, target
+from .capture import Capture
 from .errors import DriverError, Json, compact
 from .request import Request
 from .rpc import Blocked, action
@@ -45,6 +47,8 @@ def configure(
 def load_program(*, request: Request, path: str) -> Json:
     request.interrupt_on_abort()
     console.run(f"file {console.quoted(path)}")
+    # Or the pane would go on showing the lines of the last build.
+    gdb.execute("maint flush source-cache", to_string=True)
     _remember(program=target.program())
     return {}
 
@@ -58,7 +62,7 @@ def attach(*, request: Request, pid: int) -> Json:
 def open_core(*, request: Request, path: str) -> Json:
     # From gdb 16 on, `core-file` reads quotes; before, it takes the rest of the line.
     reads_quotes = int(gdb.VERSION.split(".")[0]) >= 16
-    return _open(request, f"core-file {console.quoted(path) if reads_quotes else path}")
+    return _open(request, f"core-file {console.quoted(path) if reads_quotes else path}", _run_core)
 
 
 @action("connect")
@@ -126,7 +130,15 @@ def _survive_hangup() -> None:
             gdb.parse_and_eval(f"((void *(*)(int, long)) signal)({signal.SIGHUP.value}, 1)")
 
 
-def _open(request: Request, command: str) -> Json:
+def _run_core(command: str) -> None:
+    console.echo(command)
+    with Capture(command) as capture:
+        console.execute(command)
+    if "core file may not match" in capture.text:
+        stops.warn("The core may come from another program or build, so this may be wrong.")
+
+
+def _open(request: Request, command: str, run: Callable[[str], None] = console.run) -> Json:
     request.interrupt_on_abort()
     if target.connection() not in (None, "core"):
         raise DriverError(
@@ -134,7 +146,7 @@ def _open(request: Request, command: str) -> Json:
             "This session already has a live program.",
             "Use `detach` or `kill` first.",
         )
-    console.run(command)
+    run(command)
     return _settled()
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import gdb
 
 from . import console, locations, observer, stops, target
-from .errors import Json
+from .errors import Json, compact
 from .inspection import frames
 from .logpoints import Probe, show
 from .request import Request
@@ -60,4 +60,5 @@ def trace(
         rows = tracer.rows
         tracer.delete()
     observer.settle_action()
-    return {"hits": rows, "more": len(rows) < count, "stop": stops.current()}
+    timed_out = request.aborted == "timeout" or None
+    return compact(hits=rows, more=len(rows) < count, timedOut=timed_out, stop=stops.current())

@@ -26,7 +26,6 @@ export const Triage = Stop.omit({ stopId: true, author: true, snapshot: true })
       .describe('The thread that stopped comes first'),
     totalThreads: z.int(),
     output: text("The end of the program's output").optional(),
-    warning: text('Why the report may be wrong').optional(),
   })
   .meta({ id: 'Triage' });
 export type Triage = z.infer<typeof Triage>;

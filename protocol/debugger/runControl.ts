@@ -86,6 +86,7 @@ export const runControlMethods = {
         }),
       ),
       more: more.describe('It ended before `count` hits'),
+      timedOut: flag('It was interrupted at the timeout'),
       stop: Stop,
     }),
   ),

@@ -38,6 +38,10 @@ function perform(session: Session, { method, reverse }: Step): Promise<Stop | un
   return session.act(finer && session.supports(finer) ? finer : method, reverse ? { reverse } : {});
 }
 
+function showWarnings(stop: Stop | undefined): void {
+  for (const warning of stop?.warnings ?? []) warnBriefly(warning);
+}
+
 async function drain(session: Session, queue: Step[]): Promise<void> {
   queues.set(session, queue);
   // A step that waits behind a long `continue` would fire, unexpected, at some later breakpoint.
@@ -47,7 +51,8 @@ async function drain(session: Session, queue: Step[]): Promise<void> {
   for (let step = queue.shift(); step; step = queue.shift()) {
     session.update({ stepping: step.method !== 'continue' });
     const stop = await perform(session, step);
-    if (stop?.target !== 'paused' || ENDS_QUEUE.includes(stop.reason)) break;
+    showWarnings(stop);
+    if (stop?.target !== 'paused' || stop.warnings || ENDS_QUEUE.includes(stop.reason)) break;
   }
   unsubscribe();
   queues.delete(session);
@@ -68,8 +73,7 @@ export async function pause(session: Session): Promise<void> {
 
 export async function restart(session: Session): Promise<void> {
   queues.get(session)?.splice(0);
-  const result = await session.act('restart', {});
-  for (const warning of result?.warnings ?? []) warnBriefly(warning);
+  showWarnings(await session.act('restart', {}));
 }
 
 export async function stopProgram(session: Session, how: 'kill' | 'detach'): Promise<void> {

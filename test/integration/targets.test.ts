@@ -69,6 +69,7 @@ test('arguments, the directory and input reach the program byte for byte', async
   );
 
   await gdb.configure({ args: ['add'], stdin: join(cwd, 'in put') });
+  expect((await gdb.status()).args).toEqual(['add']);
   await gdb.run();
   await screenShows(gdb, 'read 2, sum 3', 'program');
 });
@@ -113,6 +114,8 @@ test('an attached process is found by name or library, and runs on unless termin
     programPid: pid,
     target: 'paused',
   });
+  expect((await gdb.state()).reason).toBeUndefined();
+  expect(gdb.session.title).toBe(`behave ${pid}`);
   expect((await gdb.backtrace()).frames.at(-1)?.function).toBe('main');
   await expect(box.spawn({ pid })).rejects.toMatchObject({ code: 'debugger_error' });
   await expect(gdb.restart()).rejects.toMatchObject({ code: 'unsupported' });
@@ -156,7 +159,10 @@ test('a core file shows its signal, stack and values', async ({ box }) => {
     frame: { line: lineOf('behave.c', 'CRASH') },
   });
   expect(await valueOf(gdb, 'argc')).toBe('2');
-  await expect(gdb.next()).rejects.toMatchObject({ code: 'not_running' });
+  await expect(gdb.next()).rejects.toMatchObject({
+    code: 'not_running',
+    message: 'A core file cannot be resumed.',
+  });
   await expect(box.spawn({ program: 'my core' })).rejects.toMatchObject({
     hint: expect.stringContaining('--core'),
   });
@@ -223,7 +229,7 @@ test('a rebuild warns of stale source, and restart loads it and keeps the breakp
   await gdb.break(`tour.c:${lineOf('tour.c', 'THIRD')}`);
   await gdb.run();
   expect((await gdb.source({ file: source })).stale).toBe(false);
-  compile(box.write('tour.c', tour.replace('{3, 4}', '{5, 4}')), built);
+  compile(box.write('tour.c', tour.replace('{3, 4}', '{5, 4}').replace('THIRD', 'EDITED')), built);
   expect((await gdb.source({ file: source })).stale).toBe(true);
 
   expect(await gdb.restart()).toMatchObject({
@@ -231,6 +237,7 @@ test('a rebuild warns of stale source, and restart loads it and keeps the breakp
     warnings: [expect.stringContaining('rebuilt')],
   });
   expect(await valueOf(gdb, 'x')).toBe('5');
+  await screenShows(gdb, 'EDITED');
   expect((await gdb.source({ file: source })).stale).toBe(false);
   expect((await gdb.restart()).warnings).toBeUndefined();
 });

@@ -85,5 +85,6 @@ export const runControlVerbs: Verb[] = [
         ),
         formatStop(stop, paint),
       ].join('\n'),
+    status: ({ timedOut }) => (timedOut ? EXIT.stillRunning : EXIT.done),
   }),
 ];

@@ -1,5 +1,5 @@
 import type { Params, Result, SessionInfo } from '../../../protocol';
-import { formatStop, table } from '../format';
+import { formatStop, table, withWarnings } from '../format';
 import { methodVerb, type Paint, type Verb } from '../verb';
 import { stopStatus } from './runControl';
 
@@ -49,10 +49,9 @@ export const sessionVerbs: Verb[] = [
     group: 'Sessions',
     examples: ['make && drive restart'],
     render: (result, paint) =>
-      [
-        ...(result.warnings ?? []).map((warning) => `${paint('yellow', 'warning:')} ${warning}`),
-        result.revived ? 'gdb is back, with its breakpoints' : formatStop(result, paint),
-      ].join('\n'),
+      result.revived
+        ? withWarnings(result, 'gdb is back, with its breakpoints', paint)
+        : formatStop(result, paint),
     status: stopStatus,
   }),
   methodVerb('processes', {

@@ -73,18 +73,18 @@ export class Status {
     if (question) {
       return new DriverError(
         'waiting',
-        `Cannot ${method} while ${this.name} is waiting for an answer (${question.text}).`,
+        `Cannot do \`${method}\` while ${this.name} is waiting for an answer (${question.text}).`,
         'Finish that in the pane, or with `drive type` and `drive keys`, then try again.',
         { state, question },
       );
     }
     if (state === 'running') {
-      const message = `Cannot ${method} while the program is running.`;
+      const message = `Cannot do \`${method}\` while the program is running.`;
       return new DriverError('running', message, 'Use `interrupt` or `wait` first.', { state });
     }
     return new DriverError(
       'busy',
-      `Cannot ${method} while ${this.name} is ${state}.`,
+      `Cannot do \`${method}\` while ${this.name} is ${state}.`,
       'Use `wait` for the command in progress, or `interrupt` to abort it.',
       { state },
     );

@@ -5,7 +5,6 @@ import { firstExcerpt, ifAvailable } from './reading';
 const SOURCE_RADIUS = 4;
 const MAX_LOCALS = 100;
 const OUTPUT_BYTES = 4096;
-const WRONG_PROGRAM = /^warning: core file may not match specified executable file/m;
 
 type Limits = Pick<ValidParams<'triage'>, 'frames' | 'threads'>;
 
@@ -36,24 +35,12 @@ export const triage: Handler<'triage'> = async (params, context) => {
     const runs = launch.pid === undefined && !launch.core;
     const stop = await (runs ? runToTrouble(id, timeout, context) : stillStop(id, context));
     const found = await report(id, stop, limits, context);
-    const warning = launch.core ? await coreWarning(id, context) : undefined;
     kept = keep ?? false;
-    return { session: kept ? id : undefined, ...found, warning };
+    return { session: kept ? id : undefined, ...found };
   } finally {
     if (!kept) await core.call('stop', { session: id });
   }
 };
-
-/** gdb only warns in its pane, which nobody sees, and goes on to show nonsense. */
-async function coreWarning(session: string, { core, signal }: CallContext) {
-  // Once this is in the spool, so is all that gdb printed before it.
-  const pattern = '^warning: core file may not|^Core was generated|^#0 ';
-  await core.call('expect', { session, pattern, since: 0, timeout: 5 }, { signal });
-  const { text } = await core.call('output', { session }, { signal });
-  return WRONG_PROGRAM.test(text)
-    ? 'The core may come from another program or build, so names and values may be wrong.'
-    : undefined;
-}
 
 async function stillStop(session: string, { core, signal }: CallContext): Promise<Stop> {
   const stop = await core.call('state', { session }, { signal });
@@ -100,11 +87,12 @@ async function report(
   const output = await ifAvailable(
     core.call('output', { session, pane: 'program', tail: true, max: OUTPUT_BYTES }, { signal }),
   );
-  const { target, reason, exitCode, faultAddress, breakpoints, thread } = stop;
+  const { target, reason, exitCode, faultAddress, breakpoints, thread, warnings } = stop;
   return {
     program: debuggerRecord?.program ?? record.launch?.program,
     ...{ target, reason, signal: stop.signal, faultAddress, exitCode, breakpoints, thread },
     frame: frames[0] ?? stop.frame,
+    warnings,
     source,
     locals: locals?.variables ?? [],
     moreLocals: locals?.more ?? false,

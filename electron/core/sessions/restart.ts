@@ -24,7 +24,8 @@ export const restart: Handler<'restart'> = async ({ session: selector, ...settle
   }
   if (state === 'running') await core.call('interrupt', { session: session.id }, { signal });
   const warnings = await loadNewBuild(session, context);
-  return { ...(await core.call('run', { session: session.id, ...settle }, { signal })), warnings };
+  const stop = await core.call('run', { session: session.id, ...settle }, { signal });
+  return warnings ? { ...stop, warnings: [...warnings, ...(stop.warnings ?? [])] } : stop;
 };
 
 /** gdb does this by itself, but misses a build made within the same second as the last. */

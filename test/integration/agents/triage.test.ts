@@ -40,7 +40,7 @@ test('reports a crash alike from a program, a paused session and a core', async 
   await gdb.stop();
   const dumped = await box.driveJson('triage', '--core', core, program(WORK));
   expect(dumped).toMatchObject(crash);
-  expect(dumped.warning).toBeUndefined();
+  expect(dumped.warnings).toBeUndefined();
   expect((await box.drive('triage', '--core', core, program('tour.c'))).stdout).toMatch(
     /^warning: The core may come from another program/,
   );
@@ -69,12 +69,16 @@ test('traces a loop from the start, and leaves no breakpoint', async ({ box }) =
   await expect(gdb.triage()).rejects.toMatchObject({ code: 'not_running' });
   const { stdout } = await box.drive('trace', at(WORK, 'adding'), 'i', 'total', '--count', '3');
   expect(stdout).toMatch(/^#1 i = 1, total = 0\n#2 i = 2, total = 1\n#3 i = 3, total = 3\n/);
+  expect(stdout).toMatch(/\nbreakpoint: /);
+  expect((await box.drive('trace', at(WORK, 'adding'), 'i', '--if', 'nope > 1')).stdout).toMatch(
+    /^no hits\nwarning: Error in testing the condition nope > 1: No symbol/,
+  );
   const rest = await gdb.trace({
     location: at(WORK, 'adding'),
     expressions: ['i', 'nope'],
     count: 99,
   });
-  expect(rest).toMatchObject({ hits: { length: 7 }, more: true, stop: { target: 'exited' } });
+  expect(rest).toMatchObject({ hits: { length: 6 }, more: true, stop: { target: 'exited' } });
   expect(rest.hits[0]!.values.nope).toContain('No symbol');
   expect((await gdb.breakpoints()).breakpoints).toEqual([]);
 });
