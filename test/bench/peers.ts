@@ -41,7 +41,7 @@ export async function driver(box: Sandbox): Promise<Stepper> {
 
 /** gdb numbers the general registers first. */
 export async function machineInterface(box: Sandbox, registerCount: number): Promise<Stepper> {
-  const child = box.start(GDB, ['-q', '-nx', '-i=mi3', program('step-loop.c')]);
+  const child = box.start(box.env.GDB_DRIVER_GDB!, ['-q', '-nx', '-i=mi3', program('step-loop.c')]);
   const bus = new EventEmitter();
   createInterface(child.stdout!).on('line', (line) =>
     bus.emit(/^\d+(?=\^)|^\*stopped/.exec(line)?.[0] ?? '', line),

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { at, program } from '../harness/programs';
-import { DRIVE, GDB, type Sandbox } from '../harness/sandbox';
+import { DRIVE, GDB, Sandbox } from '../harness/sandbox';
 import { interleave, medianOf, ROUNDS, timed, type Row } from './measure';
 import {
   cdtAdapter,
@@ -68,18 +68,29 @@ export async function spawn(box: Sandbox): Promise<Row[]> {
     await timeSteps(stepper, 1);
     return ms;
   };
-  const { ours, mi, cdt } = await interleave(
+  // Most of a start is gdb reading libc's debug symbols, where they are installed.
+  const bare = new Sandbox({ systemSymbols: false });
+  const { ours, mi, cdt, oursBare, miBare } = await interleave(
     {
       ours: contender(() => driver(box)),
       mi: contender(() => machineInterface(box, 1)),
       cdt: contender(() => cdtAdapter(box)),
+      oursBare: contender(() => driver(bare)),
+      miBare: contender(() => machineInterface(bare, 1)),
     },
     ROUNDS * 2 + 1,
-  );
+  ).finally(() => bare.dispose());
   const row = { work: 'Spawn to first breakpoint', ours, unit: 'ms' };
   return [
     { ...row, peer: 'gdb/MI', theirs: mi, atMost: 1.5 },
     { ...row, peer: 'cdt-gdb-adapter', theirs: cdt },
+    {
+      ...row,
+      work: `${row.work}, without libc's symbols`,
+      ours: oursBare,
+      peer: 'gdb/MI',
+      theirs: miBare,
+    },
   ];
 }
 
