@@ -1,12 +1,20 @@
-"""Why a run under `record` stopped short. gdb says so in the pane, but not in the stop event."""
+"""The limits of a run under `record`. gdb tells them in the pane, but not in the stop event."""
 
 from __future__ import annotations
 
 import gdb
 
 from . import listings
+from .errors import DriverError
 
 _was_replaying = False
+
+
+def require_history() -> None:
+    """After going back through an empty recording, gdb 18 crashes at the next step."""
+    if gdb.current_recording() and "No instructions" in listings.of("info record"):
+        message = "Nothing has been recorded yet, so there is nowhere to go back to."
+        raise DriverError("unsupported", message, "Step or continue first.")
 
 
 def obstacle() -> str | None:

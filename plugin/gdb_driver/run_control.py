@@ -6,7 +6,7 @@ import contextlib
 
 import gdb
 
-from . import console, gef, listings, locations, observer, stops, target
+from . import console, gef, listings, locations, observer, recording, stops, target
 from .errors import DriverError, Json
 from .rpc import Blocked, Needs, action, read
 
@@ -21,6 +21,8 @@ _LIBRARY_SKIPS = (
 
 
 def resume(command: str, snapshot: bool = False) -> Json:
+    if command.startswith("reverse-"):
+        recording.require_history()
     # An interrupt that came just as the program stopped by itself is still on its way to it.
     late_interrupt = stops.sent_signal
     console.run(command)

@@ -252,6 +252,7 @@ test('recording lets steps go backwards', async ({ box }) => {
     hint: expect.stringContaining('record'),
   });
   await gdb.record();
+  await expect(gdb.next({ reverse: true })).rejects.toThrow('Nothing has been recorded');
   await gdb.next({ count: 2 });
   expect(await gdb.status()).toMatchObject({ recording: true });
   expect((await gdb.next({ reverse: true })).frame?.line).toBe(line('THIRD'));
