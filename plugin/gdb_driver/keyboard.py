@@ -104,7 +104,8 @@ def person_is_typing() -> bool:
 def type_command(label: str, in_tui: bool) -> None:
     """Only at the top-level prompt. `label` shows in the TUI, whose echo cannot be hidden."""
     line = f"server {COMMAND} {label}"
-    if not pane.is_reading_keys():
+    # After Ctrl-Z and `fg`, the terminal is in line mode although readline holds a line.
+    if not (pane.is_reading_keys() or pane.uses_readline()):
         # Without readline, a half-typed line is still in the real terminal.
         keys = line
     elif in_tui and pane.cursor_line() == pane.ESCAPES.sub("", pane.prompt()).rstrip():
@@ -125,8 +126,8 @@ def command_began(argument: str) -> Line:
 
 def command_ended() -> None:
     """`server` lasts until gdb reads another line, and would let a Ctrl-D quit without asking."""
-    # The file is gone if gdb-driver has been moved or removed since.
-    with contextlib.suppress(gdb.error):
+    # The file is gone if gdb-driver has been moved or removed since, and gdb may refuse its name.
+    with contextlib.suppress(gdb.error, UnicodeError):
         gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
 
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import {
   describe,
   eventAfter,
@@ -213,6 +214,16 @@ test('a step undoes a Ctrl-S, rather than hang', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await gdb.type('\x13print 1');
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
+test('a half-typed line survives the line mode that Ctrl-Z and `fg` leave', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.type('print 12');
+  await screenShows(gdb, /print 12$/);
+  execFileSync('stty', ['-F', `/proc/${(await gdb.status()).debuggerPid}/fd/0`, 'icanon', 'echo']);
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+  await personTypes(gdb, '3');
+  await screenShows(gdb, '$1 = 123');
 });
 
 test('a question about completions shows as waiting', async ({ box }) => {
