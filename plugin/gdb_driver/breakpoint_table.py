@@ -107,9 +107,13 @@ def describe(breakpoint: gdb.Breakpoint) -> Json:
 
 
 def _describe_location(location: gdb.BreakpointLocation) -> Json:
-    name, line = location.source or (None, None)
+    try:
+        name, line = location.source or (None, None)
+        file = location.fullname or name
+    except UnicodeDecodeError:
+        file = line = None
     return compact(
-        file=location.fullname or name,
+        file=file,
         line=line,
         address=hex(location.address),
         function=location.function,

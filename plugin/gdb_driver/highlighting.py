@@ -7,7 +7,7 @@ from typing import Iterable
 
 import gdb
 
-from . import console
+from . import console, filenames
 
 HUGE_BYTES = 2 << 20
 
@@ -28,4 +28,5 @@ def spare_huge_files(paths: Iterable[str | None]) -> None:
 
 
 def _size(path: str) -> int:
-    return os.path.getsize(path) if os.path.isfile(path) else 0
+    name = filenames.on_disk(path)
+    return os.path.getsize(name) if os.path.isfile(name) else 0

@@ -10,6 +10,7 @@ import gdb
 
 from . import (
     breakpoint_table,
+    filenames,
     gef,
     journal,
     non_stop,
@@ -48,6 +49,7 @@ def start() -> None:
         return
 
     _sock = sock
+    filenames.prefer_utf8()
     for name in ("GDB_DRIVER_SOCK", "GDB_DRIVER_SESSION"):
         gdb.execute(f"unset environment {name}")
     record.create(session_id, sock, adopted=not spawned_as)

@@ -10,6 +10,7 @@ from . import (
     breakpoint_table,
     control,
     events,
+    filenames,
     gef,
     history,
     journal,
@@ -177,6 +178,6 @@ def _note_facts() -> None:
 def on_load(objfile: gdb.Objfile) -> None:
     """Notes the program's age as it is loaded, so that a client can tell stale source."""
     stops.note_change("symbols")
-    path = objfile.filename
-    if path and path == target.program() and os.path.exists(path):
-        record.update(programTime=os.stat(path).st_mtime * 1000)
+    path = filenames.of(objfile)
+    if path == target.program() and os.path.exists(filenames.on_disk(path)):
+        record.update(programTime=os.stat(filenames.on_disk(path)).st_mtime * 1000)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gdb
 
+from . import filenames
+
 
 def selected_thread() -> gdb.InferiorThread | None:
     try:
@@ -42,5 +44,5 @@ def local_pid() -> int | None:
 
 
 def program() -> str | None:
-    path = gdb.selected_inferior().progspace.filename
-    return path[len("target:") :] if path and path.startswith("target:") else path
+    path = filenames.of(gdb.selected_inferior().progspace)
+    return path[len("target:") :] if path.startswith("target:") else path or None

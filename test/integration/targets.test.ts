@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isAlive } from '../../electron/core/processIdentity';
 import {
@@ -46,6 +46,28 @@ test('odd paths load, bind and stop, and nothing in them is executed', async ({ 
   expect([box.dir, cwd, box.env.HOME!].filter((folder) => existsSync(join(folder, 'y')))).toEqual(
     [],
   );
+});
+
+test('with no locale, a path beyond ASCII still works', async ({ box }) => {
+  box.env.LANG = 'C';
+  const source = box.write('é/ü.c', tour);
+  const gdb = await box.spawn(compile(source, join(box.dir, 'é/ü')));
+  const place = { file: source, line: lineOf('tour.c', 'SECOND') };
+  expect((await gdb.break(`ü.c:${place.line}`)).locations).toMatchObject([place]);
+  expect((await gdb.run()).frame).toMatchObject(place);
+  expect((await gdb.functions({ filter: 'square' })).functions).toHaveLength(1);
+  expect(JSON.stringify(await gdb.disassemble())).toContain('SECOND');
+  expect(await valueOf(gdb, 'sizeof("é")')).toBe('3');
+});
+
+test('a program whose path is not UTF-8 loads and stops', async ({ box }) => {
+  const odd = Buffer.concat([Buffer.from(box.dir), Buffer.from('/café', 'latin1')]);
+  renameSync(compile(box.write('tour.c', tour), join(box.dir, 'tour')), odd);
+  symlinkSync(odd, join(box.dir, 'link'));
+  const gdb = await box.spawn(join(box.dir, 'link'));
+  await gdb.break('square');
+  expect((await gdb.run()).frame?.function).toBe('square');
+  expect((await gdb.inferiors()).processes[0]?.program).toBe(join(box.dir, 'caf\\xe9'));
 });
 
 test('arguments, the directory and input reach the program byte for byte', async ({ box }) => {

@@ -6,6 +6,8 @@ import os
 import struct
 from typing import Iterator, NamedTuple
 
+from .. import filenames
+
 FUNCTION_KINDS = (2, 10)  # STT_FUNC and STT_GNU_IFUNC
 DATA_KINDS = (1, 6)  # STT_OBJECT and STT_TLS
 UNTYPED = 0
@@ -117,7 +119,7 @@ class Elf:
 
     def _read(self, offset: int, size: int) -> bytes:
         try:
-            with open(self.path, "rb") as file:
+            with open(filenames.on_disk(self.path), "rb") as file:
                 if offset + size > os.fstat(file.fileno()).st_size:
                     raise ElfError("it is cut short")
                 file.seek(offset)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import gdb
 
-from .. import listings
+from .. import filenames, listings
 from ..errors import DriverError
 from ..patterns import pattern
 
@@ -69,7 +69,7 @@ class Image:
 
 
 def local_path(objfile: gdb.Objfile) -> str:
-    return _without_remote_prefix(objfile.filename or "")
+    return _without_remote_prefix(filenames.of(objfile))
 
 
 def _without_remote_prefix(path: str) -> str:
@@ -120,11 +120,12 @@ def _loaded(_inferior: int, _pid: int) -> list[Image]:
     sections: dict[str, list[LoadedSection]] = {}
     for start, end, name, path in _SECTION_LINE.findall(listing):
         sections.setdefault(path, []).append(LoadedSection(name, int(start, 16), int(end, 16)))
-    main = gdb.selected_inferior().progspace.filename
+    main = filenames.of(gdb.selected_inferior().progspace)
     images = []
     for objfile in gdb.objfiles():
-        is_main = main in (objfile.filename, objfile.username)
-        own = sections.pop("" if is_main else objfile.username or "", None)
+        given = filenames.of(objfile, "username")
+        is_main = main in (filenames.of(objfile), given)
+        own = sections.pop("" if is_main else given, None)
         if own:
             images.append(Image(objfile, own, is_main))
     return sorted(images, key=lambda image: not image.is_main)

@@ -6,12 +6,14 @@ import functools
 import os
 import stat
 
+from .. import filenames
+
 _MAX_LENGTH = 300
 
 
 def text_of(path: str, line: int) -> str | None:
     try:
-        status = os.stat(path)
+        status = os.stat(filenames.on_disk(path))
         lines = _lines(path, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else []
     except OSError:
         return None
@@ -27,5 +29,5 @@ def text_of(path: str, line: int) -> str | None:
 
 @functools.lru_cache(maxsize=8)
 def _lines(path: str, _modified: int) -> list[bytes]:
-    with open(path, "rb") as file:
+    with open(filenames.on_disk(path), "rb") as file:
         return file.read().split(b"\n")

@@ -11,7 +11,7 @@ from typing import Iterator
 
 import gdb
 
-from .. import paths
+from .. import filenames, paths
 from ..errors import DriverError
 from .images import local_path
 
@@ -97,7 +97,7 @@ def _digest(objfile: gdb.Objfile) -> str | None:
 
     digest = hashlib.sha256()
     try:
-        with open(local_path(objfile), "rb") as file:
+        with open(filenames.on_disk(local_path(objfile)), "rb") as file:
             while block := file.read(1 << 20):
                 digest.update(block)
     except OSError:

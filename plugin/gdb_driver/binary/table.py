@@ -6,6 +6,7 @@ import bisect
 import os
 from typing import Iterator, NamedTuple
 
+from .. import filenames
 from ..errors import DriverError
 from ..slices import Pace, Work
 from . import symbols, unwind
@@ -76,8 +77,9 @@ def all_symbols(image: Image, kinds: tuple[int, ...]) -> Iterator[Symbol]:
     """Those of a separate debug file too."""
     yield from image.elf.symbols(kinds)
     for objfile in image.debug_objfiles():
-        if os.path.isfile(objfile.filename or ""):
-            yield from Elf(objfile.filename or "").symbols(kinds)
+        path = filenames.of(objfile)
+        if os.path.isfile(filenames.on_disk(path)):
+            yield from Elf(path).symbols(kinds)
 
 
 def _build(image: Image) -> Work[Table]:

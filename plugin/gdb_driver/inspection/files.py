@@ -8,7 +8,7 @@ import re
 
 import gdb
 
-from .. import listings
+from .. import filenames, listings
 from ..binary import images
 from ..errors import Json, compact
 from ..patterns import pattern
@@ -42,8 +42,15 @@ def source_files(start: int, count: int, filter: str | None = None, all: bool = 
     return compact(
         files=found[start : start + count],
         more=start + count < len(found),
-        main=main and {"file": main.symtab.fullname(), "line": main.line},
+        main=main and _position_of(main),
     )
+
+
+def _position_of(symbol: gdb.Symbol) -> Json | None:
+    try:
+        return {"file": symbol.symtab.fullname(), "line": symbol.line}
+    except UnicodeDecodeError:
+        return None
 
 
 def main_symbol() -> gdb.Symbol | None:
@@ -59,10 +66,10 @@ def main_symbol() -> gdb.Symbol | None:
 
 @functools.lru_cache(maxsize=2)
 def _source_files(loaded: tuple[images.Image, ...], everything: bool) -> list[str]:
-    own = {gdb.selected_inferior().progspace.filename}
+    own = {filenames.of(gdb.selected_inferior().progspace)}
     if loaded and loaded[0].is_main:
         for objfile in (loaded[0].objfile, *loaded[0].debug_objfiles()):
-            own.update((objfile.filename, objfile.username))
+            own.update((filenames.of(objfile), filenames.of(objfile, "username")))
     files: set[str] = set()
     wanted = False
     for line in _listed_sources().splitlines():

@@ -65,7 +65,7 @@ def _pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
 def memory_map() -> Json:
     inferior = gdb.selected_inferior()
     if not inferior.pid:
-        return {"regions": _sections("Exec file:", gdb.selected_inferior().progspace.filename)}
+        return {"regions": _sections("Exec file:", target.program())}
     regions = _mappings()
     if inferior.connection is not None and inferior.connection.type == "core":
         # A core lists the mapped files in one place, and the memory that it holds in another.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from .. import target
+from .. import filenames, target
 from ..errors import Json, compact
 from ..rpc import Needs, read
 from . import frames, scope
@@ -29,7 +29,7 @@ def inferiors() -> Json:
         compact(
             id=inferior.num,
             pid=inferior.pid or None,
-            program=inferior.progspace.filename,
+            program=filenames.of(inferior.progspace) or None,
             selected=inferior == current,
         )
         for inferior in sorted(gdb.inferiors(), key=lambda inferior: inferior.num)
