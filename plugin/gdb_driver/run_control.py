@@ -6,7 +6,17 @@ import contextlib
 
 import gdb
 
-from . import console, gef, listings, locations, observer, recording, stops, target
+from . import (
+    console,
+    gef,
+    listings,
+    locations,
+    observer,
+    program_terminal,
+    recording,
+    stops,
+    target,
+)
 from .errors import DriverError, Json
 from .rpc import Blocked, Needs, action, read
 
@@ -173,3 +183,4 @@ def _prepare_launch() -> None:
         if gdb.selected_inferior().pid:
             console.run("kill")
         console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")
+    program_terminal.drop_if_closed()

@@ -10,7 +10,7 @@ from typing import Callable
 
 import gdb
 
-from . import console, events, observer, record, settings, stops, target
+from . import console, events, observer, program_terminal, record, settings, stops, target
 from .capture import Capture
 from .errors import DriverError, Json, compact
 from .request import Request
@@ -31,9 +31,7 @@ def configure(
     tty: str | None = None,
 ) -> Json:
     if tty:
-        gdb.execute(f"set inferior-tty {tty}")
-        # gdb exports the size of its own terminal, which is not the program's.
-        gdb.execute("unset environment LINES\nunset environment COLUMNS")
+        program_terminal.use(tty)
     if cwd:
         _set("cwd", cwd)
     _set_environment(env or {})

@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isAlive } from '../../electron/core/processIdentity';
 import {
@@ -68,6 +69,22 @@ test('a program whose path is not UTF-8 loads and stops', async ({ box }) => {
   await gdb.break('square');
   expect((await gdb.run()).frame?.function).toBe('square');
   expect((await gdb.inferiors()).processes[0]?.program).toBe(join(box.dir, 'caf\\xe9'));
+});
+
+test("a program whose pane was closed runs in gdb's", async ({ box }) => {
+  const gdb = await box.spawn({ program: program('tour.c'), host: 'tmux' });
+  const { tmuxSocket, pane } = gdb.session;
+  const terminal = /"(.*)"/.exec((await gdb.command('show inferior-tty')).output)![1]!;
+  // Another test's terminal may take over the name.
+  const identity = () => statSync(terminal, { throwIfNoEntry: false })?.ctimeMs;
+  const original = identity();
+  execFileSync('tmux', ['-S', tmuxSocket!, 'kill-window', '-a', '-t', pane!]);
+  await expect.poll(identity).not.toBe(original);
+  expect(await gdb.run()).toMatchObject({
+    target: 'exited',
+    warnings: [expect.stringContaining('pane was closed')],
+  });
+  await screenShows(gdb, '285');
 });
 
 test('arguments, the directory and input reach the program byte for byte', async ({ box }) => {
