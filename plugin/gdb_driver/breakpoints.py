@@ -33,6 +33,9 @@ def set_breakpoint(
     thread: int | None = None,
     commands: str | None = None,
 ) -> Json:
+    if log_message and temporary:
+        message = "A logpoint cannot be temporary, because it never stops."
+        raise DriverError("invalid_params", message, "Use `trace` to log a number of hits.")
     _require_editable(request)
     location = locations.for_gdb(location)
     if not pending:

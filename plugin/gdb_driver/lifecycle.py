@@ -67,7 +67,7 @@ def _connect_events() -> None:
         if isinstance(event, gdb.ExitedEvent):
             stops.on_exit(event)
         elif not stops.resumed and non_stop.is_beside_view(event):
-            stops.note_change("values")
+            stops.on_event_beside_view(event)
         elif isinstance(event, gdb.ContinueEvent):
             was_resumed = stops.resumed
             stops.on_resume(event)

@@ -23,6 +23,7 @@ _HINTS = {
     "ptrace: Operation not permitted": "`drive doctor` shows how to allow attaching.",
     "while in a function called from GDB": "It is paused inside that call: `finish` leaves it.",
     "During startup program": "The program's pane says why; its file or a library may be missing.",
+    "Command aborted": "gdb could not insert a breakpoint or watchpoint; its pane says which.",
     "outermost frame": "There is no caller to return to: use continue.",
     "Unknown syscall name": "If this gdb has no table of system calls, give the number.",
     "Reverse execution is not": "To step backwards, first start `drive record`.",

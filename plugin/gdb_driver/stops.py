@@ -83,9 +83,18 @@ def on_stop(event: Any) -> None:
         _notes = (
             {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
         )
+        for each in hit:
+            if each.temporary and each.expression:
+                warn(f"Watchpoint {each.number} is deleted: its variable is out of scope.")
         if sent_signal == "SIGINT" and non_stop.is_on():
             # In that mode gdb's `interrupt` needs no signal.
             sent_signal, _notes = None, _notes or {"reason": "interrupt", "signal": "0"}
+
+
+def on_event_beside_view(event: Any) -> None:
+    note_change("values")
+    if isinstance(event, gdb.SignalEvent) and event.stop_signal != "0" and event.inferior_thread:
+        warn(f"Meanwhile, thread {event.inferior_thread.global_num} got {event.stop_signal}.")
 
 
 def follow_threads() -> None:

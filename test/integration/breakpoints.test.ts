@@ -76,6 +76,13 @@ test('a logpoint reports without stopping, even under a next', async ({ box }) =
   await screenShows(gdb, '{n} is 8');
 });
 
+test('a temporary logpoint is refused', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await expect(
+    gdb.break({ location: 'main', logMessage: 'hi', temporary: true }),
+  ).rejects.toMatchObject({ code: 'invalid_params' });
+});
+
 test('watchpoints stop at writes and reads', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'SECOND');
   const read = await gdb.watch({ expression: 'corner.y', access: 'read', byAddress: true });
@@ -83,6 +90,13 @@ test('watchpoints stop at writes and reads', async ({ box }) => {
   await gdb.watch({ expression: 'total', condition: 'total > 20' });
   expect((await gdb.continue()).reason).toBe('watchpoint');
   expect(await valueOf(gdb, 'total')).toBe('30');
+});
+
+test('a watchpoint that goes out of scope says so', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'SQUARE');
+  await gdb.watch({ expression: 'n' });
+  expect((await gdb.continue()).warnings).toEqual([expect.stringContaining('out of scope')]);
+  expect((await gdb.breakpoints()).breakpoints.map(({ kind }) => kind)).not.toContain('watchpoint');
 });
 
 test('catchpoints stop at throws, system calls, forks, execs and signals', async ({ box }) => {

@@ -36,5 +36,11 @@ test('in non-stop mode the session follows the thread that stops', async ({ box 
   expect((await gdb.continue({ timeout: 0 })).target).toBe('running');
   expect(await gdb.interrupt()).toMatchObject({ reason: 'interrupt', thread: 4 });
   expect(await gdb.select({ thread: 3 })).toMatchObject({ frame: { line: line('JOB') } });
+
+  // Nor does its signal, which the next stop tells of.
+  await eventAfter(gdb, 'changed', async () =>
+    process.kill((await gdb.status()).programPid!, 'SIGUSR1'),
+  );
+  expect((await gdb.stepi()).warnings).toEqual(['Meanwhile, thread 1 got SIGUSR1.']);
   expect(await gdb.start()).toMatchObject({ reason: 'breakpoint', frame: { function: 'main' } });
 });
