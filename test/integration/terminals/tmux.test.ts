@@ -55,6 +55,18 @@ test("inside tmux, splits the person's window and changes nothing of theirs", as
   });
 });
 
+test("a person's pane is not split once it is narrow", async ({ box }) => {
+  await withOwnServer(box, async ({ socket, env, run }) => {
+    const start = () => term({ command: ['cat'] }, box.options({ env }));
+    await using first = await start();
+    await using second = await start();
+    await using third = await start();
+    const sockets = [first, second, third].map(({ session }) => session.tmuxSocket);
+    expect(sockets).toEqual([socket, socket, box.core.paths.socket('tmux')]);
+    expect(await run('display', '-p', '#{pane_width}')).toBe('50');
+  });
+});
+
 test("the private server ignores the person's config, and a stale $TMUX", async ({ box }) => {
   box.write('home/.tmux.conf', 'set -g destroy-unattached on\nset -g history-limit 1\n');
   await box.term({ command: ['cat'] });

@@ -18,6 +18,8 @@ import { enclosingPane, TmuxError, TmuxServer, type Command } from './server';
 
 const NEW_PANE = new Format(['pane_id', 'pane_pid', 'pane_tty', 'pid']);
 const PLACEHOLDER = ['/bin/sh', '-c', 'read line'];
+/** tmux would go on halving the person's pane down to a single column. */
+const MIN_COLUMNS_TO_SPLIT = 60;
 
 /** Opens the panes of one session. */
 export class Launch {
@@ -95,6 +97,8 @@ export class Launch {
     const server = new TmuxServer(socket, this.context);
     const ids: string[] = [];
     try {
+      const width = await server.run([['display-message', '-p', '-t', beside, '#{pane_width}']]);
+      if (Number(width) < MIN_COLUMNS_TO_SPLIT) return undefined;
       for (const pane of this.panes) {
         const where = pane === 'main' ? ['-h', '-t', beside] : ['-v', '-l', '30%', '-t', ids[0]!];
         const split = [
