@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Sandbox } from '../harness/sandbox';
 import { expect, program, ROOT, terminal, test, typeLine } from '../ui/fixtures';
@@ -19,17 +19,20 @@ function cleanCopy(box: Sandbox): string {
   return copy;
 }
 
+/** Each gives the arguments of `npm install`. */
 const SOURCES = {
-  'npm pack'(copy: string) {
-    symlinkSync(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-    return join(copy, run(copy, 'npm', 'pack', '--silent').trim().split('\n').at(-1)!);
+  // The other one builds from nothing, and compiles node-pty. This one shows that tmux needs none.
+  'npm pack'(box: Sandbox) {
+    const flags = ['--silent', '--ignore-scripts', '--pack-destination', box.dir];
+    return ['--omit=optional', join(box.dir, run(ROOT, 'npm', 'pack', ...flags).trim())];
   },
-  'a git URL'(copy: string) {
+  'a git URL'(box: Sandbox) {
+    const copy = cleanCopy(box);
     run(copy, 'git', 'init');
     run(copy, 'git', 'add', '.');
     const author = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
     run(copy, 'git', ...author, 'commit', '--no-gpg-sign', '-m', 'Test');
-    return `git+file://${copy}`;
+    return [`git+file://${copy}`];
   },
 };
 
@@ -37,15 +40,7 @@ for (const [name, prepare] of Object.entries(SOURCES)) {
   test(`installed from ${name}, both commands debug a program`, async ({ box, systemBrowser }) => {
     const project = join(box.dir, 'project');
     box.write('project/package.json', '{}');
-    run(
-      project,
-      'npm',
-      'install',
-      '--prefer-offline',
-      '--no-audit',
-      '--no-fund',
-      prepare(cleanCopy(box)),
-    );
+    run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...prepare(box));
     const bin = (command: string) => join(project, 'node_modules/.bin', command);
     const drive = async (...args: string[]) => (await box.run(bin('drive'), args)).stdout;
 
