@@ -8,6 +8,7 @@ import type {
   ToRenderer,
 } from '../../protocol/window';
 import type { Link } from './link';
+import { StepBatch } from './stepBatch';
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -52,6 +53,7 @@ export class Transport {
   private readonly listeners = new Map<string, Set<(payload: never) => void>>();
   private state: 'opening' | 'open' | 'lost' = 'opening';
   private readonly unsent: ToBackend[] = [];
+  private readonly batch = new StepBatch((message) => this.receive(message));
   private nextId = 1;
 
   constructor(private readonly link: Link) {}
@@ -60,7 +62,7 @@ export class Transport {
   connect(): void {
     this.link.open({
       opened: () => this.opened(),
-      message: (message) => this.receive(message),
+      message: (message) => this.batch.receive(message),
       lost: () => this.lost(),
     });
   }
@@ -74,6 +76,7 @@ export class Transport {
     const cancelled = () => new DriverError('cancelled', `${method} was cancelled.`);
     if (signal?.aborted) throw cancelled();
     if (this.state === 'lost') throw disconnected();
+    this.batch.called(method);
     const id = this.nextId++;
     const abort = () => {
       this.send({ type: 'cancel', id });
