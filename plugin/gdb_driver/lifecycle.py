@@ -10,6 +10,7 @@ import gdb
 
 from . import (
     breakpoint_table,
+    exiting,
     filenames,
     gef,
     journal,
@@ -56,6 +57,7 @@ def start() -> None:
     prompt_commands.define()
     _connect_events()
     gdb.events.gdb_exiting.connect(lambda _: _finish(session_id, sock, bool(spawned_as)))
+    gdb.events.gdb_exiting.connect(lambda event: exiting.skip_destructors(event.exit_code))
     server.start()
     if not spawned_as:
         gdb.write(f"gdb-driver: session {session_id} is listening on {sock}\n")

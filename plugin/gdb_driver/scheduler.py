@@ -60,7 +60,6 @@ def submit(request: Request) -> None:
 def wake() -> None:
     """Safe from any thread."""
     global unheard_since
-    # gdb 13 crashes if it exits with an event still posted.
     if session.state == "ended":
         return
     unheard_since = unheard_since or time.monotonic()
