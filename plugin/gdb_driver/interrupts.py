@@ -20,6 +20,15 @@ def on_gdb_thread() -> bool:
     return threading.get_ident() == _GDB_THREAD
 
 
+def start_thread(work: Callable[[], None], name: str | None = None) -> None:
+    # gdb's signals must reach its own thread; a new thread inherits this mask.
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    try:
+        threading.Thread(target=work, name=name, daemon=True).start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
 def pause_program(forcefully: bool = False) -> None:
     """Safe from any thread, and harmless if the program has stopped meanwhile."""
     run = stops.runs

@@ -60,6 +60,7 @@ def submit(request: Request) -> None:
 def wake() -> None:
     """Safe from any thread."""
     global unheard_since
+    # Nothing would run it, and an event that is still posted can crash gdb as it exits.
     if session.state == "ended":
         return
     unheard_since = unheard_since or time.monotonic()

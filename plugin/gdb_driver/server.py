@@ -6,14 +6,13 @@ import contextlib
 import errno
 import os
 import select
-import signal
 import socket
 import stat
 import threading
 import traceback
 from typing import Callable
 
-from . import dispatch, events, scheduler, supervisor
+from . import dispatch, events, interrupts, scheduler, supervisor
 from .client import BACKLOG_PAUSE, Client
 from .errors import DriverError
 from .framing import LineReader
@@ -29,12 +28,7 @@ class Server:
         self._clients: dict[int, tuple[Client, LineReader]] = {}
 
     def start(self) -> None:
-        # gdb's signals must reach its own thread; a new thread inherits this mask.
-        previous = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        try:
-            threading.Thread(target=self._serve, name="gdb-driver", daemon=True).start()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+        interrupts.start_thread(self._serve, "gdb-driver")
 
     def wake(self) -> None:
         with contextlib.suppress(BlockingIOError):

@@ -9,12 +9,11 @@ from __future__ import annotations
 import contextlib
 import os
 import select
-import signal
 import threading
 
 import gdb
 
-from .. import settings
+from .. import interrupts, settings
 from .memory import Memory
 
 _MAX_KEPT = 1 << 16
@@ -49,12 +48,7 @@ class Output:
         # Bytes already reported from the stdio buffer, which have yet to reach the terminal.
         self._early = b""
         self._streams: tuple[int, int] | None = None
-        # gdb's signals must reach its own thread; a new thread inherits this mask.
-        previous = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        try:
-            threading.Thread(target=self._keep_draining, daemon=True).start()
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+        interrupts.start_thread(self._keep_draining)
 
     def restart(self) -> None:
         self._streams = None
