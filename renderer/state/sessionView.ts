@@ -63,8 +63,6 @@ export interface SessionView {
   breakpoints: Breakpoint[];
   connection?: DebuggerStatus['connection'];
   programPid?: number;
-  /** Set from this window since the launch, whose own are in `info`. */
-  args?: string[];
   version?: string;
   recording: boolean;
   holder?: Author;

@@ -10,7 +10,7 @@ import { Button } from './Button';
 import { Banner } from './states';
 
 async function skipStandardLibrary(session: Session): Promise<void> {
-  if (await session.act('command', { text: 'skip -rfunction ^std::' })) resume(session, 'finish');
+  if (await session.act('skip', { function: '^std::' })) resume(session, 'finish');
 }
 
 /** An `assert`, a pause or an attach stops deep in a library. This is the way out of it. */

@@ -9,7 +9,7 @@ export function askForArguments(session: Session): void {
     fields: {
       text: {
         label: 'Arguments',
-        initial: joinWords(session.view.args ?? session.view.info.args ?? []),
+        initial: joinWords(session.view.info.args ?? []),
         hint: 'Quote as in a shell. Nothing is expanded.',
       },
     },
@@ -18,7 +18,6 @@ export function askForArguments(session: Session): void {
       const args = splitWords(text);
       if (session.view.target === 'running') await pause(session);
       await session.call('configure', { args });
-      session.update({ args });
       void restart(session);
     },
   });
