@@ -84,6 +84,8 @@ export interface Terminal {
   resize(pane: PaneName, size: Size): Promise<Size>;
   /** Everything that the pane has printed. */
   spool(pane: PaneName): Promise<Spool>;
+  /** Settles when the spool's writer has been handed all that was printed before the call. */
+  drain(pane: PaneName, signal: AbortSignal): Promise<void>;
   mirror(pane: PaneName, listener: MirrorListener): Promise<Mirror>;
   /** Makes the pane the current one, and tells whether a person is attached to see it. */
   focus(pane: PaneName): Promise<Result<'focus'>>;

@@ -6,7 +6,7 @@ import type { Handler } from '../core';
 import { writeAtomically } from '../files';
 import { readPage } from '../output/page';
 import { unlessMissing } from '../output/spool';
-import { isAdopted, paneOutput } from './pane';
+import { catchUp, isAdopted, paneOutput } from './pane';
 import { untilOutput } from './untilOutput';
 
 export const output: Handler<'output'> = async (params, { core, signal }) => {
@@ -38,8 +38,10 @@ export const output: Handler<'output'> = async (params, { core, signal }) => {
 
   let page = read(false);
   // Only the last page depends on whether more can come.
-  if (!page.more || page.nextOffset === page.offset)
+  if (!page.more || page.nextOffset === page.offset) {
+    if (!wait) await catchUp(pane, params.pane, signal);
     page = (await untilOutput(pane, { seconds: wait ?? 0, signal }, look)) ?? read(false);
+  }
   if (drain) writeAtomically(cursor, JSON.stringify({ version: 1, offset: page.nextOffset }));
   return {
     ...page,
@@ -48,8 +50,9 @@ export const output: Handler<'output'> = async (params, { core, signal }) => {
   };
 };
 
-export const outputStats: Handler<'outputStats'> = async (params, { core }) => {
+export const outputStats: Handler<'outputStats'> = async (params, { core, signal }) => {
   const { spool, session, terminal } = await paneOutput(core, params);
+  await catchUp({ terminal, spool }, params.pane, signal);
   const ended = (await terminal.exit()) !== undefined;
   const sum = await spool.checksum();
   const truncated = sum.keptBytes < sum.totalBytes;

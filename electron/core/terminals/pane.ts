@@ -4,6 +4,10 @@ import type { Terminal } from '../hosts/host';
 import { InputLog } from '../output/inputLog';
 import { Spool } from '../output/spool';
 import type { Session } from '../session';
+import { within } from './deadline';
+
+/** A frozen host must not keep a reader from what is already spooled. */
+const CATCH_UP_S = 2;
 
 export interface PaneParams {
   session?: string;
@@ -23,6 +27,16 @@ export async function paneOutput(core: Core, params: PaneParams): Promise<PaneOu
   const spool = await terminal.spool(params.pane);
   const input = new InputLog(core.paths, session.id, params.pane, spool);
   return { session, terminal, spool, input };
+}
+
+/** A stop can be announced while what the program printed is still on its way to the spool. */
+export async function catchUp(
+  { terminal, spool }: Pick<PaneOutput, 'terminal' | 'spool'>,
+  pane: PaneName,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<void> {
+  await within(CATCH_UP_S, signal, (limit) => terminal.drain(pane, limit));
+  await spool.flushed();
 }
 
 export function isAdopted({ record: { placement } }: Session): boolean {

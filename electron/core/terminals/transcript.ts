@@ -7,6 +7,7 @@ import { InputLog } from '../output/inputLog';
 import { readPage } from '../output/page';
 import { Spool } from '../output/spool';
 import type { Session } from '../session';
+import { catchUp } from './pane';
 import { currentDirectory } from './snapshot';
 
 const PAGE = 1 << 20;
@@ -73,6 +74,7 @@ async function* paneText(session: Session, pane: PaneName): AsyncGenerator<strin
     if (error.code === 'unsupported') yield (await terminal.screen(pane, SCREEN_HISTORY)).text;
     return;
   }
+  await catchUp({ terminal, spool }, pane);
   const { totalBytes } = spool.extent();
   for (let since = 0; since < Math.min(totalBytes, spool.extent().totalBytes); await nextTurn()) {
     const page = readPage(spool, { since, max: PAGE, format: 'plain', ended: true });

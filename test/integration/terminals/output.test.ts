@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { term, type SessionClient } from '../../../electron/entries/library';
-import { describe, DRIVE, expect, test } from '../../harness';
+import { describe, DRIVE, expect, program, test } from '../../harness';
 import { HOSTS, printed, shell } from './support';
 
 const MIB = 1 << 20;
@@ -58,6 +58,25 @@ describe.each(HOSTS)('output on %s', (host) => {
 
     await session.keys({ keys: ['C-d'] });
     expect(await follower).toEqual({ status: 0, stdout: 'red 99%\ntwice\ntwice\n', stderr: '' });
+  });
+
+  test('after a stop holds all that was printed, however far behind the host is', async ({
+    box,
+  }) => {
+    const gdb = await box.spawn({ program: program('shared_work.c'), host });
+    const { placement } = box.core.session(gdb.id).record;
+    const { pid } = (placement!.host === 'tmux' ? placement!.server : placement!.holder)!;
+    process.kill(pid, 'SIGSTOP');
+    try {
+      expect(await gdb.run()).toMatchObject({ exitCode: 7 });
+      expect((await gdb.output({ pane: 'program' })).text).toBe('');
+      const reading = gdb.output({ pane: 'program' });
+      await gdb.ping();
+      process.kill(pid, 'SIGCONT');
+      expect((await reading).text).toBe('mode []\nsum 55\n');
+    } finally {
+      process.kill(pid, 'SIGCONT');
+    }
   });
 
   test('keeps the newest output up to the cap, and says what it dropped', async ({ box }) => {

@@ -70,6 +70,10 @@ class Holder {
         await this.pane(pane).caughtUp();
         return this.pane(pane).screen(history);
       },
+      drain: async ({ pane }) => {
+        await this.pane(pane).caughtUp();
+        return {};
+      },
       send: ({ pane, bytes }) => {
         if (pane === 'main' && this.running?.exited) throw commandEnded();
         this.pane(pane).type(Buffer.from(bytes, 'base64'));

@@ -15,6 +15,7 @@ export interface HolderMethods {
   /** Runs a command in the main pane. */
   start(params: { command: string[] }): { pid: number; programTty?: string };
   screen(params: InPane & { history: number }): Screen;
+  drain(params: InPane): object;
   send(params: InPane & { bytes: string }): object;
   resize(params: InPane & Size): object;
   exit(params: { wait: boolean }): { exit?: Exit };

@@ -36,6 +36,10 @@ export class PtyTerminal implements host.Terminal {
     return Promise.resolve(new Spool(this.context.paths, this.sessionId, pane));
   }
 
+  async drain(pane: PaneName, signal: AbortSignal): Promise<void> {
+    await this.ask('drain', { pane }, signal);
+  }
+
   async mirror(pane: PaneName, listener: host.MirrorListener): Promise<host.Mirror> {
     await this.screen(pane);
     const client = new HolderClient(this.placement.holderSocket);

@@ -47,7 +47,7 @@ export class TmuxServer {
   }
 
   /** Runs the commands with no pane output between them, and stops at the first that fails. */
-  run(commands: Command[], input?: Uint8Array): Promise<string> {
+  run(commands: Command[], input?: Uint8Array, signal?: AbortSignal): Promise<string> {
     const [tmux, ...flags] = withoutInheritedFiles(this.client);
     // tmux takes a semicolon at the end of any argument for the end of the command.
     const words = commands.flatMap((command) => [
@@ -59,7 +59,7 @@ export class TmuxServer {
       const child = execFile(
         tmux,
         [...flags, ...words.slice(1)],
-        { ...options, killSignal: 'SIGKILL' },
+        { ...options, signal, killSignal: 'SIGKILL' },
         (error, stdout, stderr) => {
           if (!error) return resolve(stdout);
           const silence = `the server at ${this.socket} did not answer.`;
@@ -71,9 +71,9 @@ export class TmuxServer {
   }
 
   /** Gives undefined if the server or the target does not exist. */
-  async runIfThere(commands: Command[], input?: Uint8Array): Promise<string | undefined> {
+  async runIfThere(...request: Parameters<TmuxServer['run']>): Promise<string | undefined> {
     try {
-      return await this.run(commands, input);
+      return await this.run(...request);
     } catch (error) {
       if (error instanceof TmuxError && error.gone) return undefined;
       throw error;

@@ -76,6 +76,11 @@ export class TmuxTerminal implements host.Terminal {
     return spool;
   }
 
+  /** tmux serves its panes and their pipes on each of the turns that it takes to answer. */
+  async drain(pane: PaneName, signal: AbortSignal): Promise<void> {
+    await this.ask([['has-session', '-t', this.idOf(pane)]], undefined, signal);
+  }
+
   async mirror(pane: PaneName, listener: host.MirrorListener): Promise<host.Mirror> {
     const mirrored = {
       server: this.server,
@@ -174,8 +179,8 @@ export class TmuxTerminal implements host.Terminal {
     return id;
   }
 
-  private async ask(commands: Command[], input?: Uint8Array): Promise<string | undefined> {
-    return this.serverIsGone ? undefined : this.server.runIfThere(commands, input);
+  private async ask(...request: Parameters<TmuxServer['run']>): Promise<string | undefined> {
+    return this.serverIsGone ? undefined : this.server.runIfThere(...request);
   }
 
   private async inPane(
