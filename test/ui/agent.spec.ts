@@ -20,10 +20,10 @@ test('an agent finds the bug while the window follows, and yields to the person'
   const { output } = await agent.call('resume');
   const item = /^(\w+) .*MISMATCH/m.exec(output)![1];
   await agent.call('breakpoint', { location: 'ship', condition: `$_streq(name, "${item}")` });
+  await expect(terminal(page)).toContainText('break ship if');
   const { locals } = await agent.call('resume', { action: 'run' });
   expect(locals.ordered).toBe('18');
   await expect(currentLine).toContainText('struct item *item = find(name)');
-  await expect(terminal(page)).toContainText('break ship if');
 
   await page.getByRole('button', { name: 'Take control' }).click();
   await expect(page.getByText('You have control.')).toBeVisible();
