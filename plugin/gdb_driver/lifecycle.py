@@ -13,6 +13,7 @@ from . import (
     exiting,
     filenames,
     gef,
+    hits,
     journal,
     non_stop,
     observer,
@@ -92,11 +93,12 @@ def _connect_events() -> None:
         registry.connect(forwarding(breakpoint_table.on_change))
     for registry in (events.memory_changed, events.register_changed):
         registry.connect(lambda _: stops.note_change("values"))
-    events.breakpoint_modified.connect(forwarding(stops.on_breakpoint_modified))
+    events.breakpoint_modified.connect(forwarding(hits.on_modified))
     events.new_inferior.connect(stops.on_new_inferior)
     events.inferior_call.connect(stops.on_call)
     events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
     events.before_prompt.connect(scheduler.before_prompt)
+    hits.recount()
     gef.adopt_stop_hook()
     for objfile in gdb.objfiles():
         observer.on_load(objfile)

@@ -12,7 +12,7 @@ from typing import Any
 
 import gdb
 
-from . import events, gef, journal, non_stop, recording, target
+from . import events, gef, hits, journal, non_stop, recording, target
 from .errors import Json, compact
 from .inspection import frames, refs, snapshot, values
 from .patterns import pattern
@@ -42,7 +42,6 @@ _notes: Json | None = None
 _stop_event: Any = None
 _stop_id = 0
 _history_size = 0
-_caught: list[int] = []
 _changed: set[str] = set()
 _warnings: list[str] = []
 _snapshot: Json | None = None
@@ -53,7 +52,7 @@ def on_resume(_: Any) -> None:
     if calls:
         return
     _notes = None
-    _caught.clear()
+    hits.recount()
     _history_size = gdb.history_count()
     refs.invalidate()
     if not resumed:
@@ -67,22 +66,19 @@ def on_stop(event: Any) -> None:
     global _notes, _stop_event, sent_signal
     _stop_event = event
     non_stop.note_stop(event)
+    # A temporary breakpoint will be gone by the time that the stop settles.
+    hit = hits.take()
+    at_hit = {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
     if isinstance(event, gdb.SignalEvent):
         ours = event.stop_signal == sent_signal
         if ours:
             sent_signal = None
         paused = ours or event.stop_signal in ("SIGINT", "0")
         _notes = {"reason": "interrupt" if paused else "signal", "signal": event.stop_signal}
-        if _caught and not paused:
-            _notes.update(reason="catchpoint", breakpoints=list(_caught))
+        if not paused:
+            _notes.update(at_hit)
     else:
-        # A temporary breakpoint will be gone by the time that the stop settles.
-        hit = [
-            each for each in getattr(event, "breakpoints", ()) if each.is_valid() and each.visible
-        ]
-        _notes = (
-            {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
-        )
+        _notes = at_hit
         for each in hit:
             if each.temporary and each.expression:
                 warn(f"Watchpoint {each.number} is deleted: its variable is out of scope.")
@@ -92,6 +88,7 @@ def on_stop(event: Any) -> None:
 
 
 def on_event_beside_view(event: Any) -> None:
+    hits.take()
     note_change("values")
     if isinstance(event, gdb.SignalEvent) and event.stop_signal != "0" and event.inferior_thread:
         warn(f"Meanwhile, thread {event.inferior_thread.global_num} got {event.stop_signal}.")
@@ -102,12 +99,6 @@ def follow_threads() -> None:
     non_stop.select_stopped()
     if not resumed and non_stop.is_on() and target.is_running():
         on_resume(None)
-
-
-def on_breakpoint_modified(breakpoint: gdb.Breakpoint) -> None:
-    """A caught signal is reported as a plain one; only the catchpoint's hit count tells."""
-    if resumed and breakpoint.type == gdb.BP_CATCHPOINT:
-        _caught.append(breakpoint.number)
 
 
 def on_new_inferior(event: gdb.NewInferiorEvent) -> None:

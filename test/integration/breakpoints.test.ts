@@ -76,6 +76,31 @@ test('a logpoint reports without stopping, even under a next', async ({ box }) =
   await screenShows(gdb, '{n} is 8');
 });
 
+test('a stop names only the breakpoints that caused it', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.break({ location: at('tour.c', 'SECOND'), condition: 'total < 0' });
+  await gdb.break({ location: at('tour.c', 'THIRD'), logMessage: 'third' });
+  await gdb.break({ location: at('tour.c', 'AFTER BLANK'), ignoreCount: 1 });
+  for (const marker of ['SECOND', 'THIRD', 'AFTER BLANK']) {
+    const { reason, breakpoints, frame } = await gdb.next();
+    expect([reason, breakpoints, frame?.line]).toEqual(['step', undefined, line(marker)]);
+  }
+
+  await gdb.deleteBreakpoint({ all: true });
+  const even = await gdb.break({ location: 'square', condition: 'n % 2 == 0' });
+  const third = await gdb.break({ location: 'square', ignoreCount: 2 });
+  expect((await gdb.continue()).breakpoints).toEqual([even.number]);
+  expect((await gdb.continue()).breakpoints).toEqual([even.number, third.number]);
+  expect((await gdb.continue()).breakpoints).toEqual([third.number]);
+  expect((await gdb.run()).breakpoints).toEqual([even.number, third.number]);
+  expect((await gdb.run()).breakpoints).toEqual([even.number, third.number]);
+
+  await gdb.deleteBreakpoint({ all: true });
+  const small = await gdb.watch({ expression: 'total', condition: 'total > 5' });
+  await gdb.watch({ expression: 'total', condition: 'total > 50' });
+  expect((await gdb.continue()).breakpoints).toEqual([small.number]);
+});
+
 test('a temporary logpoint is refused', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await expect(
