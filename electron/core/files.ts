@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 
 /** A reader sees the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string): void {
@@ -14,4 +14,12 @@ export function writeAtomically(path: string, content: string): void {
 
 export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The plugin spells each byte of a path that is not UTF-8 as `\xe9`. */
+export function onDisk(path: string): string | Buffer {
+  if (!path.includes('\\x') || existsSync(path)) return path;
+  const toByte = (_: string, hex: string) => String.fromCharCode(parseInt(hex, 16));
+  const bytes = Buffer.from(path).toString('latin1');
+  return Buffer.from(bytes.replace(/\\x([89a-f][\da-f])/g, toByte), 'latin1');
 }

@@ -9,6 +9,7 @@ import gdb
 
 from . import events, highlighting, listings, record
 from .errors import DriverError, Json, compact
+from .inspection import frames
 from .logpoints import Logpoint
 
 _ACCESS = {
@@ -111,7 +112,8 @@ def _describe_location(location: gdb.BreakpointLocation) -> Json:
         name, line = location.source or (None, None)
         file = location.fullname or name
     except UnicodeDecodeError:
-        file = line = None
+        place = frames.source_position(gdb.find_pc_line(location.address))
+        file, line = place.get("file"), place.get("line")
     return compact(
         file=file,
         line=line,

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import os
+from typing import Callable
 
 import gdb
 
+from .patterns import pattern
+
 _ASCII = ("ANSI_X3.4-1968", "US-ASCII", "ASCII")
+_ODD_BYTE = pattern(r"\\x([89a-f][0-9a-f])")
 
 
 def prefer_utf8() -> None:
@@ -17,17 +21,33 @@ def prefer_utf8() -> None:
                 gdb.execute(f"set {name} UTF-8", to_string=True)
 
 
-def of(owner: gdb.Progspace | gdb.Objfile, attribute: str = "filename") -> str:
-    """Spelled as in `listings`. Empty if there is none."""
+def spelled(read: Callable[[], str | None]) -> str:
+    """Text from gdb, with each byte that is not UTF-8 as `\\xe9`. Empty if there is none."""
     try:
-        return getattr(owner, attribute) or ""
+        return read() or ""
     except UnicodeDecodeError as error:
         return error.object.decode("utf-8", "backslashreplace")
 
 
+def of(owner: gdb.Progspace | gdb.Objfile | gdb.Symtab, attribute: str = "filename") -> str:
+    return spelled(lambda: getattr(owner, attribute))
+
+
+def of_source(symtab: gdb.Symtab) -> str:
+    return spelled(symtab.fullname)
+
+
+def library_at(pc: int) -> str:
+    return spelled(lambda: gdb.solib_name(pc))
+
+
 def on_disk(path: str) -> bytes:
-    """With no locale, the Python of a newer gdb takes file names to be ASCII."""
+    """Undoes `spelled`. With no locale, a newer gdb's Python takes file names to be ASCII."""
     try:
-        return os.fsencode(path)
+        name = os.fsencode(path)
     except UnicodeEncodeError:
-        return path.encode(errors="surrogateescape")
+        name = path.encode(errors="surrogateescape")
+    if b"\\x" not in name or os.path.lexists(name):
+        return name
+    text = _ODD_BYTE.sub(lambda byte: chr(int(byte[1], 16)), name.decode("latin-1"))
+    return text.encode("latin-1")

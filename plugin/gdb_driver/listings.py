@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import gdb
 
+from . import filenames
+
 
 def of(command: str) -> str:
-    try:
-        text = gdb.execute(command, to_string=True) or ""
-    except UnicodeDecodeError as error:
-        # One path that is not UTF-8 must not cost the whole listing.
-        text = error.object.decode("utf-8", "backslashreplace")
+    text = filenames.spelled(lambda: gdb.execute(command, to_string=True))
     # That setting puts the command itself first.
     return text.partition("\n")[2] if gdb.parameter("trace-commands") else text

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-import gdb
-
+from . import listings
 from .binary import annotations
 from .patterns import pattern
 
@@ -29,10 +28,14 @@ def for_gdb(location: str) -> str:
 def require_known(location: str) -> None:
     """Raises gdb's own complaint about a location that it cannot find."""
     # Not `gdb.decode_line`, whose syntax errors corrupt the interpreter in gdb 13.
-    gdb.execute(f"info line {location}", to_string=True)
+    listings.of(f"info line {location}")
+
+
+def nameable_tail(path: str) -> str:
+    """gdb can be given neither a quote nor a byte that is not UTF-8, but any tail names a file."""
+    return re.sub(r"^.*(['\"]|\\x[89a-f])[^/]*/", "", path)
 
 
 def _quote_path(path: str) -> str:
-    """gdb cannot quote a quote, but any tail of a path will do to name a file."""
-    tail = re.sub(r"^.*['\"][^/]*/", "", path)
+    tail = nameable_tail(path)
     return tail if re.search("['\"]", tail) else f"'{tail}'"

@@ -71,6 +71,34 @@ test('a program whose path is not UTF-8 loads and stops', async ({ box }) => {
   expect((await gdb.inferiors()).processes[0]?.program).toBe(join(box.dir, 'caf\\xe9'));
 });
 
+test('source in a folder that is not UTF-8 is shown, broken in and compared', async ({ box }) => {
+  box.write('tour.c', Buffer.from(tour.replace('FIRST', 'déjà'), 'latin1'));
+  const script = `for folder in "$(printf 'caf\\351')" "$(printf 'th\\351')"; do
+    mkdir "$folder"; cp tour.c "$folder"; n=$((n + 1))
+    (cd "$folder"; gcc -g tour.c -o tour); ln -s "$folder/tour" build$n
+    sed -i 's/{3, 4}/{3, 5}/; 1i // Added.' tour.c
+  done`;
+  execFileSync('sh', ['-ec', script], { cwd: box.dir });
+  const place = { file: join(box.dir, 'caf\\xe9/tour.c'), line: lineOf('tour.c', 'SECOND') };
+  const gdb = await box.spawn('build1');
+  expect((await gdb.sourceFiles()).main?.file).toBe(place.file);
+  const location = `${place.file}:${place.line}`;
+  expect((await gdb.break({ location, pending: false })).locations).toMatchObject([place]);
+  expect((await gdb.run()).frame).toMatchObject(place);
+  expect((await gdb.source({ file: place.file })).lines[place.line - 1]).toContain('SECOND');
+  expect(JSON.stringify(await gdb.disassemble())).toContain('SECOND');
+  expect((await gdb.globals()).variables).toMatchObject([{ name: 'total', value: '0' }]);
+
+  const first = lineOf('tour.c', 'FIRST');
+  const builds = { left: 'build1', right: 'build2', noInit: true, close: true };
+  expect(await box.core.call('diff', builds)).toMatchObject({
+    left: { file: place.file, line: first },
+    source: { left: expect.stringContaining('déjà') },
+    right: { line: first + 1 },
+    differences: [{ path: 'corner.y', left: '4', right: '5' }],
+  });
+});
+
 test("a program whose pane was closed runs in gdb's", async ({ box }) => {
   const gdb = await box.spawn({ program: program('tour.c'), host: 'tmux' });
   const { tmuxSocket, pane } = gdb.session;

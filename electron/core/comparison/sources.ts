@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { onDisk } from '../files';
+import { sourceLines } from '../sourceLines';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
 import { each, other, SIDES, whole, type Pair, type SideName } from './pair';
 import { withoutParameters } from './wording';
@@ -84,7 +86,7 @@ export class Sources {
   }
 
   private text(file: string): string[] | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readSource(file)?.split('\n'));
+    if (!this.texts.has(file)) this.texts.set(file, readSource(file));
     return this.texts.get(file);
   }
 
@@ -137,9 +139,9 @@ export class Sources {
 const keyOf = (place: Place) => `${place.file}\0${place.function}`;
 const nameOf = (place: Place) => withoutParameters(place.function);
 
-function readSource(file: string): string | undefined {
+function readSource(file: string): string[] | undefined {
   try {
-    return readFileSync(file, 'utf8');
+    return sourceLines(readFileSync(onDisk(file)));
   } catch {
     return undefined;
   }

@@ -2,7 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { DriverError } from '../../../protocol';
 import type { Core, Handler } from '../core';
-import { errnoOf } from '../files';
+import { errnoOf, onDisk } from '../files';
+import { sourceLines } from '../sourceLines';
 
 const MAX_SOURCE_BYTES = 64 << 20;
 
@@ -12,7 +13,7 @@ export const source: Handler<'source'> = async (
 ) => {
   const file = resolve(core.cwd, given);
   const { bytes, changedAt } = await load(file);
-  const lines = splitLines(decode(bytes));
+  const lines = sourceLines(bytes);
   const builtAt = programTime(core, session);
   return {
     file,
@@ -25,7 +26,9 @@ export const source: Handler<'source'> = async (
 };
 
 async function load(file: string): Promise<{ bytes: Buffer; changedAt: number }> {
-  const info = await stat(file).catch((error: Error) => Promise.reject(unreadable(file, error)));
+  const info = await stat(onDisk(file)).catch((error: Error) =>
+    Promise.reject(unreadable(file, error)),
+  );
   if (!info.isFile())
     throw new DriverError('io_error', `${file} is not a regular file.`, 'Name a source file.');
   if (info.size > MAX_SOURCE_BYTES) {
@@ -35,7 +38,7 @@ async function load(file: string): Promise<{ bytes: Buffer; changedAt: number }>
       'Use `list` in gdb.',
     );
   }
-  const bytes = await readFile(file).catch((error: Error) =>
+  const bytes = await readFile(onDisk(file)).catch((error: Error) =>
     Promise.reject(unreadable(file, error)),
   );
   return { bytes, changedAt: info.mtimeMs };
@@ -54,22 +57,6 @@ function unreadable(file: string, error: Error): DriverError {
         `Cannot read ${file}: ${error.message}`,
         'Check its permissions.',
       );
-}
-
-/** A byte order mark decides; otherwise UTF-8, and where that fails the usual Western encoding. */
-function decode(bytes: Buffer): string {
-  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  try {
-    return new TextDecoder(marked ?? 'utf-8', { fatal: !marked }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes).replace(/^ï»¿/, '');
-  }
-}
-
-/** As compilers count lines. */
-function splitLines(text: string): string[] {
-  const lines = text.split(/\r\n|\n|\r/);
-  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
 }
 
 /** Source can be read with no session at all. */

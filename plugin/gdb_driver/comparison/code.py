@@ -12,6 +12,7 @@ from typing import Any, Iterable, Iterator, NamedTuple
 
 import gdb
 
+from .. import filenames, locations
 from ..inspection import files
 from ..patterns import pattern
 
@@ -164,7 +165,7 @@ class Program:
     def callbacks(self, pc: int) -> list[int]:
         """Where each function's body starts; if there are too many, in that source file alone."""
         symtab = gdb.find_pc_line(pc).symtab
-        name = symtab.fullname() if symtab else ""
+        name = filenames.of_source(symtab) if symtab else ""
         if name not in self._callbacks:
             near = [symtab] if symtab else []
             self._callbacks[name] = _bodies([*near, *own_symtabs()]) or _bodies(near)
@@ -182,8 +183,8 @@ def _bodies(symtabs: list[gdb.Symtab]) -> list[int]:
 
 def own_symtabs() -> Iterator[gdb.Symtab]:
     """The source files of the program and of the user's own libraries."""
-    program = gdb.selected_inferior().progspace.filename or ""
-    own = [each.filename or "" for each in gdb.objfiles() if _is_own_library(each, program)]
+    program = filenames.of(gdb.selected_inferior().progspace)
+    own = [filenames.of(each) for each in gdb.objfiles() if _is_own_library(each, program)]
     for location in _own_locations(_identify(program), *map(_identify, own)):
         with contextlib.suppress(gdb.error):
             for place in gdb.decode_line(location)[1] or ():
@@ -201,7 +202,8 @@ def _own_locations(_program: tuple[str, int], *libraries: tuple[str, int]) -> li
         paths.update(filter(os.path.isfile, filter(_is_own_path, everything)))
     if len(paths) > _MAX_EAGER_FILES:
         return []
-    return [f"'{path}':{_line_with_code(path)}" for path in sorted(paths)]
+    tails = map(locations.nameable_tail, sorted(paths))
+    return [f"'{tail}':{_line_with_code(tail)}" for tail in tails]
 
 
 def _line_with_code(path: str) -> int:
@@ -218,8 +220,8 @@ def _is_own_path(path: str) -> bool:
 
 
 def _is_own_library(objfile: gdb.Objfile, program: str) -> bool:
-    name = objfile.username or ""
-    is_library = objfile.owner is None and objfile.filename != program
+    name = filenames.of(objfile, "username")
+    is_library = objfile.owner is None and filenames.of(objfile) != program
     return is_library and "/" in name and not _SYSTEM_LIBRARY.search(name)
 
 
@@ -234,7 +236,7 @@ def own_function(pc: int) -> gdb.Block | None:
     function = block and block.function
     if not (block and function) or _is_implicit(block, function):
         return None
-    if _SYSTEM_LIBRARY.search(gdb.solib_name(pc) or "") or not is_own_source(function.symtab):
+    if _SYSTEM_LIBRARY.search(filenames.library_at(pc)) or not is_own_source(function.symtab):
         return None
     return block
 
@@ -247,11 +249,11 @@ def _is_implicit(block: gdb.Block, function: gdb.Symbol) -> bool:
 
 
 def is_own_source(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(symtab.filename))
+    return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(filenames.of(symtab)))
 
 
 def _identify(path: str) -> tuple[str, int]:
     try:
-        return path, os.stat(path).st_mtime_ns
+        return path, os.stat(filenames.on_disk(path)).st_mtime_ns
     except OSError:
         return path, 0

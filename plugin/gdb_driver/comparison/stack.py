@@ -7,6 +7,7 @@ import itertools
 
 import gdb
 
+from .. import filenames
 from ..errors import Json, compact
 from ..inspection import scope
 from ..patterns import pattern
@@ -58,7 +59,7 @@ class Call:
     def move_to(self, frame: gdb.Frame, counts: bool) -> None:
         pc, place = frame.pc(), frame.find_sal()
         self.kept_line = place.line == self.place[1]
-        self.place = (place.symtab.fullname(), place.line) if place.symtab else self.place
+        self.place = (filenames.of_source(place.symtab), place.line) if place.symtab else self.place
         if not counts:
             return
         self.lapped = self.code.loop_around(pc, self.pc) if pc <= self.pc else None

@@ -7,6 +7,7 @@ from typing import Callable, Iterator, NamedTuple
 
 import gdb
 
+from .. import filenames
 from ..errors import Json, compact
 from ..inspection.node import language
 from . import code, layouts
@@ -67,7 +68,7 @@ class Variables:
                     root = root._replace(
                         garbage=earlier or memory.read(root.spot.address, layout.size)
                     )
-                declared = (symbol.symtab.fullname(), symbol.line) if role == "static" else None
+                declared = _declared_at(symbol) if role == "static" else None
                 found[symbol.name] = Variable(symbol.name, role, root, declared)
         return list(found.values())
 
@@ -98,7 +99,7 @@ class Variables:
             )
         except _UNREADABLE:
             return None
-        return variable and variable._replace(declared=(symbol.symtab.fullname(), symbol.line))
+        return variable and variable._replace(declared=_declared_at(symbol))
 
     def _facts_of(self, block: gdb.Block, symbol: gdb.Symbol) -> tuple[Layout | None, bool]:
         """Its layout, unless that varies, and whether its declaration has code."""
@@ -109,6 +110,10 @@ class Variables:
             has_code = symbol.symtab is not None and symbol.symtab.linetable().has_line(symbol.line)
             self._facts[key] = (layout, has_code)
         return self._facts[key]
+
+
+def _declared_at(symbol: gdb.Symbol) -> tuple[str, int]:
+    return filenames.of_source(symbol.symtab), symbol.line
 
 
 def _root(value: gdb.Value, layout: Layout, name: str) -> Root:

@@ -42,15 +42,8 @@ def source_files(start: int, count: int, filter: str | None = None, all: bool = 
     return compact(
         files=found[start : start + count],
         more=start + count < len(found),
-        main=main and _position_of(main),
+        main=main and {"file": filenames.of_source(main.symtab), "line": main.line},
     )
-
-
-def _position_of(symbol: gdb.Symbol) -> Json | None:
-    try:
-        return {"file": symbol.symtab.fullname(), "line": symbol.line}
-    except UnicodeDecodeError:
-        return None
 
 
 def main_symbol() -> gdb.Symbol | None:

@@ -6,6 +6,7 @@ import time
 
 import gdb
 
+from .. import filenames
 from ..binary import annotations as user_notes
 from ..errors import Json, compact
 from ..rpc import read
@@ -28,7 +29,8 @@ def describe(frame: gdb.Frame) -> Json:
         pc = frame.pc()
         result["pc"] = hex(pc)
         result["function"] = _SPECIAL_NAMES.get(kind) or frame.name() or "??"
-        result.update(source_position(frame.find_sal()), **compact(library=gdb.solib_name(pc)))
+        result.update(source_position(frame.find_sal()))
+        result.update(compact(library=filenames.library_at(pc) or None))
         result.update(user_notes.for_frame(frame, pc))
     except (gdb.error, UnicodeError):
         pass  # A damaged frame is shown with as much as is known of it.
@@ -38,10 +40,7 @@ def describe(frame: gdb.Frame) -> Json:
 def source_position(sal: gdb.Symtab_and_line) -> Json:
     if sal.symtab is None or not sal.line:
         return {}
-    try:
-        return {"file": sal.symtab.fullname(), "line": sal.line}
-    except UnicodeError:
-        return {}
+    return {"file": filenames.of_source(sal.symtab), "line": sal.line}
 
 
 def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Json], bool]:

@@ -6,6 +6,7 @@ import os
 
 import gdb
 
+from .. import filenames
 from ..binary import images, symbols
 from ..errors import Json
 from ..rpc import Needs, read
@@ -82,7 +83,7 @@ def _node(symbol: gdb.Symbol) -> Node:
     name, frame = symbol.name, scope.current_frame()
     try:
         value = symbol.value(frame) if frame and symbol.needs_frame else symbol.value()
-        qualified = f"'{os.path.basename(symbol.symtab.filename)}'::{name}"
+        qualified = f"'{os.path.basename(filenames.of(symbol.symtab))}'::{name}"
         return Node(name, value, naming.verified(value, name, qualified))
     except UNREADABLE as error:
         return Node.failed(name, error)
