@@ -179,7 +179,7 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
 
   for (const when of ['paused', 'during a call']) {
     expect((await gdb.run()).reason, when).toBe('breakpoint');
-    await screenShows(gdb, /Breakpoint 1, tick.*\n.*\n\(gdb\)$/);
+    await screenShows(gdb, /Breakpoint 1, tick[^]*TICK.*\n\(gdb\)$/);
     const { debuggerPid } = await gdb.status();
     let call;
     if (when !== 'paused')
