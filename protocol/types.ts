@@ -58,6 +58,7 @@ export const Value = z
     address: text('Where the value lives').optional(),
     pointsTo: text('The address that a pointer holds').optional(),
     argument: flag('An argument of the function'),
+    uninitialized: flag('A local whose declaration has yet to run, so `value` is a leftover'),
     truncated: flag('`value` was cut short'),
     error: text('Why this value alone could not be read').optional(),
   })

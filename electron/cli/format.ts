@@ -17,7 +17,8 @@ export function formatFrame(frame: Frame, paint: Paint): string {
 }
 
 export function formatValue(value: Value, paint: Paint): string {
-  return `${paint('cyan', value.name)} = ${value.value}`;
+  const note = value.uninitialized ? paint('dim', ' (uninitialized)') : '';
+  return `${paint('cyan', value.name)} = ${value.value}${note}`;
 }
 
 export function withWarnings({ warnings = [] }: Stop, text: string, paint: Paint): string {

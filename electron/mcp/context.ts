@@ -115,7 +115,8 @@ function compareLocals(
   const before = told.locals?.scope === scope ? told.locals.values : new Map<string, string>();
   const values = new Map<string, string>();
   // An inner variable comes before the outer one that it hides.
-  for (const { name, value } of variables) if (!values.has(name)) values.set(name, value);
+  for (const { name, value, uninitialized } of variables)
+    if (!values.has(name)) values.set(name, uninitialized ? '<uninitialized>' : value);
   told.locals = { scope, values };
 
   const different = [...values].filter(([name, value]) => before.get(name) !== value);

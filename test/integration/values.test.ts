@@ -382,3 +382,17 @@ test('prints terse text from the CLI', async ({ box }) => {
   expect(await text('disassemble', '--around', '--count', '3')).toMatch(/puts\(greeting.*\n=> 0x/);
   expect(await text('callers', 'inspect')).toMatch(/^0x\w+ +main\n$/);
 });
+
+test('marks the locals whose declarations have yet to run', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const unset = async () =>
+    (await gdb.locals()).variables.filter((each) => each.uninitialized).map(({ name }) => name);
+  expect(await unset()).toEqual(['corner', 'x']);
+  await gdb.next();
+  expect(await unset()).toEqual(['x']);
+  expect((await box.drive('locals')).stdout).toMatch(/4}\nx = -?\d+ \(uninitialized\)\n$/);
+  await gdb.next({ count: 3 });
+  expect(await unset()).toEqual(['i']);
+  expect((await gdb.next({ count: 2 })).frame?.line).toBe(lineOf('tour.c', 'for (int i'));
+  expect(await unset()).toEqual([]);
+});

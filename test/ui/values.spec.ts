@@ -48,6 +48,15 @@ test('values stay open across steps, and can be edited, formatted and copied @we
   await expect(valueOf(page, 'x')).toHaveText('0x5');
 });
 
+test('a local that is not set yet does not pass for a value', async ({ app }) => {
+  const { page } = await app.debug('tour.c', { at: 'SECOND' });
+  await expect(valueOf(page, 'x')).toHaveAttribute('title', /Not set yet/);
+  await expect(currentLine(page).locator('.inline-value')).toHaveText([/^corner = /]);
+  await page.keyboard.press('F10');
+  await expect(valueOf(page, 'x')).toHaveText('3');
+  await expect(valueOf(page, 'x')).not.toHaveClass(/unavailable/);
+});
+
 test('hovers and watches have no side effects, and arrays and watches can be plotted', async ({
   app,
 }) => {

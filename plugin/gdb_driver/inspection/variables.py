@@ -6,6 +6,7 @@ from typing import Iterator
 
 import gdb
 
+from .. import filenames
 from ..errors import Json
 from ..rpc import read
 from . import naming, scope, values
@@ -79,4 +80,18 @@ def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) 
     result = values.describe_node(node, style)
     if symbol.is_argument:
         result["argument"] = True
+    elif symbol.needs_frame and _is_declared_ahead(symbol, frame):
+        result["uninitialized"] = True
     return result
+
+
+def _is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
+    place = frame.find_sal()
+    if not (place.symtab and 0 < place.line <= symbol.line):
+        return False
+    if filenames.of(place.symtab) != filenames.of(symbol.symtab):
+        return False
+    if place.line < symbol.line:
+        return True
+    # A `for` comes back to its line, but from below.
+    return frame.pc() == place.pc and gdb.find_pc_line(frame.pc() - 1).line < place.line

@@ -52,9 +52,9 @@ function notesOf(doc: Text, current: number, variables: Value[]): DecorationSet 
     const mentioned = [...names]
       .flatMap((name) => unplaced.get(name) ?? [])
       .slice(0, MOST_PER_LINE);
-    for (const { name, value, error } of mentioned) {
+    for (const { name, value, error, uninitialized } of mentioned) {
       unplaced.delete(name);
-      if (!error)
+      if (!error && !uninitialized)
         notes.push(
           Decoration.widget({
             widget: new Note(`${name} = ${clip(briefValue(splitString(value).text))}`),

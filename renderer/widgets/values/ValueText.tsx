@@ -5,16 +5,19 @@ import { splitString } from '../../state/format';
 import { AddressLink, LinkedText } from '../AddressLink';
 import { classes } from '../classes';
 
-interface ValueTextProps extends Pick<Value, 'value' | 'kind' | 'error'> {
+const LEFTOVER = 'Not set yet: its declaration has still to run.';
+
+interface ValueTextProps extends Pick<Value, 'value' | 'kind' | 'error' | 'uninitialized'> {
   /** What it was before, if it has changed. */
   was?: string;
 }
 
-export const ValueText = memo(function ValueText({ value, kind, error, was }: ValueTextProps) {
+export const ValueText = memo(function ValueText(props: ValueTextProps) {
+  const { value, kind, error, uninitialized, was } = props;
   const { text, address } = splitString(value || (error ?? ''));
-  const unavailable = !!error || value === '<optimized out>';
+  const unavailable = !!error || uninitialized || value === '<optimized out>';
   const changed = !!was && !unavailable;
-  const notes = [value, error, changed && `Was ${was}`].filter(Boolean);
+  const notes = [value, error, uninitialized && LEFTOVER, changed && `Was ${was}`].filter(Boolean);
   return (
     <span
       className={classes(

@@ -85,7 +85,7 @@ export function ValueTree(props: ValueTreeProps) {
   }
 
   function valueCells(row: ValueRow) {
-    const { name, type, value, kind, error } = row.value;
+    const { name, type, value, kind, error, uninitialized } = row.value;
     const finishEditing = (text?: string) => {
       setEditing(undefined);
       if (text?.trim()) void assign(session, row, text);
@@ -99,7 +99,7 @@ export function ValueTree(props: ValueTreeProps) {
           <InlineEdit label={`New value of ${name}`} initial={value} onDone={finishEditing} />
         ) : (
           <>
-            <ValueText value={value} kind={kind} error={error} was={earlier(row)} />
+            <ValueText {...{ value, kind, error, uninitialized }} was={earlier(row)} />
             <span className="value-type">
               <span>{type}</span>
             </span>
