@@ -10,14 +10,16 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import threading
 from typing import Any, Iterator
 
 import gdb
 
-from . import console, pane, paths, settings
+from . import console, interrupts, pane, paths, settings
 from .patterns import pattern
 
 MAX_OUTPUT_BYTES = 4 << 20
+_TRIM_EVERY_S = 0.05
 
 _SHELL = pattern(r"\s*(!|\||(she|shel|shell|pipe|make)\b)")
 # These replace or report on gdb's streams, and so cannot run while those are being logged.
@@ -28,6 +30,7 @@ class Capture:
     def __init__(self, command: str) -> None:
         self._command = command
         self._scratch = os.path.join(paths.runtime_dir(), f"output-{os.getpid()}")
+        self._own_log = f"{self._scratch}.log"
         self._undo = contextlib.ExitStack()
         self._log: tuple[str, int] | None = None
         self._diverted = False
@@ -43,6 +46,7 @@ class Capture:
         return len(self._output) > MAX_OUTPUT_BYTES
 
     def __enter__(self) -> Capture:
+        self._undo.enter_context(_kept_short(self._scratch, self._own_log))
         if _SHELL.match(self._command):
             self._undo.enter_context(self._diverting())
         elif not _UNLOGGABLE.search(self._command):
@@ -69,7 +73,7 @@ class Capture:
                 # There is one log, and it is the person's.
                 path = os.path.expanduser(str(gdb.parameter("logging file")))
             else:
-                path = f"{self._scratch}.log"
+                path = self._own_log
                 undo.callback(paths.remove, path)
                 ours = {"logging file": path, "logging overwrite": True, "logging redirect": False}
                 undo.enter_context(settings.temporary(ours))
@@ -106,6 +110,25 @@ class Capture:
             paths.remove(self._scratch)
             self._output += output
             console.write(output.decode(errors="replace"))
+
+
+@contextlib.contextmanager
+def _kept_short(*files: str) -> Iterator[None]:
+    """The runtime folder is in memory, and a command such as `shell yes` would fill it."""
+    done = threading.Event()
+
+    def trim() -> None:
+        while not done.wait(_TRIM_EVERY_S):
+            for path in files:
+                with contextlib.suppress(OSError):
+                    if os.path.getsize(path) > MAX_OUTPUT_BYTES + 1:
+                        os.truncate(path, MAX_OUTPUT_BYTES + 1)
+
+    interrupts.start_thread(trim)
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def _read(path: str, start: int) -> bytes:

@@ -201,6 +201,14 @@ test('a console command keeps what it printed before an error, and never asks', 
   await expect(gdb.command('pi')).rejects.toMatchObject({ code: 'unsupported' });
 });
 
+test('endless output of a console command is cut, and does not fill the disk', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  const untilTrimmed = 'until [ $(stat -Lc %b /proc/$$/fd/1) -lt 9000 ]; do :; done';
+  const text = `shell yes ${'y'.repeat(99)} | head -c 50000000; ${untilTrimmed}`;
+  const { output, truncated, timedOut } = await gdb.command({ text, timeout: 60 });
+  expect([output.length, truncated, timedOut]).toEqual([4 << 20, true, undefined]);
+});
+
 test('a console quit is answered before gdb goes', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   expect((await gdb.command('quit')).output).toBe('');
