@@ -203,6 +203,18 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
   }
 });
 
+test('a revived gdb says which breakpoints have new numbers', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  for (const location of ['main', 'nothing', 'square']) await gdb.break(location);
+  await gdb.deleteBreakpoint({ number: 2 });
+  await gdb.wait();
+  process.kill((await gdb.status()).debuggerPid!, 'SIGKILL');
+  await gdb.waitExit();
+  expect((await gdb.restart()).warnings).toEqual([
+    'The breakpoint on square was number 3, and is now 2.',
+  ]);
+});
+
 test('a revived gdb starts the program as it was last configured', async ({ box }) => {
   const gdb = await box.spawn({ program: program('tour.c'), args: ['spin'], env: { A: '1' } });
   await gdb.loadProgram({ path: program('behave.c') });

@@ -4,7 +4,7 @@ import type { Core } from '../core';
 export type SavedBreakpoint = Pick<Breakpoint, 'kind' | 'location' | 'enabled'> &
   Partial<Breakpoint>;
 
-/** Sets each breakpoint anew. Returns a warning for each that cannot be set. */
+/** Sets each breakpoint anew. Returns a warning for each that cannot be set or is renumbered. */
 export async function restoreBreakpoints(
   core: Core,
   session: string,
@@ -12,10 +12,12 @@ export async function restoreBreakpoints(
 ): Promise<string[]> {
   const warnings: string[] = [];
   for (const breakpoint of breakpoints) {
+    const { kind, location, number: was } = breakpoint;
     try {
-      await restore(core, session, breakpoint);
+      const number = await restore(core, session, breakpoint);
+      if (was !== undefined && number !== was)
+        warnings.push(`The ${kind} on ${location} was number ${was}, and is now ${number}.`);
     } catch (error) {
-      const { kind, location } = breakpoint;
       warnings.push(
         `The ${kind} on ${location} was not restored: ${DriverError.from(error).message}`,
       );
@@ -24,11 +26,11 @@ export async function restoreBreakpoints(
   return warnings;
 }
 
-async function restore(core: Core, session: string, saved: SavedBreakpoint): Promise<void> {
+async function restore(core: Core, session: string, saved: SavedBreakpoint): Promise<number> {
   const { kind, location, condition, enabled, temporary, logMessage, commands, access } = saved;
   const ignoreCount = saved.ignoreCount || undefined;
   if (kind === 'breakpoint' || kind === 'logpoint') {
-    await core.call('break', {
+    const { number } = await core.call('break', {
       session,
       location,
       condition,
@@ -38,7 +40,7 @@ async function restore(core: Core, session: string, saved: SavedBreakpoint): Pro
       logMessage,
       commands,
     });
-    return;
+    return number;
   }
   const [event, ...filter] = location.split(' ') as [Params<'catch'>['event'], ...string[]];
   const { number } =
@@ -53,4 +55,5 @@ async function restore(core: Core, session: string, saved: SavedBreakpoint): Pro
         });
   if (!enabled || ignoreCount)
     await core.call('editBreakpoint', { session, number, enabled, ignoreCount });
+  return number;
 }
