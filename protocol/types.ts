@@ -140,7 +140,7 @@ export type Breakpoint = z.infer<typeof Breakpoint>;
 
 export const Question = z
   .object({
-    cause: z.enum(['question', 'pager', 'block', 'python', 'shell']),
+    cause: z.enum(['question', 'pager', 'block', 'python', 'shell', 'suspended']),
     text: text("The pane's cursor line").optional(),
   })
   .meta({ id: 'Question', description: 'What a `waiting` debugger wants from the person' });

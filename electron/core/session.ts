@@ -12,7 +12,7 @@ import { Connection, Disconnected, type RequestOptions } from './connection';
 import type { Terminal } from './hosts/host';
 import { briefly } from './output/briefly';
 import type { Env, Paths } from './paths';
-import { isAlive } from './processIdentity';
+import { isAlive, readStat } from './processIdentity';
 import { questionOnLine } from './question';
 import type { DebuggerRecord, Registry, SessionRecord } from './registry';
 
@@ -145,6 +145,7 @@ export class Session {
   /** What the pane is asking, for when the debugger cannot say. */
   async questionOnScreen(frozen = true): Promise<Question | undefined> {
     if (this.record.adapter !== 'gdb') return undefined;
+    if (readStat(this.record.process.pid)?.state === 'T') return { cause: 'suspended' };
     try {
       return questionOnLine((await (await this.terminal()).screen('main')).cursorLine, frozen);
     } catch {
@@ -195,14 +196,14 @@ export class Session {
     if (await answers()) return;
     const question = await this.questionOnScreen();
     if (!question) return;
-    frozen.abort(
-      new DriverError(
-        'waiting',
-        `gdb is waiting: the person is in a ${question.cause} block or prompt.`,
-        'Finish it in the pane, then try again.',
-        { state: 'waiting', question },
-      ),
-    );
+    const [message, hint] =
+      question.cause === 'suspended'
+        ? ['gdb is suspended, as by Ctrl-Z.', 'Type `fg` in its shell, then try again.']
+        : [
+            `gdb is waiting: the person is in a ${question.cause} block or prompt.`,
+            'Finish it in the pane, then try again.',
+          ];
+    frozen.abort(new DriverError('waiting', message, hint, { state: 'waiting', question }));
   }
 
   /** The latest stop is locked in with the plugin; only whether there is a program is known. */

@@ -15,6 +15,7 @@ const CAUSES: Record<Question['cause'], string> = {
   block: 'The debugger is reading a block of commands.',
   python: 'The debugger is at its Python prompt.',
   shell: 'The debugger is running a shell.',
+  suspended: 'The debugger is suspended. Type fg in its shell.',
 };
 
 function Waiting() {

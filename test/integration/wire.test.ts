@@ -1,5 +1,6 @@
 import { existsSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { shellQuote } from '../../electron/core/executables';
 import {
   expect,
   GDB,
@@ -60,6 +61,30 @@ test('the plugin stands alone in any tmux pane, through a symlink', async ({ box
   expect(await new Wire(sock).ask({ id: 1, method: 'quit' })).toEqual({ id: 1, result: {} });
   await expect.poll(() => existsSync(sock)).toBe(false);
   await expect.poll(async () => (await box.core.call('list', {})).sessions).toEqual([]);
+});
+
+test('a gdb that Ctrl-Z has suspended says so, and works again after `fg`', async ({ box }) => {
+  const { tmux, screen } = await inOwnTmux(box, ['bash', '--norc']);
+  const type = (line: string) => tmux('send-keys', line, 'Enter');
+  await type([GDB, '-q', '-nx', '-x', PLUGIN, program('tour.c')].map(shellQuote).join(' '));
+  await expect.poll(screen).toContain('(gdb)');
+  const gdb = await box.connect();
+  await gdb.start();
+  await expect.poll(screen).toMatch(/FIRST.*\n\(gdb\)/);
+  await tmux('send-keys', 'C-z');
+  await expect.poll(screen).toContain('Stopped');
+
+  const suspended = { state: 'waiting', question: { cause: 'suspended' } };
+  expect(await gdb.status()).toMatchObject(suspended);
+  await expect(gdb.locals()).rejects.toMatchObject({
+    data: suspended,
+    hint: expect.stringContaining('`fg`'),
+  });
+  await type('fg');
+  await expect.poll(async () => (await gdb.status()).state).toBe('idle');
+  expect((await gdb.next()).frame?.line).toBe(lineOf('tour.c', 'SECOND'));
+  await gdb.stop();
+  await tmux('kill-server');
 });
 
 test('a gdb that is already paused is adopted by source, once', async ({ box }) => {
