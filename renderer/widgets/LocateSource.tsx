@@ -24,6 +24,10 @@ async function locate(session: Session, missing: string, answer: string): Promis
   const path = baseName(answer) === name ? answer : `${answer.replace(/\/+$/, '')}/${name}`;
   const { file } = await session.call('source', { file: path, count: 1 });
   await session.call('mapSource', mappingOf(missing, file));
+  // A frame comes back under its new path by itself; a file that was opened by name does not.
+  const { requests, frame } = session.view;
+  if (requests.source?.file === missing && ![missing, file].includes(frame?.file ?? ''))
+    session.reveal('source', { ...requests.source, file });
 }
 
 function LocateDialog({

@@ -7,19 +7,23 @@ import { useSource } from '../state/sources';
 /** Opens the file with `main`, until there is something better to show. */
 function useMainFile(): void {
   const session = useSession();
+  // Mapping the source gives that file another path.
+  const opened = useRef<string>(undefined);
   const wanted = useSessionView(
     (view) =>
       supports(view, 'sourceFiles') &&
       !view.frame &&
-      !view.requests.source &&
+      (!view.requests.source || view.requests.source.file === opened.current) &&
       view.timeline.length === 0,
   );
   const { data } = useQuery('sourceFiles', wanted ? { count: 1 } : undefined, {
     follows: 'symbols',
   });
   useEffect(() => {
-    if (data?.main) session.reveal('source', data.main);
-    else if (data) session.showPanel('source');
+    if (data && !data.main) session.showPanel('source');
+    if (!data?.main || data.main.file === opened.current) return;
+    opened.current = data.main.file;
+    session.reveal('source', data.main);
   }, [session, data]);
 }
 

@@ -267,8 +267,10 @@ test('moved source is named as missing, and can be located', async ({ box }) => 
     code: 'not_found',
     message: expect.stringContaining(source),
   });
+  expect((await gdb.sourceFiles()).files).toContain(source);
   await gdb.mapSource({ from: join(box.dir, 'old'), to: join(box.dir, 'new place') });
   const { file } = (await gdb.state()).frame!;
+  expect((await gdb.sourceFiles()).files).toContain(file);
   expect((await gdb.source({ file: file!, start: frame!.line, count: 1 })).lines[0]).toContain(
     'FIRST',
   );

@@ -135,6 +135,21 @@ test('moved source falls back to disassembly, and can be located', async ({ app,
   await expect(banner(page)).toHaveCount(0);
 });
 
+test('moved source can be located before the program starts', async ({ app, box }) => {
+  const helper = box.write('lib/helper.c', 'int helper(void) { return 7; }\n');
+  const binary = compile(box.write('app/small.c', SMALL), join(box.dir, 'small'), [helper]);
+  for (const name of ['app', 'lib']) renameSync(join(box.dir, name), join(box.dir, `new-${name}`));
+  const page = await app.open('--no-init', binary);
+  await expect(panel(page, 'source')).toContainText('small.c does not exist');
+  await box.drive('map-source', join(box.dir, 'app'), join(box.dir, 'new-app'));
+  await expect(sourceLine(page, 'int x = 1')).toBeVisible();
+
+  await pick(page, 'Control+P', 'helper.c');
+  await panel(page, 'source').getByRole('button', { name: 'Locate' }).click();
+  await submit(page, { 'Where it is now': join(box.dir, 'new-lib') });
+  await expect(sourceLine(page, 'return 7')).toBeVisible();
+});
+
 test('a rebuild warns of stale source, and restart loads it with the breakpoints', async ({
   app,
   box,

@@ -35,7 +35,8 @@ def libraries() -> Json:
 
 @read("sourceFiles", Needs.STILL)
 def source_files(start: int, count: int, filter: str | None = None, all: bool = False) -> Json:
-    found = _source_files(tuple(images.loaded()), all)
+    search = listings.of("show substitute-path") + listings.of("show directories")
+    found = _source_files(tuple(images.loaded()), all, search)
     if filter:
         found = [path for path in found if filter.lower() in path.lower()]
     main = main_symbol()
@@ -58,7 +59,7 @@ def main_symbol() -> gdb.Symbol | None:
 
 
 @functools.lru_cache(maxsize=2)
-def _source_files(loaded: tuple[images.Image, ...], everything: bool) -> list[str]:
+def _source_files(loaded: tuple[images.Image, ...], everything: bool, _search: str) -> list[str]:
     own = {filenames.of(gdb.selected_inferior().progspace)}
     if loaded and loaded[0].is_main:
         for objfile in (loaded[0].objfile, *loaded[0].debug_objfiles()):
