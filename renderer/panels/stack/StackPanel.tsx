@@ -46,8 +46,10 @@ function FrameRow({ frame }: { frame: Frame }) {
         {briefName(frame.function)}
       </code>
       {inlined && <Badge>inlined</Badge>}
-      <span className="row-detail row-place" title={title}>
-        {!file && !library && pc ? <AddressLink address={pc} to="code" /> : placeOf(frame)}
+      <span className="row-detail row-place keep-end" title={title}>
+        <bdi>
+          {!file && !library && pc ? <AddressLink address={pc} to="code" /> : placeOf(frame)}
+        </bdi>
       </span>
     </>
   );
