@@ -109,8 +109,10 @@ def on_new_inferior(event: gdb.NewInferiorEvent) -> None:
 def on_exit(event: Any) -> None:
     global _notes, sent_signal
     sent_signal = None
-    # Unless it was running, the process was killed or detached and has no status to tell.
-    _notes = compact(reason="exit", exitCode=getattr(event, "exit_code", None)) if resumed else None
+    code = getattr(event, "exit_code", None)
+    # A paused process was killed or detached, unless in non-stop mode another thread ended it.
+    _notes = compact(reason="exit", exitCode=code) if resumed or code is not None else None
+    note_change("values")
 
 
 def on_call(event: Any) -> None:

@@ -44,3 +44,19 @@ test('in non-stop mode the session follows the thread that stops', async ({ box 
   expect((await gdb.stepi()).warnings).toEqual(['Meanwhile, thread 1 got SIGUSR1.']);
   expect(await gdb.start()).toMatchObject({ reason: 'breakpoint', frame: { function: 'main' } });
 });
+
+test('in non-stop mode another thread can end the process beneath a paused one', async ({
+  box,
+}) => {
+  const gdb = await box.spawn({
+    program: program('jobs.c', ['-pthread']),
+    init: box.write('init', 'set non-stop on\n'),
+  });
+  await gdb.break(at('jobs.c', 'JOB'));
+  await gdb.type({ pane: 'program', text: '', enter: true });
+  expect(await gdb.run()).toMatchObject({ reason: 'breakpoint', thread: 2 });
+  const exited = { target: 'exited', exitCode: 0 };
+  const endInput = () => gdb.keys({ pane: 'program', keys: ['C-d'] });
+  expect(await eventAfter(gdb, 'exited', endInput)).toMatchObject(exited);
+  expect(await gdb.state()).toMatchObject(exited);
+});
