@@ -14,8 +14,10 @@ _stopping: list[gdb.Breakpoint] = []
 
 
 def recount() -> None:
-    """For each resume, because `run` resets the counts without an event."""
-    _stopping.clear()
+    """For each resume, because `run` resets the counts without an event.
+
+    Hits are kept: gdb 13 announces a resume for a thread that it finds on its way to a stop.
+    """
     _counts.clear()
     _counts.update((each.number, _counts_of(each)) for each in gdb.breakpoints())
 

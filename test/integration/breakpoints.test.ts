@@ -101,6 +101,17 @@ test('a stop names only the breakpoints that caused it', async ({ box }) => {
   expect((await gdb.continue()).breakpoints).toEqual([small.number]);
 });
 
+test('each hit is a breakpoint stop, while other threads start', async ({ box }) => {
+  const gdb = await box.spawn(program('crowd.c', ['-pthread']));
+  await gdb.break(at('crowd.c', 'MEET'));
+  for (let round = 0; round < 3; round++) {
+    const reasons = [];
+    for (let stop = await gdb.run(); stop.target === 'paused'; stop = await gdb.continue())
+      reasons.push(stop.reason);
+    expect(reasons).toEqual(Array(4).fill('breakpoint'));
+  }
+});
+
 test('a temporary logpoint is refused', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await expect(
