@@ -12,9 +12,9 @@ from typing import Any
 
 import gdb
 
-from . import events, gef, hits, journal, non_stop, recording, target
+from . import events, gef, hits, journal, non_stop, recording, returns, target
 from .errors import Json, compact
-from .inspection import frames, refs, snapshot, values
+from .inspection import frames, refs, snapshot
 from .patterns import pattern
 from .state import session
 
@@ -31,8 +31,6 @@ runs = 0
 command = ""
 # We have sent this signal to pause the program, and have not seen it arrive.
 sent_signal: str | None = None
-# The function that `finish` leaves returns nothing, whatever a hook may print.
-returns_nothing = False
 # The numbers of the inferiors that the program made, rather than the person.
 forked: set[int] = set()
 # Calls into the program that are in progress, during which gdb may not count it as running.
@@ -41,19 +39,18 @@ calls = 0
 _notes: Json | None = None
 _stop_event: Any = None
 _stop_id = 0
-_history_size = 0
 _changed: set[str] = set()
 _warnings: list[str] = []
 _snapshot: Json | None = None
 
 
 def on_resume(_: Any) -> None:
-    global resumed, author, command, runs, _notes, _history_size
+    global resumed, author, command, runs, _notes
     if calls:
         return
     _notes = None
     hits.recount()
-    _history_size = gdb.history_count()
+    returns.on_resume()
     refs.invalidate()
     if not resumed:
         resumed, author, runs = True, journal.author, runs + 1
@@ -191,11 +188,13 @@ def _take_snapshot() -> Json:
 
 
 def _announce_stop(position: Json) -> Json:
-    global latest, resumed, returns_nothing, _notes, _stop_id
+    global latest, resumed, _notes, _stop_id
     notes = _notes or {}
     refs.invalidate()
     if position:
         stop = {"target": "paused", **_explain_pause(notes), **position}
+        if stop.get("reason") in ("finish", "breakpoint"):
+            stop.update(compact(returnValue=returns.value(stop["reason"] == "finish")))
         obstacle = recording.obstacle()
         if obstacle and stop.get("reason") in ("step", "finish"):
             warn(obstacle)
@@ -209,7 +208,7 @@ def _announce_stop(position: Json) -> Json:
     _stop_id += 1
     by = author if resumed else journal.author
     latest = compact(**stop, warnings=warnings, stopId=_stop_id, author=by)
-    resumed, returns_nothing, _notes = False, False, None
+    resumed, _notes = False, None
     if position:
         events.publish_stop(latest, _take_snapshot)
     else:
@@ -235,15 +234,7 @@ def _explain_pause(notes: Json) -> Json:
         return {}
     if command.startswith("drive trace "):
         return {"reason": "breakpoint"}
-    if not _FINISH.match(command):
-        return {"reason": "step"}
-    if returns_nothing or gdb.history_count() == _history_size:
-        return {"reason": "finish"}
-    number = _history_size + 1
-    return {
-        "reason": "finish",
-        "returnValue": values.describe("return", gdb.history(number), f"${number}"),
-    }
+    return {"reason": "finish" if _FINISH.match(command) else "step"}
 
 
 def _position() -> Json:

@@ -50,6 +50,15 @@ test('each verb answers with where it really stopped', async ({ box }) => {
   await expect(gdb.next()).rejects.toMatchObject({ code: 'not_running' });
 });
 
+test('finish gives the value also if it returns on to a breakpoint', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'SQUARE');
+  const inside = await gdb.break({ location: at('tour.c', 'return result'), commands: 'print 5' });
+  const early = await gdb.finish();
+  expect([early.breakpoints, early.returnValue]).toEqual([[inside.number], undefined]);
+  await gdb.break((await gdb.backtrace()).frames[1]!.pc!);
+  expect(await gdb.finish()).toMatchObject({ reason: 'breakpoint', returnValue: { value: '0' } });
+});
+
 test('a quick exit or a fatal signal is reported with the last output', async ({ box }) => {
   const gdb = await box.spawn(program('behave.c'));
   expect(await gdb.run()).toMatchObject({ target: 'exited', exitCode: 7 });

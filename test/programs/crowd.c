@@ -7,7 +7,7 @@ static int arrived;
 
 static void *meet(void *unused) {
   pthread_barrier_wait(&barrier);
-  arrived++; /* MEET */
+  arrived++;
   return unused;
 }
 
