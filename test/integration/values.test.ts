@@ -295,6 +295,7 @@ test('pages C++ containers, and names the parts of a class', async ({ box }) => 
   const locals = byName((await gdb.locals()).variables);
   expect(locals.text!.value).toBe('"nul\\000\\377"');
   expect(locals.flags!.value).toBe('std::bitset {[0] = 1, [2] = 1}');
+  expect(locals.pile!.value).toMatch(/^std::stack.*4}$/);
   expect(locals.empty).toMatchObject({ hasChildren: false, length: 0 });
   expect(locals.numbers).toMatchObject({ kind: 'container', length: 1_000_000 });
   expect(await gdb.children({ expression: 'numbers', start: 999_999 })).toMatchObject({
@@ -360,7 +361,15 @@ test('shows Rust collections and enums', async ({ box, skip }) => {
   expect((await gdb.children('maybe')).children).toMatchObject([
     { expression: 'maybe.0', value: '{x = -1, y = 200}' },
   ]);
+  const elements = async (name: string) =>
+    (await gdb.children(name)).children.map(({ value }) => value);
+  expect(await elements('mixed')).toEqual(['None', 'Some {2}', 'None']);
+  expect(await elements('view')).toEqual(['Some {2}', 'None']);
   expect((await gdb.sourceFiles()).main).toMatchObject({ line: lineOf('collections.rs', 'main') });
+
+  await gdb.runTo('collections::halved');
+  const { reason, returnValue } = await gdb.finish();
+  expect([reason, returnValue]).toEqual(['finish', undefined]);
 
   await gdb.nameFunction({ location: 'collections::main', name: 'entry' });
   await gdb.kill();

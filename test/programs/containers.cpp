@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <stack>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,8 @@ int main() {
   std::vector<bool> bits{true, false};
   std::bitset<8> flags(5);
   std::vector<int> empty;
+  std::stack<int> pile;
+  pile.push(4);
   auto owned = std::make_unique<Circle>();
   Circle circle;
   Circle &alias = circle;

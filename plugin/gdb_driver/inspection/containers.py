@@ -87,12 +87,18 @@ def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node
 
 
 def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
-    if not _CONTIGUOUS.match(referent(parent.value)[1].tag or ""):
+    container = referent(parent.value)[1]
+    if not _CONTIGUOUS.match(container.tag or ""):
         return None
     length = printers.stated_length(printer, printers.headline(printer))
     first = next(printers.items(printer), (None, None))[1]
     base = first.address if isinstance(first, gdb.Value) else None
     if length is None or base is None:
         return None
+    # The first element's own type is that of the one variant that it holds.
+    if (container.tag or "").startswith("&"):
+        base = base.cast(container["data_ptr"].type)
+    elif (container.tag or "").startswith("alloc::"):
+        base = base.cast(container.template_argument(0).pointer())
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
     return Cursor(start, Items(items), _revision)

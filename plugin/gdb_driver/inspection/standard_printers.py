@@ -29,7 +29,14 @@ def find(value: gdb.Value) -> Any:
         lookup = _libstdcxx()
     else:
         return None
-    return lookup(value) if lookup else None
+    if not lookup:
+        return None
+    # The printer of a `std::stack` asks gdb for that of the container inside.
+    gdb.pretty_printers.append(lookup)
+    try:
+        return lookup(value)
+    finally:
+        gdb.pretty_printers.remove(lookup)
 
 
 @functools.lru_cache(maxsize=None)
