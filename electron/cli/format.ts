@@ -54,6 +54,7 @@ export function formatBreakpoint(breakpoint: Breakpoint): string {
     locations.length > 1 && `${locations.length} locations`,
     breakpoint.pending && 'pending',
     breakpoint.temporary && 'temporary',
+    breakpoint.thread !== undefined && `thread ${breakpoint.thread}`,
     !breakpoint.enabled && 'disabled',
     hits > 0 && `hit ${hits}x`,
     ignoreCount > 0 && `ignoring ${ignoreCount}`,

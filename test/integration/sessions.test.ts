@@ -203,16 +203,20 @@ test('a killed gdb shows as failed, and restart brings back its breakpoints', as
   }
 });
 
-test('a revived gdb says which breakpoints have new numbers', async ({ box }) => {
+test('a revived gdb says which breakpoints are not as they were', async ({ box }) => {
   const gdb = await box.spawn(program('tour.c'));
   for (const location of ['main', 'nothing', 'square']) await gdb.break(location);
   await gdb.deleteBreakpoint({ number: 2 });
-  await gdb.wait();
+  await gdb.run();
+  await gdb.break({ location: 'nothing', thread: 1 });
   process.kill((await gdb.status()).debuggerPid!, 'SIGKILL');
   await gdb.waitExit();
   expect((await gdb.restart()).warnings).toEqual([
     'The breakpoint on square was number 3, and is now 2.',
+    'The breakpoint on nothing is disabled: its thread 1 is gone.',
+    'The breakpoint on nothing was number 4, and is now 3.',
   ]);
+  expect((await gdb.breakpoints()).breakpoints.at(-1)?.enabled).toBe(false);
 });
 
 test('a revived gdb starts the program as it was last configured', async ({ box }) => {

@@ -4,7 +4,7 @@ import type { Core } from '../core';
 export type SavedBreakpoint = Pick<Breakpoint, 'kind' | 'location' | 'enabled'> &
   Partial<Breakpoint>;
 
-/** Sets each breakpoint anew. Returns a warning for each that cannot be set or is renumbered. */
+/** Sets each breakpoint anew. Returns a warning for each that is not just as it was. */
 export async function restoreBreakpoints(
   core: Core,
   session: string,
@@ -12,9 +12,12 @@ export async function restoreBreakpoints(
 ): Promise<string[]> {
   const warnings: string[] = [];
   for (const breakpoint of breakpoints) {
-    const { kind, location, number: was } = breakpoint;
+    const { kind, location, number: was, thread } = breakpoint;
+    const enabled = breakpoint.enabled && thread === undefined;
     try {
-      const number = await restore(core, session, breakpoint);
+      const number = await restore(core, session, { ...breakpoint, enabled });
+      if (thread !== undefined)
+        warnings.push(`The ${kind} on ${location} is disabled: its thread ${thread} is gone.`);
       if (was !== undefined && number !== was)
         warnings.push(`The ${kind} on ${location} was number ${was}, and is now ${number}.`);
     } catch (error) {
