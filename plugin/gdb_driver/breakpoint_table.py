@@ -101,7 +101,6 @@ def describe(breakpoint: gdb.Breakpoint) -> Json:
                 logMessage=breakpoint.message,
                 condition=breakpoint.when,
                 hits=breakpoint.hits,
-                ignoreCount=breakpoint.skips,
             )
         )
     return entry

@@ -130,8 +130,11 @@ def delete_breakpoint(*, request: Request, number: int | None = None, all: bool 
     chosen = table.visible() if number is None else [table.find(number)]
     _require_editable(request, *chosen)
     console.echo("delete" if all else f"delete {number}")
-    for breakpoint in chosen:
-        breakpoint.delete()
+    if all:
+        # This also reaches each `dprintf`, which Python cannot see.
+        gdb.execute("delete")
+    else:
+        chosen[0].delete()
     return {}
 
 
@@ -153,7 +156,7 @@ def _edit(
         setattr(breakpoint, "when" if own else "condition", condition or None)
     if skips is not None:
         console.echo(f"ignore {number} {skips}")
-        setattr(breakpoint, "skips" if own else "ignore_count", skips)
+        breakpoint.ignore_count = skips
     if enabled is not None:
         console.echo(f"{'enable' if enabled else 'disable'} {number}")
         breakpoint.enabled = enabled

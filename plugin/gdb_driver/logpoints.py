@@ -19,7 +19,6 @@ class Probe(gdb.Breakpoint):
         super().__init__(location, internal=internal)
         self.when: str | None = None
         self.hits = 0
-        self.skips = 0
 
     def on_hit(self) -> bool:
         """Returns whether to stop."""
@@ -31,6 +30,9 @@ class Probe(gdb.Breakpoint):
     def _count_and_report(self) -> bool:
         try:
             if self.when and not expressions.evaluate_pure(self.when):
+                # gdb is about to take one from the hits to ignore, but this is no hit.
+                if self.ignore_count:
+                    self.ignore_count += 1
                 return False
         except (gdb.error, DriverError) as error:
             # As gdb does for a condition of its own.
@@ -39,10 +41,7 @@ class Probe(gdb.Breakpoint):
             stops.warn(message)
             return True
         self.hits += 1
-        if self.skips:
-            self.skips -= 1
-            return False
-        return self.on_hit()
+        return not self.ignore_count and self.on_hit()
 
 
 class Logpoint(Probe):
@@ -55,6 +54,13 @@ class Logpoint(Probe):
         console.say(text)
         events.publish("log", breakpoint=self.number, text=text)
         return False
+
+
+def on_new_process() -> None:
+    """As gdb does for its own counts."""
+    for each in gdb.breakpoints():
+        if isinstance(each, Logpoint):
+            each.hits = 0
 
 
 def show(expression: str) -> str:

@@ -14,6 +14,7 @@ from . import (
     gef,
     history,
     journal,
+    logpoints,
     nesting,
     pane,
     processes,
@@ -29,6 +30,8 @@ _ASKS_FIRST = pattern(r"(t?b|br|t?break|d|del|delete)\b")
 
 # What the socket thread may know of the target. It is replaced whole.
 facts: Json = {}
+# The program that was launched, if an `exec` has put another in its place.
+replaced: str | None = None
 
 _first_entry = 0
 _action_stop: Json | None = None
@@ -89,8 +92,11 @@ def before_prompt() -> None:
 
 def on_resume() -> None:
     """A new process must be on record while it runs, in case gdb dies first."""
-    if gdb.selected_inferior().pid != facts.get("programPid"):
+    inferior = gdb.selected_inferior()
+    if inferior.pid != facts.get("programPid"):
         _note_facts()
+        if inferior.num not in stops.forked:
+            logpoints.on_new_process()
 
 
 def begin_action() -> None:
@@ -177,7 +183,12 @@ def _note_facts() -> None:
 
 def on_load(objfile: gdb.Objfile) -> None:
     """Notes the program's age as it is loaded, so that a client can tell stale source."""
+    global replaced
     stops.note_change("symbols")
     path = filenames.of(objfile)
-    if path == target.program() and os.path.exists(filenames.on_disk(path)):
+    if path != target.program():
+        return
+    if path != facts.get("program"):
+        replaced = (replaced or facts.get("program")) if stops.resumed else None
+    if os.path.exists(filenames.on_disk(path)):
         record.update(programTime=os.stat(filenames.on_disk(path)).st_mtime * 1000)

@@ -14,6 +14,7 @@ from . import (
     observer,
     program_terminal,
     recording,
+    returns,
     stops,
     target,
 )
@@ -73,10 +74,8 @@ for _verb in ("continue", "next", "step", "nexti", "stepi"):
 
 @action("finish", Needs.PAUSED)
 def finish(*, reverse: bool = False, snapshot: bool = False) -> Json:
-    function = gdb.selected_frame().function()
-    returned = function.type.target() if function and function.type else None
-    stops.returns_nothing = reverse or not returned or returned.code == gdb.TYPE_CODE_VOID
-    return resume("reverse-finish" if reverse else "finish", snapshot)
+    with returns.expected(reverse):
+        return resume("reverse-finish" if reverse else "finish", snapshot)
 
 
 @action("until", Needs.PAUSED)
@@ -184,3 +183,8 @@ def _prepare_launch() -> None:
             console.run("kill")
         console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")
     program_terminal.drop_if_closed()
+    if observer.replaced and observer.replaced != target.program():
+        stops.warn(
+            f"gdb ran {target.program()}, which replaced {observer.replaced} by an exec. "
+            "Load that program again to start from it."
+        )

@@ -103,13 +103,29 @@ test('a stop names only the breakpoints that caused it', async ({ box }) => {
 
 test('each hit is a breakpoint stop, while other threads start', async ({ box }) => {
   const gdb = await box.spawn(program('crowd.c', ['-pthread']));
-  await gdb.break(at('crowd.c', 'MEET'));
+  await gdb.break(at('crowd.c', 'arrived++'));
   for (let round = 0; round < 3; round++) {
     const reasons = [];
     for (let stop = await gdb.run(); stop.target === 'paused'; stop = await gdb.continue())
       reasons.push(stop.reason);
     expect(reasons).toEqual(Array(4).fill('breakpoint'));
   }
+});
+
+test("a logpoint obeys gdb's `ignore`, and counts anew in each run", async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  await gdb.break({ location: 'square', logMessage: 'n is {n}', condition: 'n % 2' });
+  await gdb.command('ignore 1 3');
+  expect((await gdb.command('run')).output.match(/n is \d/g)).toEqual(['n is 7', 'n is 9']);
+  await gdb.run();
+  expect((await gdb.breakpoints()).breakpoints).toMatchObject([{ hits: 5, ignoreCount: 0 }]);
+});
+
+test('deleting all breakpoints takes a `dprintf` too', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  await gdb.command('dprintf square,"hi"');
+  await gdb.deleteBreakpoint({ all: true });
+  expect((await gdb.command('info breakpoints')).output).toMatch(/^No breakpoints/);
 });
 
 test('a temporary logpoint is refused', async ({ box }) => {

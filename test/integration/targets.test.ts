@@ -257,6 +257,16 @@ test('a shared library loads, and a program without symbols starts at its first 
   expect((await stripped.start()).frame?.pc).toMatch(/^0x/);
 });
 
+test('a restart after an exec says which program gdb ran', async ({ box }) => {
+  const gdb = await box.spawn({ program: '/usr/bin/env', args: [program('tour.c')] });
+  expect((await gdb.run()).warnings).toBeUndefined();
+  expect((await gdb.restart()).warnings).toEqual([
+    expect.stringMatching(/^gdb ran .*tour, which replaced \/usr\/bin\/env/),
+  ]);
+  await gdb.loadProgram({ path: '/usr/bin/env' });
+  expect((await gdb.run()).warnings).toBeUndefined();
+});
+
 test('moved source is named as missing, and can be located', async ({ box }) => {
   const source = box.write('old/tour.c', tour);
   const built = compile(source, join(box.dir, 'tour'));
