@@ -41,7 +41,7 @@ export type TypeLayout = z.infer<typeof TypeLayout>;
 export const BlockLink = z
   .object({
     blocks: z.array(z.string()).optional(),
-    shape: z.enum(['string', 'sequence', 'map']).optional(),
+    shape: z.enum(['string', 'sequence', 'bits', 'map']).optional(),
     length: z.int().optional(),
     text: text("A function's name, or what a pretty-printer said").optional(),
   })

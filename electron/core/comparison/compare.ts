@@ -39,7 +39,7 @@ export async function compare(
   const variables = variableDifferences(mirrors, { leniency, max: MAX_DIFFERENCES });
   const differences = [
     ...stack,
-    ...returnDifferences(stops, leniency),
+    ...returnDifferences(stops, mirrors, leniency),
     ...variables.map(toDifference),
     ...watchErrors(
       watches,
@@ -94,9 +94,13 @@ export function stackDifferences(stacks: Pair<Frame[]>, sources: Sources): Diffe
   });
 }
 
-function returnDifferences(stops: Pair<Stop>, leniency: Leniency): Difference[] {
+function returnDifferences(
+  stops: Pair<Stop>,
+  mirrors: Pair<Mirror>,
+  leniency: Leniency,
+): Difference[] {
   const values = whole(each((side) => stops[side].returnValue?.value));
-  if (!values || leniency.sameText(values) || leniency.ignores('', '$return')) return [];
+  if (!values || leniency.sameText(values, mirrors) || leniency.ignores('', '$return')) return [];
   return [{ path: '$return', ...values, scope: 'result' }];
 }
 

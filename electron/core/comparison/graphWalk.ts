@@ -27,6 +27,7 @@ export interface Found extends Difference {
 }
 
 const BYTE: Layout = { kind: 'unsigned', name: 'unsigned char', size: 1, fields: [] };
+const BOOL: Layout = { kind: 'bool', name: 'bool', size: 1, fields: [] };
 const INT: Layout = { kind: 'signed', name: 'int', size: 4, fields: [] };
 
 const firstCells = (blocks: Pair<Block>) => mapPair(blocks, (block) => cellOf(block));
@@ -88,6 +89,10 @@ export class GraphWalk {
 
   private numbersDiffer(cells: Pair<Cell>): boolean {
     return numbersDiffer(cells, this.mirrors, this.leniency);
+  }
+
+  private sameText(texts: Pair<string>): boolean {
+    return this.leniency.sameText(texts, this.mirrors);
   }
 
   /** Members are matched by name, so that a struct may gain or lose some. */
@@ -173,7 +178,7 @@ export class GraphWalk {
     if (isFlat && bytes.left.equals(bytes.right)) return;
     const texts = isFlat && left.kind === 'char' ? whole(mapPair(bytes, textOf)) : undefined;
     const end = texts ? Math.min(texts.left.length, texts.right.length) : -1;
-    const isSameText = texts && this.leniency.sameText(mapPair(texts, String));
+    const isSameText = texts && this.sameText(mapPair(texts, String));
     // A string's buffer keeps leftovers after the terminator, and a struct's copy takes them along.
     if (isSameText && (!texts.left.equals(texts.right) || (all.inStruct && end > 0))) return;
 
@@ -212,8 +217,12 @@ export class GraphWalk {
       const sizes = sizesOf(blocks);
       const { size, kind, fields } = blocks.left.layout;
       const isOne = sizes.left === size || kind === 'struct';
-      const pointer = { ...trail, inStruct: false };
-      if (kind === 'untyped') return this.untyped(pointer, blocks);
+      const needsCast = classes.left && isDerived && cells.left.layout.name.endsWith('*');
+      const pointer = {
+        ...(needsCast ? castTo(trail, `${classes.left} *`) : trail),
+        inStruct: false,
+      };
+      if (kind === 'untyped') return this.untyped({ ...pointer, untyped: true }, blocks);
       const target = cells.left.layout.kind === 'reference' ? pointer : dereferenced(pointer);
       const last = fields.at(-1)?.layout;
       if (last?.element && !last.size) return this.flexible(target, blocks);
@@ -260,12 +269,13 @@ export class GraphWalk {
     const { left, right } = links;
     if (left.shape === 'string' && this.string(trail, cells, links)) return;
     const texts = mapPair(links, (link) => link.text ?? '');
-    if (!this.leniency.sameText(texts)) this.report(trail, cells, texts);
+    if (!this.sameText(texts)) this.report(trail, cells, texts);
     if (left.length !== right.length) {
       const lengths = mapPair(links, (link) => String(link.length));
       this.report(memberOf(trail, 'size()', trail.origin), cells, lengths, 'size_t');
     }
     const inner = { ...trail, inStruct: false };
+    if (left.shape === 'bits') return this.bits(inner, links);
     const count = Math.min(left.blocks?.length ?? 0, right.blocks?.length ?? 0);
     for (let position = 0; position < count; position++) {
       const blocks = whole(this.blocksAt(links, position));
@@ -279,6 +289,18 @@ export class GraphWalk {
     }
   }
 
+  private bits(trail: Trail, links: Pair<BlockLink>): void {
+    const blocks = whole(this.blocksAt(links, 0));
+    if (!blocks || blocks.left.bytes.equals(blocks.right.bytes)) return;
+    const count = Math.min(...SIDES.map((side) => links[side].length ?? 0));
+    const start = 8 * firstMismatch(blocks.left.bytes, blocks.right.bytes);
+    for (let index = start; index < count && !this.full; index++) {
+      const bit = { offset: index >> 3, layout: BOOL, bits: [index & 7, 1] };
+      const cells = mapPair(firstCells(blocks), (cell) => partOf(cell, bit));
+      this.value(indexed(trail, index), cells);
+    }
+  }
+
   /** Returns false for a string that is not one of `char`. */
   private string(trail: Trail, cells: Pair<Cell>, links: Pair<BlockLink>): boolean {
     const blocks = this.blocksAt(links, 0);
@@ -286,7 +308,7 @@ export class GraphWalk {
     const isGone = (block?: Block) => !block || isFreed(cellOf(block, block.bytes.length - 1));
     if (SIDES.some((side) => links[side].length && isGone(blocks[side]))) return true;
     const texts = mapPair(blocks, (block) => block?.bytes ?? Buffer.alloc(0));
-    if (this.leniency.sameText(mapPair(texts, (text) => text.toString('latin1')))) return true;
+    if (this.sameText(mapPair(texts, (text) => text.toString('latin1')))) return true;
     const at = firstMismatch(texts.left, texts.right);
     const isInside = SIDES.every((side) => at < texts[side].length);
     const where = isInside ? mapPair(blocks, (block) => cellOf(block!, at)) : cells;
@@ -309,7 +331,11 @@ export class GraphWalk {
       this.report(map, keys, { left: `key ${shown.left}`, right: `key ${shown.right}` });
       return false;
     }
-    this.follow(blocks, () => this.value(indexed(map, shown.left), part('second')));
+    this.follow(blocks, () => {
+      if (keys.left.layout.kind === 'struct')
+        this.value(memberOf(indexed(map, '…'), 'key', map.origin), keys);
+      this.value(indexed(map, shown.left), part('second'));
+    });
     return true;
   }
 

@@ -1,8 +1,11 @@
 import { basename, dirname } from 'node:path';
+import type { Mirror } from './mirror';
 import { each, SIDES, type Pair, type SideName } from './pair';
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/gi;
-const ADDRESS = /\b0x[0-9a-f]{6,}\b|\b(?:0000)?(?:5[56]|7f)[0-9a-f]{10}\b/gi;
+const ADDRESS = /\b0x(?:0000)?[0-9a-f]{12}\b|\b(?:0000)?(?:5[56]|7f)[0-9a-f]{10}\b/gi;
+/** A checksum looks the same as a low address, so only the memory map tells. */
+const LONG_HEX = /\b0x[0-9a-f]{6,16}\b/gi;
 /** A shorter name is too likely to be an ordinary word. */
 const MIN_NAME = 3;
 
@@ -52,9 +55,9 @@ export class Leniency {
     return Number.isFinite(scale) && Math.abs(left - right) <= this.options.tolerance * scale;
   }
 
-  sameText(texts: Pair<string>): boolean {
+  sameText(texts: Pair<string>, mirrors: Pair<Mirror>): boolean {
     if (texts.left === texts.right) return true;
-    const { left, right } = each((side) => this.neutral(side, texts[side]));
+    const { left, right } = each((side) => this.neutral(side, texts[side], mirrors[side]));
     if (left === right) return true;
     if (!this.options.tolerance || withoutNumbers(left) !== withoutNumbers(right)) return false;
     const others = right.match(NUMBER) ?? [];
@@ -65,7 +68,7 @@ export class Leniency {
     });
   }
 
-  private neutral(side: SideName, text: string): string {
+  private neutral(side: SideName, text: string, mirror: Mirror): string {
     const names = [...this.ownNames[side].keys()].sort((a, b) => b.length - a.length);
     const own = new RegExp(`(?<!\\w)(${names.map(escapeRegExp).join('|')})(?!\\w)`, 'g');
     const named = names.length ? text.replace(own, (name) => this.ownNames[side].get(name)!) : text;
@@ -73,7 +76,8 @@ export class Leniency {
       .split('\n')
       .map((line) => (this.unstableLines.has(withoutNumbers(line)) ? withoutNumbers(line) : line))
       .join('\n')
-      .replace(ADDRESS, '0x');
+      .replace(ADDRESS, '0x')
+      .replace(LONG_HEX, (hex) => (mirror.isAddress(BigInt(hex)) ? '0x' : hex));
   }
 }
 

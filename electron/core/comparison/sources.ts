@@ -137,7 +137,12 @@ export class Sources {
 }
 
 const keyOf = (place: Place) => `${place.file}\0${place.function}`;
-const nameOf = (place: Place) => withoutParameters(place.function);
+
+/** Two Rust programs may be crates of different names. */
+function nameOf(place: Place): string {
+  const name = withoutParameters(place.function);
+  return place.file?.endsWith('.rs') ? name.replace(/^\w+::/, '') : name;
+}
 
 function readSource(file: string): string[] | undefined {
   try {

@@ -3,6 +3,7 @@ import { firstMismatch, quote } from './cells';
 import type { Found } from './graphWalk';
 import { Leftovers } from './leftovers';
 import type { Leniency } from './leniency';
+import type { Mirror } from './mirror';
 import { each, other, SIDES, together, type Pair, type SideName } from './pair';
 import type { Mark, Side, WalkOptions } from './side';
 import type { Relation, Sources } from './sources';
@@ -57,6 +58,10 @@ export class Tandem {
 
   get marks(): Pair<Mark> {
     return each((side) => this.sides[side].mark);
+  }
+
+  private get mirrors(): Pair<Mirror> {
+    return each((side) => this.sides[side].mirror);
   }
 
   /** Runs both from the start to `marks`. Returns false if either came out somewhere else. */
@@ -163,7 +168,8 @@ export class Tandem {
     const isAlive = !stride.ends.left && !stride.ends.right;
     if (isAlive && this.isLevel()) stride.differences = this.variables(MAX_DIFFERENCES, stride.via);
     const { output } = stride;
-    if (this.leniency.sameText(output) || this.leniency.ignores('', '$output')) return;
+    if (this.leniency.ignores('', '$output')) return;
+    if (this.leniency.sameText(output, this.mirrors)) return;
     const shown = each((side) => quote(output[side], firstMismatch(output.left, output.right)));
     const trail = {
       path: '$output',
@@ -176,8 +182,7 @@ export class Tandem {
   }
 
   private variables(max: number, via?: string): Found[] {
-    const { leniency, leftovers } = this;
-    const mirrors = each((side) => this.sides[side].mirror);
+    const { leniency, leftovers, mirrors } = this;
     const [leapt, returned] = [via === 'checkpoint', via === 'return'];
     return variableDifferences(mirrors, { leniency, leftovers, max, leapt, returned });
   }

@@ -28,7 +28,7 @@ export function indexed(trail: Trail, index: number | string): Trail {
 }
 
 export function castTo(trail: Trail, type: string): Trail {
-  return { ...trail, path: `(${type})${trail.path}`, loose: true, untyped: true };
+  return { ...trail, path: `(${type})${trail.path}`, loose: true, pointer: undefined };
 }
 
 export function memberOf(trail: Trail, name: string, origin: string): Trail {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { CapturedVariable, Difference } from '../../../protocol';
 import { GraphWalk, type Found } from './graphWalk';
 import type { Leftovers } from './leftovers';
@@ -67,13 +68,24 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
     add(newest?.owner ?? '', '', each);
   }
   for (const each of newest?.matches ?? []) add(newest!.owner, '', each);
-  for (const each of match(mirrors, (mirror) => mirror.globals)) add('', '', each);
+  const qualifierOf = qualifiers(mirrors.left);
+  for (const each of match(mirrors, (mirror) => mirror.globals))
+    add('', qualifierOf(each.variables.left), each);
   walk.run();
   for (const { owner, matches } of callers) {
     for (const each of matches) add(owner, `${owner}::`, each);
   }
   walk.run();
   return walk.found;
+}
+
+/** A global's bare name may mean a local, or another file's static. */
+function qualifiers({ globals, scopes }: Mirror): (global: CapturedVariable) => string {
+  const uses = new Map<string, number>();
+  for (const { name } of globals) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const locals = new Set(scopes[0]?.variables.map(({ name }) => name));
+  return ({ name, file }) =>
+    file && uses.get(name)! > 1 ? `'${basename(file)}'::` : locals.has(name) ? '::' : '';
 }
 
 function noteLeftovers(call: string, level: number, found: Match, scrutiny: Scrutiny): void {

@@ -92,7 +92,7 @@ function inBlamedFrame(found: Found, { via, from }: Stride, leavesMain: boolean)
   const bare = found.path.replace(`${owner}::`, '');
   const isHere = owner === blamed && (via !== 'call' || bare !== found.path);
   const name = variable.replace('*', '');
-  const at = bare.indexOf(name, /^(\((int|void) \*+\)|[*(])*/.exec(bare)![0].length);
+  const at = bare.indexOf(name, /^(\([^()]+ \*+\)|[*(])*/.exec(bare)![0].length);
   const path = isHere || at < 0 ? bare : `${bare.slice(0, at)}${owner}::${bare.slice(at)}`;
   return { ...difference, path };
 }

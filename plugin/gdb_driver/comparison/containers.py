@@ -49,8 +49,9 @@ class Reader:
                 return self._string(address, layout)
             if family == "stream":
                 return self._stream(address, layout)
-            if family == "vector" and self._element(layout).kind != "bool":
-                return self._vector(address, layout)
+            if family == "vector":
+                is_packed = self._element(layout).kind == "bool"
+                return self._bits(address, layout) if is_packed else self._vector(address, layout)
             if family in ("map", "multimap", "set", "multiset"):
                 return self._linked(address, layout, self._tree, count_at=5, header=4)
             if family.startswith("unordered_"):
@@ -94,6 +95,14 @@ class Reader:
         if remainder or not start <= end <= limit:
             return None
         return self._contiguous("sequence", Run(start, element, length))
+
+    def _bits(self, address: int, layout: Layout) -> Contents | None:
+        """Each end is a word's address and a 32-bit place in that word."""
+        start, end, place = self._words(address, 0, 2, 3)
+        length = (end - start) * 8 + place % 2**32
+        run = Run(start, self._element(layout), (length + 7) // 8)
+        contents = self._contiguous("bits", run) if start <= end else None
+        return contents and contents._replace(length=length)
 
     def _contiguous(self, shape: str, run: Run) -> Contents | None:
         if not run.length:

@@ -10,6 +10,7 @@ import gdb
 from .. import filenames
 from ..errors import Json, compact
 from ..inspection.node import language
+from ..inspection.statics import is_stored
 from . import code, layouts
 from .graph import Root, Spot
 from .layouts import Layout, Layouts
@@ -158,5 +159,6 @@ def _symbols(frame: gdb.Frame) -> Iterator[tuple[gdb.Block, gdb.Symbol]]:
 
 
 def _is_own_global(symbol: gdb.Symbol) -> bool:
-    is_stored = symbol.is_variable and symbol.addr_class == gdb.SYMBOL_LOC_STATIC
-    return is_stored and code.is_own_source(symbol.symtab) and not symbol.name.startswith("__")
+    return (
+        is_stored(symbol) and code.is_own_source(symbol.symtab) and not symbol.name.startswith("__")
+    )

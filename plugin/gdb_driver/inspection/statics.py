@@ -47,7 +47,7 @@ def _of_source_file(wanted: str) -> list[gdb.Symbol]:
         symbol.name: symbol
         for block in blocks
         for symbol in block
-        if _is_stored(symbol) and wanted in symbol.name.lower()
+        if is_stored(symbol) and wanted in symbol.name.lower()
     }
     return [found[name] for name in sorted(found)]
 
@@ -69,13 +69,14 @@ def _of_executable(wanted: str, enough: int) -> Work[list[gdb.Symbol]]:
             break
         exported = (owner.lookup_global_symbol(name) for owner in owners)
         for symbol in (*exported, *gdb.lookup_static_symbols(name)):
-            if symbol and _is_stored(symbol) and symbol.symtab.objfile in owners:
+            if symbol and is_stored(symbol) and symbol.symtab.objfile in owners:
                 found.append(symbol)
         yield from pace.tick(len(found))
     return found
 
 
-def _is_stored(symbol: gdb.Symbol) -> bool:
+def is_stored(symbol: gdb.Symbol) -> bool:
+    """Thread-local variables included, whose places are computed."""
     return symbol.is_variable and symbol.addr_class in _STORED
 
 

@@ -6,7 +6,7 @@ import { compile, describe, expect, test, type Sandbox } from '../../harness';
 const SIDES = ['left', 'right'] as const;
 const HEADERS = {
   c: '#include <setjmp.h>\n#include <stdio.h>\n#include <stdlib.h>\n',
-  cpp: '#include <iostream>\n#include <sstream>\n',
+  cpp: '#include <iostream>\n#include <sstream>\n#include <map>\n#include <vector>\n',
   rs: '',
 };
 
@@ -147,6 +147,59 @@ const CASES: [name: string, language: 'c' | 'cpp', difference: string[], source:
     }`,
   ],
   [
+    'that shows only as a printed checksum, beside an address',
+    'c',
+    ['$output', '"0x12345671"', '"0x12345672"'],
+    `int main(void) {
+      printf("%p", «main¦printf»);
+      printf("%#x", 0x12345670 + «1¦2»); // HERE
+    }`,
+  ],
+  [
+    'in a thread-local variable that a local hides',
+    'c',
+    ['::depth', '1', '2'],
+    `__thread int depth;
+    int *place(void) { return &depth; }
+    int main(void) {
+      int depth = 7;
+      *place() += «1¦2»; // HERE
+      return *place() + depth;
+    }`,
+  ],
+  [
+    'in a vector of bits',
+    'cpp',
+    ['seen[70]', 'true', 'false'],
+    `int main() {
+      std::vector<bool> seen(100);
+      seen[«70¦71»] = true; // HERE
+      std::cout << seen[70];
+    }`,
+  ],
+  [
+    "in a map's key that is a pair",
+    'cpp',
+    ['grid[…].key.second', '2', '3'],
+    `int main() {
+      std::map<std::pair<int, int>, int> grid;
+      grid[{1, «2¦3»}] = 1; // HERE
+      std::cout << grid.begin()->first.second;
+    }`,
+  ],
+  [
+    "in a derived class's member",
+    'cpp',
+    ['((Leaf *)node)->weight', '1', '2'],
+    `struct Node { virtual ~Node() {} };
+    struct Leaf : Node { int weight = 0; };
+    int main() {
+      Node *node = new Leaf;
+      static_cast<Leaf *>(node)->weight = «1¦2»; // HERE
+      delete node;
+    }`,
+  ],
+  [
     'in a string stream',
     'cpp',
     ['text', '"x="', '"x:"'],
@@ -226,6 +279,7 @@ describe('finds an edit', () => {
       println!("{}", size);
     }`;
     const { programs, blamed } = versions(box, source, 'rs');
+    compile(`${programs.right}.rs`, programs.right, ['--crate-name', 'renamed']);
     expect(await diff(box, programs)).toMatchObject({ ...blamed, unstable: [] });
   });
 });
