@@ -41,6 +41,10 @@ def install(token: str) -> None:
 
 def interaction(debugger: Any, frame: FrameType | None, traceback: object) -> None:
     """After an uncaught exception, `restart` would end pdb. Returning restarts the program too."""
+    uncaught = sys.exc_info()[0]
+    if frame is None and uncaught:
+        # The traceback names it too, but among any number of lines of its message.
+        debugger.message(f"--Uncaught {uncaught.__name__}--")
     try:
         _interaction(debugger, frame, traceback)
     except pdb.Restart:

@@ -32,7 +32,7 @@ def main(mode):
         breakpoint()
         print("resumed")
     if mode == "raise":
-        raise ValueError("no stock")  # raising
+        raise ValueError("no stock\nat all")  # raising
     sys.exit(3)  # leaving
 
 

@@ -127,6 +127,8 @@ describe.each(['pdb', 'lldb'] as const)('%s', (adapter) => {
       signal: { pdb: 'ValueError', lldb: 'SIGSEGV' }[adapter],
       frame: place(adapter, 'raising'),
     });
+    const files = (await session.backtrace()).frames.map(({ file }) => file);
+    expect(files.filter((file) => file?.endsWith('db.py'))).toEqual([]);
     const typed = () => personTypes(session, `b ${location(adapter, 'printing')}`);
     expect((await eventAfter(session, 'breakpoints', typed)).breakpoints).toHaveLength(2);
     expect(await session.editBreakpoint({ number: 1, enabled: false })).toMatchObject({
