@@ -51,7 +51,8 @@ export const evaluate = tool({
         const row = { ...toRow(value, maxLength), expression };
         values.push(row, ...(await descendants(call, value, row, depth, start, expansion)));
       } catch (error) {
-        if (!hasCode(error, 'debugger_error', 'invalid_params', 'not_found')) throw error;
+        if (!hasCode(error, 'debugger_error', 'invalid_params', 'not_found', 'read_only'))
+          throw error;
         errors.push(error);
         values.push({ expression, error: clip(error.message, budget) });
       }

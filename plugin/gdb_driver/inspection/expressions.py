@@ -37,7 +37,7 @@ class SideEffect(DriverError):
         super().__init__(
             "invalid_params",
             f"`{expression}` would assign to something or call a function.",
-            "Only `evaluate` without `pure` may have side effects.",
+            "This read may not have side effects. Run it as a console `command`.",
         )
 
 

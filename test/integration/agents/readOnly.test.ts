@@ -23,9 +23,13 @@ test('a read-only agent inspects, and changes nothing by any route', async ({ bo
   expect(tools.every(({ annotations }) => annotations?.readOnlyHint)).toBe(true);
   expect(await agent.call('status')).toMatchObject({ locals: { argc: '1' } });
   const { values } = await agent.call('evaluate', {
-    expressions: ['counter == 5', 'counter >= 6'],
+    expressions: ['counter == 5', 'counter++', 'counter >= 6'],
   });
-  expect(values).toMatchObject([{ value: '1' }, { value: '0' }]);
+  expect(values).toMatchObject([
+    { value: '1' },
+    { error: expect.stringContaining('read-only') },
+    { value: '0' },
+  ]);
 
   for (const [tool, input] of Object.entries({
     launch: { program: program(WORK) },
