@@ -87,7 +87,7 @@ def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node
 
 
 def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
-    container = referent(parent.value)[1]
+    value, container = referent(parent.value)
     if not _CONTIGUOUS.match(container.tag or ""):
         return None
     length = printers.stated_length(printer, printers.headline(printer))
@@ -97,7 +97,7 @@ def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
         return None
     # The first element's own type is that of the one variant that it holds.
     if (container.tag or "").startswith("&"):
-        base = base.cast(container["data_ptr"].type)
+        base = base.cast(value["data_ptr"].type)
     elif (container.tag or "").startswith("alloc::"):
         base = base.cast(container.template_argument(0).pointer())
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
