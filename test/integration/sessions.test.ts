@@ -106,6 +106,11 @@ test('a bad program or debugger fails at once, with the cause and the remedy', a
       /status 9[^]*cannot go on/,
     ],
     [
+      { program: good, gdb: script(box, 'unheard', '[ -t 1 ] || echo "no library"; exit 127') },
+      'spawn_failed',
+      /status 127[^]*no library/,
+    ],
+    [
       { program: good, init: box.write('quits', 'echo bye now\\n\nquit 4\n') },
       'spawn_failed',
       /bye now/,

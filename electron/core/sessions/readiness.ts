@@ -1,13 +1,16 @@
+import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError } from '../../../protocol';
 import type { CallContext } from '../core';
 import type { Exit, Terminal } from '../hosts/host';
+import type { Env } from '../paths';
 import { questionOnLine } from '../question';
 import type { Session } from '../session';
 
 /** A gdb that cannot load the plugin just sits at its prompt, so a slow start is looked at. */
 const LOOK_EVERY_MS = 500;
 const LAST_LINES = 20;
+const COMPLAINT_MS = 2000;
 
 /** Resolves when the plugin serves. Fails at once, with gdb's last output, if it never will. */
 export async function untilReady(
@@ -25,8 +28,8 @@ export async function untilReady(
   });
   const died = async () => {
     const exit = await terminal.waitForExit(settled.signal);
-    throw await failure(
-      terminal,
+    throw failure(
+      (await lastOutput(terminal)) || (await complaintOf(session.record.launch!.gdb!, core.env)),
       `gdb ${describeExit(exit)} before it was ready.`,
       'Correct what it reports, or try --no-init.',
     );
@@ -37,8 +40,8 @@ export async function untilReady(
       signal.throwIfAborted();
       await inspectSlowStart(terminal);
     }
-    throw await failure(
-      terminal,
+    throw failure(
+      await lastOutput(terminal),
       `gdb was not ready within ${timeoutS} s.`,
       'Give a longer --timeout, or try --no-init.',
     );
@@ -59,6 +62,18 @@ export async function lastOutput(terminal: Terminal): Promise<string> {
   return lines.slice(-LAST_LINES).join('\n');
 }
 
+/**
+ * tmux can close a new pane without reading it, if its process exits at once. A gdb that dies so
+ * soon, as for want of a library, does the same whatever it is asked.
+ */
+function complaintOf(gdb: string, env: Env): Promise<string> {
+  return new Promise((resolve) => {
+    execFile(gdb, ['--version'], { env, timeout: COMPLAINT_MS }, (error, stdout, stderr) =>
+      resolve(error ? (stdout + stderr).trim() : ''),
+    );
+  });
+}
+
 function describeExit({ code, signal }: Exit): string {
   return signal ? `died of ${signal}` : code === undefined ? 'ended' : `exited with status ${code}`;
 }
@@ -71,8 +86,8 @@ async function inspectSlowStart(terminal: Terminal): Promise<void> {
       screen.text,
     )
   ) {
-    throw await failure(
-      terminal,
+    throw failure(
+      await lastOutput(terminal),
       'gdb could not load the plugin.',
       '`drive doctor` checks the set-up.',
     );
@@ -83,8 +98,7 @@ async function inspectSlowStart(terminal: Terminal): Promise<void> {
     await terminal.send('main', Buffer.from('c\n'));
 }
 
-async function failure(terminal: Terminal, message: string, hint: string): Promise<DriverError> {
-  const output = await lastOutput(terminal);
+function failure(output: string, message: string, hint: string): DriverError {
   if (lacksPython(output)) return noPython();
   const shown = output ? `${message} Its last output:\n${output}` : message;
   return new DriverError('spawn_failed', shown, hint, { output });
