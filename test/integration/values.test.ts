@@ -134,6 +134,9 @@ test('writes variables, registers and memory', async ({ box }) => {
   expect((await gdb.setValue({ expression: 'first.key', value: '9', frame: 1 })).value).toBe('9');
   expect((await gdb.evaluate('ring->key')).value).toBe('9');
   expect((await gdb.state()).frame).toMatchObject({ level: 0 });
+  expect((await gdb.setValue({ expression: 'packet.kind', value: '2' })).value).toBe('2');
+  expect((await gdb.setValue({ expression: 'cells[*cells / 2]', value: '9' })).value).toBe('9');
+  expect((await gdb.evaluate('*cells')).value).toBe('9');
   await expect(gdb.setValue({ expression: '1', value: '2' })).rejects.toMatchObject({
     code: 'debugger_error',
   });

@@ -35,9 +35,14 @@ def set_value(
             f"No expression names {node.name}, so it cannot be assigned to.",
             "If it has an `address`, use `writeMemory`.",
         )
+    with scope.selected(frame, thread):
+        # Afterwards the expression may name another place, as `a[a[0]]` does.
+        unread = evaluate_pure(node.expression)
+        is_in_memory = unread.is_lazy and unread.address is not None
     scope.run(f"set variable {naming.operand(node.expression)} = {value}", frame, thread)
     with scope.selected(frame, thread):
-        return values.describe(node.name, evaluate_pure(node.expression), node.expression)
+        written = unread if is_in_memory else evaluate_pure(node.expression)
+        return values.describe(node.name, written, node.expression)
 
 
 @action("setRegister", Needs.PAUSED)
