@@ -1,4 +1,5 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 /** A reader sees the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string): void {
@@ -9,6 +10,16 @@ export function writeAtomically(path: string, content: string): void {
   } catch (error) {
     rmSync(scratch, { force: true });
     throw error;
+  }
+}
+
+/** With its parents. Node's `recursive` spins for ever where nothing can be made, as in /proc. */
+export function makeFolder(path: string): void {
+  if (!existsSync(dirname(path))) makeFolder(dirname(path));
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    if (errnoOf(error) !== 'EEXIST' || !statSync(path).isDirectory()) throw error;
   }
 }
 

@@ -1,9 +1,9 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Core, Handler } from '../core';
-import { errnoOf, writeAtomically } from '../files';
+import { errnoOf, makeFolder, writeAtomically } from '../files';
 import { Spool, unlessMissing } from '../output/spool';
 import type { Session } from '../session';
 import { oneLine, spooledPanes, summarize, writeTranscript, type Summary } from './transcript';
@@ -43,7 +43,7 @@ class SyncFolder {
 
   async update(): Promise<Result<'sync'>> {
     const index = join(this.folder, 'INDEX.md');
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    makeFolder(this.folder);
     if (unlessMissing(() => readFileSync(index, 'utf8'))?.startsWith(INDEX_TITLE) === false) {
       const message = `${index} is not one of gdb-driver's, and would be overwritten.`;
       throw new DriverError('io_error', message, 'Name another folder.');

@@ -162,4 +162,7 @@ test('sync writes files for grep, once or watching', async ({ box }) => {
   box.write('mine/INDEX.md', 'my notes');
   expect((await box.drive('sync', 'mine')).stderr).toContain('would be overwritten');
   expect(readFileSync(`${box.dir}/mine/INDEX.md`, 'utf8')).toBe('my notes');
+  for (const folder of ['mine/INDEX.md', '/proc/self/nowhere']) {
+    expect((await box.drive('sync', folder)).stderr).toContain('Cannot write to');
+  }
 });
