@@ -101,12 +101,18 @@ export async function flood(box: Sandbox): Promise<Row[]> {
     await gdb.start();
     const ms = await timed(async () => {
       await gdb.continue();
-      await gdb.output({
-        pane: 'program',
-        since: start + FLOOD_LINES * LINE_BYTES - 1,
-        format: 'raw',
-        wait: 60,
-      });
+      for (let at = start; at < start + FLOOD_LINES * LINE_BYTES;) {
+        const last = await gdb.output({
+          pane: 'program',
+          since: at,
+          tail: true,
+          max: 1,
+          format: 'base64',
+          wait: 60,
+        });
+        assert(last.nextOffset > at, `The flood stopped at byte ${at}.`);
+        at = last.nextOffset;
+      }
     });
     if (start === 0) await expectEveryLine(gdb, FLOOD_LINES);
     return rate(ms);
