@@ -58,7 +58,13 @@ export async function openElectron(
         BrowserWindow.getAllWindows()[0]!.setContentSize(width, height);
       }, size),
     async close() {
-      await electron.evaluate(({ app }) => void setImmediate(() => app.quit()));
+      // On Electron 25, Playwright's close only detaches its debugger. The app quits after that, as
+      // it does for a user: with a debugger still attached, its exit waits for it and can hang.
+      await electron.evaluate(({ app }) => void process.once('SIGUSR2', () => app.quit()));
+      const child = running.process();
+      createInterface(child.stderr!).on('line', (line) => {
+        if (line.includes('Debugger ending')) child.kill('SIGUSR2');
+      });
       await running.close();
     },
   };
