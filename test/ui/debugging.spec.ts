@@ -5,13 +5,14 @@ import {
   banner,
   button,
   chooseFrom,
+  clickLine,
   currentLine,
   dot,
   expand,
-  lineNumber,
   panel,
   programState,
   rows,
+  scrollToLine,
 } from './workbench';
 import { runCommand, showPanel, sourceLine, submit, toasts, valueOf, variable } from './workbench';
 
@@ -24,7 +25,7 @@ test('mouse, pane and shell drive one session, and the panels follow @web', asyn
   const { page } = await app.debug('window.c');
   await expect(sourceLine(page, 'int main(')).toBeInViewport();
 
-  await lineNumber(page, line('call')).click();
+  await clickLine(page, line('call'));
   await expect(dot(page, line('call'))).toBeVisible();
   await button(page, 'Run').click();
   await expect(currentLine(page)).toContainText('/* call */');
@@ -67,9 +68,13 @@ test("the example's bug can be found by mouse alone", async ({ app }) => {
   await button(page, 'Run').click();
   await expect(terminal(page, 'program')).toContainText('MISMATCH');
 
-  await panel(page, 'source').locator('.cm-scroller').hover();
+  const scroller = panel(page, 'source').locator('.cm-scroller');
+  const scrolled = () => scroller.evaluate(({ scrollTop }) => scrollTop);
+  await scroller.hover();
+  const before = await scrolled();
   await page.mouse.wheel(0, -300);
-  await lineNumber(page, lineOf(example, 'remaining = ordered - taken')).click();
+  await expect.poll(scrolled).toBe(before - 300);
+  await clickLine(page, lineOf(example, 'remaining = ordered - taken'));
   await button(page, 'Run').click();
   await expect(valueOf(page, 'name')).toContainText('"bolt"');
   await button(page, 'Continue').click();
@@ -144,15 +149,15 @@ test('a deep stack comes a page at a time', async ({ app }) => {
 
 test('breakpoints slide, take conditions, log, and can be of any kind', async ({ app }) => {
   const { page, gdb } = await app.debug('window.c', { at: 'int total = 0' });
-  await lineNumber(page, line('loop') - 1).click();
+  await clickLine(page, line('loop') - 1);
   await expect(dot(page, line('loop'))).toBeVisible();
   await expect(dot(page, line('loop') - 1)).toHaveCount(0);
-  await lineNumber(page, line('loop')).click();
+  await clickLine(page, line('loop'));
   await expect(panel(page, 'breakpoints')).toContainText('No breakpoints');
 
-  await chooseFrom(lineNumber(page, line('square')), 'Add logpoint');
+  await chooseFrom(await scrollToLine(page, line('square')), 'Add logpoint');
   await submit(page, { Message: 'i is {i}' });
-  await chooseFrom(lineNumber(page, line('add')), 'Add condition');
+  await chooseFrom(await scrollToLine(page, line('add')), 'Add condition');
   await submit(page, { Condition: 'nonsense > 1' });
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('nonsense');
   await submit(page, { Condition: 'i % 2 == 1' });

@@ -5,6 +5,7 @@ import { compile, expect, test } from './fixtures';
 import {
   banner,
   button,
+  clickLine,
   currentLine,
   dot,
   lineNumber,
@@ -157,7 +158,7 @@ test('a rebuild warns of stale source, and restart loads it with the breakpoints
   const source = box.write('small.c', SMALL);
   const binary = compile(source, join(box.dir, 'small'));
   const page = await app.open('--no-init', binary);
-  await lineNumber(page, 3).click();
+  await clickLine(page, 3);
   await button(page, 'Run').click();
   await expect(valueOf(page, 'x')).toHaveText('1');
 

@@ -1,5 +1,5 @@
 import { expect, lineOf, program, terminal, test, typeLine } from './fixtures';
-import { button, currentLine, dot, expand, lineNumber, rows, valueOf } from './workbench';
+import { button, clickLine, currentLine, dot, expand, rows, valueOf } from './workbench';
 
 test(
   'the mouse, the pane and a shell drive one gdb, which outlives the window',
@@ -9,7 +9,7 @@ test(
     const line = lineOf('parcels.c', 'in area');
 
     await test.step('set a breakpoint, run and step by mouse', async () => {
-      await lineNumber(page, line).click();
+      await clickLine(page, line);
       await expect(dot(page, line)).toBeVisible();
       await button(page, 'Run').click();
       await expect(currentLine(page)).toContainText('in area');

@@ -4,6 +4,7 @@ import {
   banner,
   button,
   chooseFrom,
+  clickLine,
   currentLine,
   dot,
   expand,
@@ -89,7 +90,7 @@ test('panels, menus and dialogs pass axe in both themes', async ({ app }) => {
   const { page } = await app.debug('window.c', { at: '/* move */' });
   await expand(page, 'shape');
   await addWatch(page, 'total');
-  await lineNumber(page, lineOf('window.c', '/* add */')).click();
+  await clickLine(page, lineOf('window.c', '/* add */'));
   await page.keyboard.press('F5');
   await expect(programState(page)).toContainText('breakpoint');
   await variable(page, 'total', 'watch').click({ button: 'right' });
@@ -116,7 +117,7 @@ test('banners tell of a question, of control, and of a death that restart undoes
   box,
 }) => {
   const { page, gdb } = await app.debug('window.c', { at: '/* counting */' });
-  await lineNumber(page, lineOf('window.c', '/* counted */')).click();
+  await clickLine(page, lineOf('window.c', '/* counted */'));
   await typeLine(page, 'run');
   await expect(banner(page)).toContainText('asking a question');
   await button(page, 'No').click();
@@ -166,7 +167,7 @@ test('a session shows only what it supports', async ({ app, box }) => {
   await box.term({ command: ['python3', '-m', 'pdb', script], adapter: 'pdb', name: 'python' });
   await page.getByRole('button', { name: /^python/ }).click();
   await expect(currentLine(page).locator('.syntax-keyword')).toHaveText('def');
-  await lineNumber(page, 2).click();
+  await clickLine(page, 2);
   await expect(dot(page, 2)).toBeVisible();
   await button(page, 'Continue').click();
   await expect(currentLine(page)).toContainText('return n * 2');

@@ -24,6 +24,19 @@ export const lineNumber = (page: Page, line: number) =>
     .getByText(String(line), { exact: true })
     .filter({ visible: true });
 
+/** CodeMirror renumbers its gutter's elements as it scrolls, so a click must not have to scroll. */
+export async function scrollToLine(page: Page, line: number): Promise<Locator> {
+  const number = lineNumber(page, line);
+  await expect(async () => {
+    await number.scrollIntoViewIfNeeded();
+    await expect(number).toBeInViewport({ ratio: 0.9, timeout: 1000 });
+  }).toPass({ timeout: 30_000 });
+  return number;
+}
+
+export const clickLine = async (page: Page, line: number) =>
+  (await scrollToLine(page, line)).click();
+
 /** A row of a value tree. */
 export const variable = (page: Page, name: string, id = 'locals') =>
   rows(page, id).filter({ has: page.locator('.value-name').getByText(name, { exact: true }) });
