@@ -13,13 +13,18 @@ export function writeAtomically(path: string, content: string): void {
   }
 }
 
-/** With its parents. Node's `recursive` spins for ever where nothing can be made, as in /proc. */
-export function makeFolder(path: string): void {
+/**
+ * Makes its parents too, and tells whether it is new. Node's `recursive` spins for ever where
+ * nothing can be made, as in /proc.
+ */
+export function makeFolder(path: string): boolean {
   if (!existsSync(dirname(path))) makeFolder(dirname(path));
   try {
     mkdirSync(path, 0o700);
+    return true;
   } catch (error) {
     if (errnoOf(error) !== 'EEXIST' || !statSync(path).isDirectory()) throw error;
+    return false;
   }
 }
 

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { DriverError } from '../../protocol';
+import { makeFolder } from './files';
 
 export type Env = Record<string, string | undefined>;
 
@@ -54,7 +55,7 @@ export class Paths {
 
 function privateFolder(path: string): string {
   try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
+    makeFolder(path);
   } catch (error) {
     throw new DriverError(
       'io_error',

@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
 import type { Pushes } from '../../protocol/window';
-import { errnoOf, writeAtomically } from '../core/files';
+import { errnoOf, makeFolder, writeAtomically } from '../core/files';
 
 const VERSION = 1;
 
@@ -29,7 +29,7 @@ export class SavedFile<Schema extends z.ZodObject> {
   update(change: (current: z.output<Schema> | undefined) => z.output<Schema>): void {
     try {
       const content = { version: VERSION, ...change(this.load()) };
-      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      makeFolder(dirname(this.path));
       writeAtomically(this.path, JSON.stringify(content, null, 2) + '\n');
     } catch (error) {
       this.warn('save', error);

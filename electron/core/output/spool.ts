@@ -4,7 +4,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName } from '../../../protocol';
-import { errnoOf } from '../files';
+import { errnoOf, makeFolder } from '../files';
 import type { Env, Paths } from '../paths';
 import { isAlive, readStat } from '../processIdentity';
 import { briefly } from './briefly';
@@ -77,8 +77,8 @@ export class Spool {
   prepareWriter(env: Env): string {
     const cap = spoolCap(env);
     try {
-      const created = fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      fs.mkdirSync(this.ring, { recursive: true, mode: 0o700 });
+      const created = makeFolder(this.folder);
+      makeFolder(this.ring);
       if (created) fs.writeFileSync(this.file(INTACT_FILE), '');
       fs.rmSync(this.file(PID_FILE), { force: true });
     } catch (error) {
