@@ -1,3 +1,5 @@
+import { REMEDIES, type RemedyName } from './remedies';
+
 export const ERROR_CODES = {
   parse_error: 'The line is not JSON.',
   invalid_request: 'The JSON is not a request.',
@@ -34,26 +36,37 @@ export interface WireError {
   code: ErrorCode;
   /** The cause. */
   message: string;
-  /** The remedy. */
+  /** The remedy, in the CLI's words. */
   hint?: string;
+  /** Names the remedy, if other front ends word it differently. */
+  remedy?: string;
   /** Facts for programs, such as `state`, or the `output` of a command that failed. */
   data?: Record<string, unknown>;
 }
 
+/** What to do about an error. Another error is one, so a wrapping error can pass its remedy on. */
+export type Advice = Pick<WireError, 'hint' | 'remedy'>;
+
+export const remedy = (name: RemedyName): Advice => ({ hint: REMEDIES[name].cli, remedy: name });
+
 export class DriverError extends Error {
   override readonly name = 'DriverError';
+  readonly hint?: string;
+  readonly remedy?: string;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    readonly hint?: string,
+    advice?: string | Advice,
     readonly data?: Record<string, unknown>,
   ) {
     super(message);
+    this.hint = typeof advice === 'string' ? advice : advice?.hint;
+    this.remedy = typeof advice === 'string' ? undefined : advice?.remedy;
   }
 
-  static fromWire({ code, message, hint, data }: WireError): DriverError {
-    return new DriverError(code, message, hint, data);
+  static fromWire({ code, message, hint, remedy, data }: WireError): DriverError {
+    return new DriverError(code, message, { hint, remedy }, data);
   }
 
   /** Anything that is not already one of ours is a bug. */
@@ -64,7 +77,8 @@ export class DriverError extends Error {
   }
 
   toJSON(): WireError {
-    return { code: this.code, message: this.message, hint: this.hint, data: this.data };
+    const { code, message, hint, remedy, data } = this;
+    return { code, message, hint, remedy, data };
   }
 }
 
