@@ -9,7 +9,7 @@ export type Env = Record<string, string | undefined>;
 /** The longest path that a unix socket can have; Node would silently cut a longer one. */
 const MAX_SOCKET_PATH = 107;
 
-/** Where gdb-driver keeps things. `plugin/gdb_driver/paths.py` must agree. */
+/** Where gdb-driver keeps things. `plugin/gdb_driver/base/paths.py` must agree. */
 export class Paths {
   constructor(private readonly env: Env) {}
 

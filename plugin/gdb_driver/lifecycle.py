@@ -8,26 +8,17 @@ from typing import Any
 
 import gdb
 
-from . import (
-    breakpoint_table,
-    exiting,
-    filenames,
-    gef,
-    hits,
-    journal,
-    non_stop,
-    observer,
-    pane,
-    paths,
-    prompt_commands,
-    record,
-    scheduler,
-    stops,
-)
-from .errors import DriverError
-from .interrupts import forwarding
-from .server import Server
-from .state import session
+from .base import paths
+from .base.errors import DriverError
+from .gdbapi import filenames, gef, safe_exit
+from .methods import prompt_commands
+from .prompt import pane
+from .server import scheduler
+from .server.listener import Server
+from .session import journal, registry_file
+from .session.state import session
+from .tracking import breakpoint_hits, breakpoint_table, non_stop, observer, stops
+from .tracking.interrupts import forwarding
 
 _sock: str | None = None
 
@@ -44,7 +35,7 @@ def start() -> None:
         sock = os.path.abspath(
             os.environ.get("GDB_DRIVER_SOCK") or f"{paths.runtime_dir()}/{session_id}.sock"
         )
-        journal.open_file(record.file_of(session_id, "journal"))
+        journal.open_file(registry_file.file_of(session_id, "journal"))
         server = Server(sock)
     except (DriverError, OSError) as error:
         gdb.write(f"gdb-driver cannot start: {error} {getattr(error, 'hint', '')}\n", gdb.STDERR)
@@ -54,11 +45,11 @@ def start() -> None:
     filenames.prefer_utf8()
     for name in ("GDB_DRIVER_SOCK", "GDB_DRIVER_SESSION"):
         gdb.execute(f"unset environment {name}")
-    record.create(session_id, sock, adopted=not spawned_as)
+    registry_file.create(session_id, sock, adopted=not spawned_as)
     prompt_commands.define()
     _connect_events()
     gdb.events.gdb_exiting.connect(lambda _: _finish(session_id, sock, bool(spawned_as)))
-    gdb.events.gdb_exiting.connect(lambda event: exiting.skip_destructors(event.exit_code))
+    gdb.events.gdb_exiting.connect(lambda event: safe_exit.skip_destructors(event.exit_code))
     server.start()
     if not spawned_as:
         gdb.write(f"gdb-driver: session {session_id} is listening on {sock}\n")
@@ -93,12 +84,12 @@ def _connect_events() -> None:
         registry.connect(forwarding(breakpoint_table.on_change))
     for registry in (events.memory_changed, events.register_changed):
         registry.connect(lambda _: stops.note_change("values"))
-    events.breakpoint_modified.connect(forwarding(hits.on_modified))
+    events.breakpoint_modified.connect(forwarding(breakpoint_hits.on_modified))
     events.new_inferior.connect(stops.on_new_inferior)
     events.inferior_call.connect(stops.on_call)
     events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
     events.before_prompt.connect(scheduler.before_prompt)
-    hits.recount()
+    breakpoint_hits.recount()
     gef.adopt_stop_hook()
     for objfile in gdb.objfiles():
         observer.on_load(objfile)
@@ -107,18 +98,18 @@ def _connect_events() -> None:
 def _finish(session_id: str, sock: str, spawned: bool) -> None:
     paths.remove(sock)
     if spawned:
-        record.update(ended=True)
+        registry_file.update(ended=True)
         _release_panes(session_id)
     else:
         for suffix in ("debugger.json", "journal"):
-            paths.remove(record.file_of(session_id, suffix))
+            paths.remove(registry_file.file_of(session_id, suffix))
     session.enter("ended")
 
 
 def _release_panes(session_id: str) -> None:
     """The panes remain after a crash, for its last output. After `quit` they would be litter."""
     try:
-        with open(record.file_of(session_id, "json"), encoding="utf-8") as file:
+        with open(registry_file.file_of(session_id, "json"), encoding="utf-8") as file:
             placement = json.load(file)["placement"]
     except (OSError, ValueError, KeyError):
         return

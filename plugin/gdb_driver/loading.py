@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
-import importlib
 import os
 import sys
+from typing import Iterator
 
 import gdb
 
-from . import paths
+from .base import paths
 
 OLDEST_GDB = 13
 
@@ -20,25 +21,21 @@ def start() -> None:
         problem = f"gdb {gdb.VERSION} is too old. Install gdb {OLDEST_GDB} or later."
         gdb.write(f"gdb-driver cannot start: {problem}\n", gdb.STDERR)
         return
-    _import_all()
-    from . import lifecycle
+    with _quick_imports():
+        from . import lifecycle, registration  # noqa: F401
 
     lifecycle.start()
 
 
-def _import_all() -> None:
-    """A module registers its own handlers, on import."""
-    folder = os.path.dirname(__file__)
+@contextlib.contextmanager
+def _quick_imports() -> Iterator[None]:
     was_collecting, cache = gc.isenabled(), sys.pycache_prefix
     gc.disable()
-    if not (cache or os.access(folder, os.W_OK)):
+    if not (cache or os.access(os.path.dirname(__file__), os.W_OK)):
         # Or an installed copy would be compiled again at every start.
         sys.pycache_prefix = os.path.join(paths.state_dir(), "pycache")
     try:
-        for name in sorted(os.listdir(folder)):
-            topic = name[: -len(".py")] if name.endswith(".py") else name
-            if topic.isidentifier() and not topic.startswith("_"):
-                importlib.import_module(f".{topic}", __package__)
+        yield
     finally:
         sys.pycache_prefix = cache
         if was_collecting:

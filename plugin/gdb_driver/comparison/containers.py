@@ -11,8 +11,8 @@ from typing import Any, Callable, Iterator, NamedTuple
 
 import gdb
 
+from ..base.patterns import pattern
 from ..inspection import printers
-from ..patterns import pattern
 from .layouts import Layout, Layouts
 from .memory import Memory
 

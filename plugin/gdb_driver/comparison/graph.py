@@ -12,7 +12,7 @@ from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..errors import Json, compact
+from ..base.errors import Json, compact
 from . import containers
 from .layouts import MAX_LINKS, Layout, Layouts
 from .memory import FREED, PAGE, Memory

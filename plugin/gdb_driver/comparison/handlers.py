@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from ..errors import Json
-from ..request import Request
-from ..rpc import action, read
+from ..base.errors import Json
+from ..wire.handler import action, read
+from ..wire.request import Request
 
 
 @read("capture")
 def capture(*, watches: list[str], limit: int, untyped: bool) -> Json:
-    from . import still
+    from . import paused_state
 
-    return still.capture(watches, limit, untyped)
+    return paused_state.capture(watches, limit, untyped)
 
 
 @read("flow")
 def flow() -> Json:
-    from . import still
+    from . import paused_state
 
-    return still.flow()
+    return paused_state.flow()
 
 
 @action("walkTo")

@@ -9,9 +9,9 @@ from typing import Hashable
 
 import gdb
 
-from ..errors import Json, compact
-from ..inspection.node import language
-from ..patterns import pattern
+from ..base.errors import Json, compact
+from ..base.patterns import pattern
+from ..gdbapi.debuggee import language
 
 # These hold handles, saved registers or positions in other objects: nothing to compare.
 _OPAQUE = pattern(

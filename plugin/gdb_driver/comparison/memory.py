@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import gdb
 
-from .. import target
+from ..gdbapi import debuggee
 
 PAGE = 4096
 MAX_STRING = 1 << 16
@@ -90,7 +90,7 @@ class Memory:
 
 
 def _read_maps() -> str:
-    pid = target.local_pid()
+    pid = debuggee.local_pid()
     try:
         with open(f"/proc/{pid}/maps", errors="replace") as maps:
             return maps.read()

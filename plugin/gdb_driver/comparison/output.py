@@ -13,7 +13,8 @@ import threading
 
 import gdb
 
-from .. import interrupts, settings
+from ..base import threads
+from ..gdbapi import settings
 from .memory import Memory
 
 _MAX_KEPT = 1 << 16
@@ -48,7 +49,7 @@ class Output:
         # Bytes already reported from the stdio buffer, which have yet to reach the terminal.
         self._early = b""
         self._streams: tuple[int, int] | None = None
-        interrupts.start_thread(self._keep_draining)
+        threads.start_thread(self._keep_draining)
 
     def restart(self) -> None:
         self._streams = None

@@ -9,11 +9,13 @@ from typing import Iterator, NamedTuple
 
 import gdb
 
-from .. import breakpoint_table, console, settings, stops, target
-from ..errors import DriverError, Json, compact
+from ..base.errors import DriverError, Json, compact
+from ..gdbapi import debuggee, settings
 from ..inspection import files, frames
-from ..request import Request
-from .code import Program
+from ..prompt import console
+from ..tracking import breakpoint_table, stops
+from ..wire.request import Request
+from .function_code import Program
 from .memory import SCRUBBING, Memory
 from .output import Output
 from .sampler import Sampler
@@ -89,7 +91,7 @@ class _Run:
         )
 
     def last_sample(self, how: Json) -> Json:
-        alive = target.is_paused()
+        alive = debuggee.is_paused()
         stack = frames.page_from(gdb.newest_frame(), _STACK_FRAMES)[0] if alive else None
         return {
             "via": "end",
@@ -154,8 +156,8 @@ def _output() -> Output:
 
 def _check_program() -> Program:
     global _program
-    path = target.program()
-    if not path or target.connection() not in (None, "launched"):
+    path = debuggee.program()
+    if not path or debuggee.connection() not in (None, "launched"):
         raise DriverError(
             "unsupported",
             "Finding a divergence runs the program again, which this session cannot do.",
@@ -229,6 +231,6 @@ def _addresses(location: str | None) -> set[int]:
             return addresses
     raise DriverError(
         "not_found",
-        f"The checkpoint {location} is not in {target.program()}.",
+        f"The checkpoint {location} is not in {debuggee.program()}.",
         "Give a function or FILE:LINE that both programs have.",
     )

@@ -6,8 +6,8 @@ import contextlib
 
 import gdb
 
-from ..errors import Json, compact
-from .code import Code
+from ..base.errors import Json, compact
+from .function_code import Code
 from .graph import Graph
 from .memory import Memory
 from .output import Output

@@ -7,11 +7,11 @@ import itertools
 
 import gdb
 
-from .. import filenames
-from ..errors import Json, compact
+from ..base.errors import Json, compact
+from ..base.patterns import pattern
+from ..gdbapi import filenames
 from ..inspection import scope
-from ..patterns import pattern
-from .code import Code, Program, Stretch
+from .function_code import Code, Program, Stretch
 from .graph import RED_ZONE
 
 _CONSTRUCTOR = pattern(r"(?:^|::)(\w+)(?:<.*>)?::\1\(")

@@ -7,11 +7,11 @@ from typing import Iterable, Iterator
 
 import gdb
 
-from .. import stops
-from ..errors import Json, compact
-from ..request import Request
-from . import code as codes
-from .code import Program, Stretch
+from ..base.errors import Json, compact
+from ..tracking import stops
+from ..wire.request import Request
+from . import function_code as codes
+from .function_code import Program, Stretch
 from .stack import Call, Stack, base_of, caller_of, real_frame
 
 _FATAL = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS")

@@ -7,11 +7,11 @@ from typing import Callable, Iterator, NamedTuple
 
 import gdb
 
-from .. import filenames
-from ..errors import Json, compact
-from ..inspection.node import language
+from ..base.errors import Json, compact
+from ..gdbapi import filenames
+from ..gdbapi.debuggee import language
 from ..inspection.statics import is_stored
-from . import code, layouts
+from . import function_code, layouts
 from .graph import Root, Spot
 from .layouts import Layout, Layouts
 from .memory import Memory
@@ -74,11 +74,11 @@ class Variables:
         return list(found.values())
 
     def add_globals_of_program(self) -> None:
-        for symtab in code.own_symtabs():
+        for symtab in function_code.own_symtabs():
             self.add_globals(symtab)
 
     def add_globals(self, symtab: gdb.Symtab | None) -> None:
-        if symtab is None or not code.is_own_source(symtab):
+        if symtab is None or not function_code.is_own_source(symtab):
             return
         statics = symtab.static_block()
         if (statics.start, statics.end) in self._units:
@@ -160,5 +160,7 @@ def _symbols(frame: gdb.Frame) -> Iterator[tuple[gdb.Block, gdb.Symbol]]:
 
 def _is_own_global(symbol: gdb.Symbol) -> bool:
     return (
-        is_stored(symbol) and code.is_own_source(symbol.symtab) and not symbol.name.startswith("__")
+        is_stored(symbol)
+        and function_code.is_own_source(symbol.symtab)
+        and not symbol.name.startswith("__")
     )

@@ -13,7 +13,7 @@ from __future__ import annotations
 import collections
 import math
 
-from .code import Stretch
+from .function_code import Stretch
 from .stack import Call, Stack
 from .stepper import Stepper
 

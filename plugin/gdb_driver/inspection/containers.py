@@ -7,8 +7,8 @@ from typing import Any
 
 import gdb
 
-from ..patterns import pattern
-from ..slices import Pace, Work
+from ..base.patterns import pattern
+from ..base.slices import Pace, Work
 from . import naming, printers, summary
 from .node import Cursor, Items, Node, Style, referent
 

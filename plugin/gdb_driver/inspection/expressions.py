@@ -6,9 +6,9 @@ import re
 
 import gdb
 
-from .. import listings, settings
-from ..errors import DriverError
-from ..patterns import pattern
+from ..base.errors import DriverError
+from ..base.patterns import pattern
+from ..gdbapi import listings, settings
 
 _NO_EFFECTS = {"may-call-functions": False, "may-write-memory": False, "input-radix": 10}
 _REFUSALS = ("may-call-functions is off", "Writing to memory is not allowed")

@@ -8,11 +8,11 @@ import re
 
 import gdb
 
-from .. import filenames, listings
-from ..binary import images
-from ..errors import Json, compact
-from ..patterns import pattern
-from ..rpc import Needs, read
+from ..base.errors import Json, compact
+from ..base.patterns import pattern
+from ..gdbapi import filenames, listings
+from ..symbols import images
+from ..wire.handler import Needs, read
 
 _LIBRARY = pattern(r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE)
 # rustc adds it to every program with debug information.

@@ -6,11 +6,11 @@ import time
 
 import gdb
 
-from .. import filenames
-from ..binary import annotations as user_notes
-from ..errors import Json, compact
-from ..rpc import read
-from ..slices import Work
+from ..base.errors import Json, compact
+from ..base.slices import Work
+from ..gdbapi import filenames
+from ..symbols import annotations as user_notes
+from ..wire.handler import read
 from . import scope
 
 _SLICE_SECONDS = 0.05

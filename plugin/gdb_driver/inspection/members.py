@@ -7,6 +7,7 @@ from typing import Iterator
 
 import gdb
 
+from ..gdbapi.debuggee import language
 from . import naming, printers, summary
 from .node import (
     AGGREGATES,
@@ -14,7 +15,6 @@ from .node import (
     UNREADABLE,
     Node,
     bounds,
-    language,
     referent,
     rust_variant,
     shown_fields,

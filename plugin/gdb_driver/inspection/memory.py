@@ -6,11 +6,11 @@ import re
 
 import gdb
 
-from .. import listings, target
-from ..binary import images
-from ..errors import DriverError, Json, compact
-from ..patterns import pattern
-from ..rpc import Needs, read
+from ..base.errors import DriverError, Json, compact
+from ..base.patterns import pattern
+from ..gdbapi import debuggee, listings
+from ..symbols import images
+from ..wire.handler import Needs, read
 from . import scope
 from .expressions import evaluate_address
 from .strings import PAGE
@@ -65,7 +65,7 @@ def _pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
 def memory_map() -> Json:
     inferior = gdb.selected_inferior()
     if not inferior.pid:
-        return {"regions": _sections("Exec file:", target.program())}
+        return {"regions": _sections("Exec file:", debuggee.program())}
     regions = _mappings()
     if inferior.connection is not None and inferior.connection.type == "core":
         # A core lists the mapped files in one place, and the memory that it holds in another.
@@ -82,7 +82,7 @@ def memory_map() -> Json:
 
 def _mappings() -> list[Json]:
     # A process whose main thread has exited shows its map only through the others.
-    thread = target.selected_thread() if target.local_pid() else None
+    thread = debuggee.selected_thread() if debuggee.local_pid() else None
     try:
         listing = listings.of(f"info proc mappings {thread.ptid[1] if thread else ''}")
     except gdb.error:

@@ -6,10 +6,11 @@ import re
 
 import gdb
 
-from ..errors import DriverError
-from ..patterns import pattern
+from ..base.errors import DriverError
+from ..base.patterns import pattern
+from ..gdbapi.debuggee import language
 from .expressions import evaluate_pure
-from .node import UNREADABLE, address_of, language
+from .node import UNREADABLE, address_of
 
 _POSTFIX = pattern(r"[\w$]+(?:(?:\.|->|::)\w+|\[-?\d+\])*")
 _IDENTIFIER = pattern(r"[A-Za-z_]\w*")

@@ -6,8 +6,9 @@ from typing import Any, Iterator, NamedTuple
 
 import gdb
 
-from ..errors import text_of
-from ..patterns import pattern
+from ..base.errors import text_of
+from ..base.patterns import pattern
+from ..gdbapi.debuggee import language
 
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
@@ -75,11 +76,6 @@ class Style(NamedTuple):
 
     format: str | None = None
     limit: int = 200
-
-
-def language() -> str:
-    """That of the selected frame, unless the user has set one."""
-    return gdb.current_language()  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def referent(value: gdb.Value) -> tuple[gdb.Value, gdb.Type]:

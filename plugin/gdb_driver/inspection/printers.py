@@ -9,8 +9,8 @@ from typing import Any, ContextManager, Iterator
 
 import gdb
 
-from .. import settings
-from ..patterns import pattern
+from ..base.patterns import pattern
+from ..gdbapi import settings
 from . import standard_printers
 from .node import AGGREGATES
 

@@ -6,7 +6,7 @@ import itertools
 import os
 from collections import OrderedDict
 
-from ..errors import DriverError
+from ..base.errors import DriverError
 from .node import Node
 
 # Scrolling through a huge array of structs in a core file must not use up gdb's memory.

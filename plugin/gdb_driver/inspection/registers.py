@@ -6,8 +6,8 @@ import functools
 
 import gdb
 
-from ..errors import DriverError, Json
-from ..rpc import read
+from ..base.errors import DriverError, Json
+from ..wire.handler import read
 from . import scalars, scope
 from .node import AGGREGATES, bounds
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from ..patterns import pattern
+from ..base.patterns import pattern
 from . import printers, strings
 from .node import Style
 from .strings import Text

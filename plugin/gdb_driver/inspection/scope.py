@@ -7,8 +7,9 @@ from typing import Iterator
 
 import gdb
 
-from .. import console, settings, target
-from ..errors import DriverError
+from ..base.errors import DriverError
+from ..gdbapi import debuggee, settings
+from ..prompt import console
 
 # Settings that change what an expression means or which frames exist.
 _NEUTRAL = {"input-radix": 10, "print object": False, "backtrace limit": None}
@@ -52,11 +53,11 @@ def selected(frame: int | None = None, thread: int | None = None) -> Iterator[No
 @contextmanager
 def preserved() -> Iterator[None]:
     """Puts the selected thread and frame back afterwards, if they still exist."""
-    thread, frame = target.selected_thread(), current_frame()
+    thread, frame = debuggee.selected_thread(), current_frame()
     try:
         yield
     finally:
-        if thread is not None and thread.is_valid() and target.selected_thread() != thread:
+        if thread is not None and thread.is_valid() and debuggee.selected_thread() != thread:
             thread.switch()
         if frame is not None and frame.is_valid():
             frame.select()
@@ -64,9 +65,9 @@ def preserved() -> Iterator[None]:
 
 def run(command: str, frame: int | None, thread: int | None) -> None:
     """Runs a command at the prompt, spelling out any frame or thread that is not the person's."""
-    person = (target.selected_thread(), current_frame())
+    person = (debuggee.selected_thread(), current_frame())
     with selected(frame, thread):
-        chosen, chosen_frame = target.selected_thread(), current_frame()
+        chosen, chosen_frame = debuggee.selected_thread(), current_frame()
         if chosen_frame is not None and (chosen, chosen_frame) != person:
             command = f"frame apply level {chosen_frame.level()} -q {command}"
         if chosen is not None and chosen != person[0]:
@@ -76,7 +77,7 @@ def run(command: str, frame: int | None, thread: int | None) -> None:
 
 
 def _switch(number: int) -> None:
-    current = target.selected_thread()
+    current = debuggee.selected_thread()
     if current is not None and current.global_num == number:
         return
     for thread in all_threads():

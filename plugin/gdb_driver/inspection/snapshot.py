@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from ..errors import Json
+from ..base.errors import Json
 from . import frames, registers, scope, variables
 from .node import Style
 

@@ -15,7 +15,7 @@ from typing import Any, Callable, Optional
 
 import gdb
 
-from .node import language
+from ..gdbapi.debuggee import language
 
 Lookup = Optional[Callable[[gdb.Value], Any]]
 

@@ -6,11 +6,11 @@ import os
 
 import gdb
 
-from .. import filenames
-from ..binary import images, symbols
-from ..errors import Json
-from ..rpc import Needs, read
-from ..slices import Pace, Work
+from ..base.errors import Json
+from ..base.slices import Pace, Work
+from ..gdbapi import filenames
+from ..symbols import images, symbol_names
+from ..wire.handler import Needs, read
 from . import files, naming, scope, values
 from .node import UNREADABLE, Node, Style
 
@@ -54,14 +54,15 @@ def _of_source_file(wanted: str) -> list[gdb.Symbol]:
 
 def _of_executable(wanted: str, enough: int) -> Work[list[gdb.Symbol]]:
     """Goes by the symbol table, so that only the debug information of this page is read."""
-    from ..binary import elf, table
+    from ..formats import elf
+    from ..symbols import function_table
 
     image = images.executable()
     owners = (image.objfile, *image.debug_objfiles())
     pace = Pace("Finding variables")
     names: set[str] = set()
-    for symbol in table.all_symbols(image, elf.DATA_KINDS):
-        names.add(symbols.demangle(symbol.name))
+    for symbol in function_table.all_symbols(image, elf.DATA_KINDS):
+        names.add(symbol_names.demangle(symbol.name))
         yield from pace.tick(0)
     found: list[gdb.Symbol] = []
     for name in sorted(name for name in names if wanted in name.lower()):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import gdb
 
-from ..patterns import pattern
+from ..base.patterns import pattern
 from .node import address_of, bounds, size_of
 
 PAGE = 4096

@@ -7,7 +7,7 @@ from typing import Any, Iterable, NamedTuple
 
 import gdb
 
-from ..errors import text_of
+from ..base.errors import text_of
 from . import printers, scalars, strings
 from .node import (
     AGGREGATES,

@@ -7,9 +7,9 @@ from typing import Any
 
 import gdb
 
-from ..errors import DriverError, Json
-from ..rpc import Needs, NeedsPrompt, read
-from ..slices import Work
+from ..base.errors import DriverError, Json
+from ..base.slices import Work
+from ..wire.handler import Needs, NeedsPrompt, read
 from . import containers, members, naming, refs, scope, values
 from .expressions import SideEffect, evaluate_pure
 from .node import Node, Style, referent

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import gdb
 
-from .. import target
-from ..errors import Json
+from ..base.errors import Json
+from ..gdbapi import debuggee
 from . import refs, scope, summary
 from .node import UNREADABLE, Node, Style, address_of, referent
 
@@ -48,7 +48,7 @@ def _type_name(value: gdb.Value) -> str:
 
 
 def _remember(node: Node) -> str:
-    frame, thread = scope.current_frame(), target.selected_thread()
+    frame, thread = scope.current_frame(), debuggee.selected_thread()
     if frame is not None and thread is not None:
         node.frame, node.thread = frame.level(), thread.global_num
     return refs.add(node)

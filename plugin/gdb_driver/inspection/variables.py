@@ -6,9 +6,9 @@ from typing import Iterator
 
 import gdb
 
-from .. import filenames
-from ..errors import Json
-from ..rpc import read
+from ..base.errors import Json
+from ..gdbapi import filenames
+from ..wire.handler import read
 from . import naming, scope, values
 from .node import UNREADABLE, Node, Style
 

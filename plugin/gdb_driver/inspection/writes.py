@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import gdb
 
-from .. import console
-from ..errors import DriverError, Json
-from ..rpc import Needs, action
-from ..slices import finish
+from ..base.errors import DriverError, Json
+from ..base.slices import finish
+from ..prompt import console
+from ..wire.handler import Needs, action
 from . import memory, naming, registers, scope, tree, values
 from .expressions import evaluate_address, evaluate_pure
 from .node import Node

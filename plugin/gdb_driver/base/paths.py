@@ -1,0 +1,77 @@
+"""Where gdb-driver keeps things. electron/core/paths.ts must agree."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+
+from .errors import DriverError
+from .patterns import pattern
+
+_ODD_BYTE = pattern(r"\\x([89a-f][0-9a-f])")
+
+
+def runtime_dir() -> str:
+    base = _xdg("XDG_RUNTIME_DIR")
+    return _private(os.path.join(base, "gdb-driver") if base else f"/tmp/gdb-driver-{os.getuid()}")
+
+
+def sessions_dir() -> str:
+    return _private(os.path.join(runtime_dir(), "sessions"))
+
+
+def state_dir() -> str:
+    base = _xdg("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    return os.path.join(base, "gdb-driver")
+
+
+def write_atomically(path: str, text: str) -> None:
+    """A reader sees the old content or the new, never a part."""
+    scratch = f"{path}.{os.getpid()}.tmp"
+    try:
+        descriptor = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.write(text)
+        os.replace(scratch, path)
+    except OSError:
+        remove(scratch)
+        raise
+
+
+def remove(path: str) -> None:
+    with contextlib.suppress(OSError):
+        os.unlink(path)
+
+
+def on_disk(path: str) -> bytes:
+    """The bytes of a file name that gdb gave, in which each that is not UTF-8 reads `\\xe9`.
+
+    With no locale, a newer gdb's Python takes file names to be ASCII.
+    """
+    try:
+        name = os.fsencode(path)
+    except UnicodeEncodeError:
+        name = path.encode(errors="surrogateescape")
+    if b"\\x" not in name or os.path.lexists(name):
+        return name
+    text = _ODD_BYTE.sub(lambda byte: chr(int(byte[1], 16)), name.decode("latin-1"))
+    return text.encode("latin-1")
+
+
+def _xdg(name: str) -> str | None:
+    value = os.environ.get(name, "")
+    return value if os.path.isabs(value) else None
+
+
+def _private(path: str) -> str:
+    """Whoever can enter the folder can run commands as the user."""
+    os.makedirs(path, mode=0o700, exist_ok=True)
+    info = os.lstat(path)
+    if not stat.S_ISDIR(info.st_mode) or info.st_uid != os.getuid() or info.st_mode & 0o077:
+        raise DriverError(
+            "unsafe",
+            f"{path} is not a private folder of yours, so it cannot hold debugger sockets.",
+            "Remove it, or set XDG_RUNTIME_DIR to a folder of your own.",
+        )
+    return path

@@ -1,0 +1,49 @@
+"""gdb's thread and the plugin's own, and which signals may reach them."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import threading
+from typing import Callable, Iterator
+
+GDB_THREAD = threading.get_ident()
+
+
+def on_gdb_thread() -> bool:
+    return threading.get_ident() == GDB_THREAD
+
+
+def start_thread(work: Callable[[], None], name: str | None = None) -> None:
+    # gdb's signals must reach its own thread; a new thread inherits this mask.
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    try:
+        threading.Thread(target=work, name=name, daemon=True).start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+@contextlib.contextmanager
+def masked(how: int, number: int = signal.SIGINT) -> Iterator[None]:
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(how, (number,))
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+def sigint_allowed() -> contextlib.AbstractContextManager[None]:
+    """Inside a `shielded` function, lets SIGINT raise KeyboardInterrupt again."""
+    return masked(signal.SIG_UNBLOCK)
+
+
+def resizes_held() -> contextlib.AbstractContextManager[None]:
+    """At a resize readline draws its last line again, even while that line's command runs."""
+    return masked(signal.SIG_BLOCK, signal.SIGWINCH)
+
+
+def discard_held_sigint() -> None:
+    """Inside a `shielded` function, drops a SIGINT that came too late for what it was meant for."""
+    if signal.SIGINT in signal.sigpending():
+        signal.sigtimedwait([signal.SIGINT], 0)

@@ -1,0 +1,1 @@
+"""Readers and writers of files: ELF, unwind tables, annotations. Nothing here calls gdb."""

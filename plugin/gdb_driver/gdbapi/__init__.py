@@ -1,0 +1,1 @@
+"""Thin helpers over gdb's Python API, and workarounds for its faults."""

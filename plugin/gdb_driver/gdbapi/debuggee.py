@@ -1,0 +1,53 @@
+"""Plain questions about the debugged program. For gdb's thread only."""
+
+from __future__ import annotations
+
+import gdb
+
+from . import filenames
+
+
+def selected_thread() -> gdb.InferiorThread | None:
+    try:
+        return gdb.selected_thread()
+    except SystemError:
+        # A thread stays selected after it has exited, and gdb 13 then raises this.
+        return None
+
+
+def is_running() -> bool:
+    thread = selected_thread()
+    if thread and thread.is_valid() and not thread.is_exited():
+        return thread.is_running()
+    return any(thread.is_running() for inferior in gdb.inferiors() for thread in inferior.threads())
+
+
+def is_paused() -> bool:
+    thread = selected_thread()
+    return bool(thread and thread.is_valid() and thread.is_stopped())
+
+
+def connection() -> str | None:
+    inferior = gdb.selected_inferior()
+    if not (inferior.pid and inferior.connection):
+        return None
+    kind = inferior.connection.type
+    if kind == "core":
+        return "core"
+    if kind != "native":
+        return "remote"
+    return "attached" if inferior.was_attached else "launched"
+
+
+def local_pid() -> int | None:
+    return gdb.selected_inferior().pid if connection() in ("launched", "attached") else None
+
+
+def program() -> str | None:
+    path = filenames.of(gdb.selected_inferior().progspace)
+    return path[len("target:") :] if path.startswith("target:") else path or None
+
+
+def language() -> str:
+    """The language of the selected frame, unless the user has set one."""
+    return gdb.current_language()  # pyright: ignore[reportAttributeAccessIssue]

@@ -1,0 +1,1 @@
+"""Disassembly, calls and the list of functions."""

@@ -1,0 +1,66 @@
+"""Naming functions and commenting on addresses."""
+
+from __future__ import annotations
+
+from ..base.errors import DriverError, Json, compact
+from ..base.slices import finish
+from ..formats import annotation_file
+from ..prompt import console
+from ..symbols import annotations, images, view
+from ..wire import events
+from ..wire.handler import action
+from . import locations
+
+
+@action("nameFunction")
+def name_function(location: str, name: str) -> Json:
+    binary, function = finish(view.function_at(finish(locations.resolve(location))))
+    if name == binary.original_name(function):
+        name = ""
+    if name and (not annotations.NAME.fullmatch(name) or annotations.MADE_UP_NAME.fullmatch(name)):
+        raise DriverError(
+            "invalid_params",
+            f"{name!r} would not work as a breakpoint location.",
+            "Use letters, digits and `_`, joined by `::` or `.` if you like, and not sub_ADDRESS.",
+        )
+    with annotation_file.editing(binary.image.identity, binary.image.path) as notes:
+        if name and (
+            notes.offset_of(name) not in (None, function.start) or binary.table.named(name)
+        ):
+            raise DriverError(
+                "invalid_params", f"Another function is called {name}.", "Choose another name."
+            )
+        _put(notes.names, function.start, name)
+    binary.notes = notes
+    _announce(f"name {binary.original_name(function)}", name)
+    return {**binary.describe(function), **compact(warning=notes.warning)}
+
+
+@action("comment")
+def comment(location: str, text: str) -> Json:
+    address = finish(locations.resolve(location))
+    image = images.containing(address)
+    if image is None:
+        raise DriverError(
+            "not_found",
+            f"{address:#x} is in neither the executable nor a library.",
+            "Comments are saved per binary, so the stack and the heap cannot have them.",
+        )
+    with annotation_file.editing(image.identity, image.path) as notes:
+        _put(notes.comments, address - image.bias, text)
+    _announce(f"comment {address:#x}", text)
+    return compact(address=hex(address), warning=notes.warning)
+
+
+def _put(texts: dict[int, str], offset: int, text: str) -> None:
+    if text:
+        texts[offset] = text
+    else:
+        texts.pop(offset, None)
+
+
+def _announce(subject: str, text: str) -> None:
+    """gdb has no command for this, so the prompt and the journal get a comment line."""
+    line = f"# {subject}: {text}" if text else f"# forget {subject}"
+    console.echo("".join(each if each.isprintable() else "?" for each in line))
+    events.publish("changed", what="annotations")

@@ -1,0 +1,1 @@
+"""The methods that run the program, set it up and describe the session."""

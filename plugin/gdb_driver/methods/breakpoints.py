@@ -1,0 +1,176 @@
+"""Sets, changes and deletes breakpoints, also while the program runs."""
+
+from __future__ import annotations
+
+import gdb
+
+from ..base.errors import DriverError, Json
+from ..gdbapi import debuggee, settings
+from ..prompt import console
+from ..symbols import linespecs
+from ..tracking import breakpoint_table as table
+from ..tracking.logpoints import Logpoint
+from ..wire.handler import Needs, NeedsPrompt, action, read
+from ..wire.request import Request
+
+_WATCH_COMMANDS = {"write": "watch", "read": "rwatch", "any": "awatch"}
+
+
+@read("breakpoints", Needs.NOTHING)
+def list_breakpoints() -> Json:
+    return {"breakpoints": table.describe_all()}
+
+
+@action("break", Needs.NOTHING)
+def set_breakpoint(
+    *,
+    request: Request,
+    location: str,
+    enabled: bool,
+    pending: bool,
+    condition: str | None = None,
+    ignore_count: int | None = None,
+    temporary: bool = False,
+    log_message: str | None = None,
+    thread: int | None = None,
+    commands: str | None = None,
+) -> Json:
+    if log_message and temporary:
+        message = "A logpoint cannot be temporary, because it never stops."
+        raise DriverError("invalid_params", message, "Use `trace` to log a number of hits.")
+    _require_editable(request)
+    location = linespecs.for_gdb(location)
+    if not pending:
+        linespecs.require_known(location)
+    verb = "tbreak" if temporary else "break"
+    if log_message:
+        console.echo(f"drive logpoint {location} -- {log_message}")
+        created = Logpoint(location, log_message)
+    elif request.at_prompt:
+        with settings.temporary({"breakpoint pending": True}):
+            created = _create(f"{verb} {location}", condition)
+        condition = None
+    else:
+        console.echo(f"{verb} {location}")
+        created = gdb.Breakpoint(location, temporary=temporary)
+    try:
+        if thread is not None:
+            created.thread = thread
+        if commands:
+            console.echo(f"commands {created.number}\n{commands.strip()}\nend")
+            created.commands = commands
+        _edit(created, None if enabled else False, condition, ignore_count)
+    except Exception:
+        created.delete()
+        raise
+    return table.describe(created)
+
+
+@action("watch", Needs.NOTHING)
+def watch(
+    *,
+    request: Request,
+    expression: str,
+    access: str,
+    by_address: bool = False,
+    condition: str | None = None,
+) -> Json:
+    _require_prompt(request)
+    option = "-location " if by_address else ""
+    return table.describe(_create(f"{_WATCH_COMMANDS[access]} {option}{expression}", condition))
+
+
+@action("catch", Needs.NOTHING)
+def catch(
+    *,
+    request: Request,
+    event: str,
+    filter: str = "",
+    condition: str | None = None,
+    temporary: bool = False,
+) -> Json:
+    _require_prompt(request)
+    created = _create(f"{'tcatch' if temporary else 'catch'} {event} {filter}".strip(), None)
+    try:
+        _edit(created, None, condition, None)
+    except gdb.error:
+        created.delete()
+        raise
+    return table.describe(created)
+
+
+@action("editBreakpoint", Needs.NOTHING)
+def edit_breakpoint(
+    *,
+    request: Request,
+    number: int,
+    enabled: bool | None = None,
+    condition: str | None = None,
+    ignore_count: int | None = None,
+    log_message: str | None = None,
+) -> Json:
+    breakpoint = table.find(number)
+    _require_editable(request, breakpoint)
+    if log_message:
+        if not isinstance(breakpoint, Logpoint):
+            raise DriverError(
+                "invalid_params",
+                f"Breakpoint {number} is not a logpoint.",
+                "Delete it, and set it again with a log message.",
+            )
+        breakpoint.message = log_message
+    _edit(breakpoint, enabled, condition, ignore_count)
+    return table.describe(breakpoint)
+
+
+@action("deleteBreakpoint", Needs.NOTHING)
+def delete_breakpoint(*, request: Request, number: int | None = None, all: bool = False) -> Json:
+    if (number is None) != all:
+        raise DriverError(
+            "invalid_params", "Nothing is chosen to delete.", "Give `number` or `all`, not both."
+        )
+    chosen = table.visible() if number is None else [table.find(number)]
+    _require_editable(request, *chosen)
+    console.echo("delete" if all else f"delete {number}")
+    if all:
+        # This also reaches each `dprintf`, which Python cannot see.
+        gdb.execute("delete")
+    else:
+        chosen[0].delete()
+    return {}
+
+
+def _create(command: str, condition: str | None) -> gdb.Breakpoint:
+    before = {each.number for each in table.visible()}
+    console.run(f"{command} if {condition}" if condition else command)
+    for each in table.visible():
+        if each.number not in before:
+            return each
+    raise DriverError("debugger_error", f"`{command}` set nothing.", "The pane shows gdb's answer.")
+
+
+def _edit(
+    breakpoint: gdb.Breakpoint, enabled: bool | None, condition: str | None, skips: int | None
+) -> None:
+    number, own = breakpoint.number, isinstance(breakpoint, Logpoint)
+    if condition is not None:
+        console.echo(f"condition {number} {condition}".strip())
+        setattr(breakpoint, "when" if own else "condition", condition or None)
+    if skips is not None:
+        console.echo(f"ignore {number} {skips}")
+        breakpoint.ignore_count = skips
+    if enabled is not None:
+        console.echo(f"{'enable' if enabled else 'disable'} {number}")
+        breakpoint.enabled = enabled
+    table.on_change()
+
+
+def _require_editable(request: Request, *chosen: gdb.Breakpoint) -> None:
+    """gdb can patch the code of a local process while it runs, but nothing else."""
+    if not debuggee.local_pid() or any(each.type != gdb.BP_BREAKPOINT for each in chosen):
+        _require_prompt(request)
+
+
+def _require_prompt(request: Request) -> None:
+    if not request.at_prompt:
+        raise NeedsPrompt

@@ -1,0 +1,206 @@
+"""Chooses what to debug, and lets go of it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import signal
+from typing import Callable
+
+import gdb
+
+from ..base.errors import DriverError, Json, compact
+from ..gdbapi import debuggee, settings
+from ..prompt import console
+from ..prompt.console_output import Capture
+from ..session import registry_file
+from ..tracking import observer, program_terminal, stops
+from ..wire import events
+from ..wire.handler import Blocked, action
+from ..wire.request import Request
+
+# Both are on record, for a gdb that replaces this one.
+_configured: Json = {}
+_source_mappings: list[Json] = []
+
+
+@action("configure")
+def configure(
+    *,
+    args: list[str] | None = None,
+    cwd: str | None = None,
+    env: dict[str, str] | None = None,
+    stdin: str | None = None,
+    tty: str | None = None,
+) -> Json:
+    if tty:
+        program_terminal.use(tty)
+    if cwd:
+        _set("cwd", cwd)
+    _set_environment(env or {})
+    _remember(args=args, cwd=cwd, stdin=stdin, env={**_configured.get("env", {}), **(env or {})})
+    if args is not None or stdin is not None:
+        _set_arguments(_configured.get("args", []), _configured.get("stdin"))
+    return {}
+
+
+@action("loadProgram")
+def load_program(*, request: Request, path: str) -> Json:
+    request.interrupt_on_abort()
+    console.run(f"file {console.quoted(path)}")
+    # Or the pane would go on showing the lines of the last build.
+    gdb.execute("maint flush source-cache", to_string=True)
+    _remember(program=debuggee.program())
+    return {}
+
+
+@action("attach")
+def attach(*, request: Request, pid: int) -> Json:
+    return _open(request, f"attach {console.number(pid)}")
+
+
+@action("openCore")
+def open_core(*, request: Request, path: str) -> Json:
+    # From gdb 16 on, `core-file` reads quotes; before, it takes the rest of the line.
+    reads_quotes = int(gdb.VERSION.split(".")[0]) >= 16
+    return _open(request, f"core-file {console.quoted(path) if reads_quotes else path}", _run_core)
+
+
+@action("connect")
+def connect(*, request: Request, address: str) -> Json:
+    return _open(request, f"target remote {address}")
+
+
+@action("detach")
+def detach() -> Json:
+    _survive_hangup()
+    console.run("detach")
+    return _settled()
+
+
+@action("kill")
+def kill() -> Json:
+    console.run("kill")
+    return _settled()
+
+
+@action("mapSource")
+def map_source(*, from_: str, to: str) -> Json:
+    console.run(f"set substitute-path {console.quoted(from_)} {console.quoted(to)}")
+    _source_mappings.append({"from": from_, "to": to})
+    registry_file.update(sourceMappings=list(_source_mappings))
+    events.publish("changed", what="symbols")
+    return {}
+
+
+@action("quit", blocked=Blocked.INSIST)
+def quit(*, request: Request, mode: str | None = None) -> Json:
+    if mode == "kill":
+        registry_file.update(ended=True)
+        request.reply({})
+        os.kill(os.getpid(), signal.SIGKILL)
+    for inferior in gdb.inferiors():
+        if inferior.pid:
+            if inferior != gdb.selected_inferior():
+                console.run(f"inferior {inferior.num}")
+            _let_go(mode)
+    console.echo("quit")
+    request.reply({})
+    gdb.execute("quit")
+    return {}
+
+
+def _let_go(mode: str | None) -> None:
+    connection = debuggee.connection()
+    if connection == "core":
+        return
+    attached = gdb.selected_inferior().was_attached
+    # A process that has already gone is no reason to stay.
+    with contextlib.suppress(gdb.error):
+        if mode == "detach" or (mode is None and attached):
+            _survive_hangup()
+            console.run("detach")
+        else:
+            console.run("kill")
+
+
+def _survive_hangup() -> None:
+    """A program that we launched loses its terminal with the session, and would die of that."""
+    if debuggee.connection() == "launched":
+        with contextlib.suppress(gdb.error), settings.temporary({"language": "c"}):
+            gdb.parse_and_eval(f"((void *(*)(int, long)) signal)({signal.SIGHUP.value}, 1)")
+
+
+def _run_core(command: str) -> None:
+    console.echo(command)
+    with Capture(command) as capture:
+        console.execute(command)
+    if "core file may not match" in capture.text:
+        stops.warn("The core may come from another program or build, so this may be wrong.")
+
+
+def _open(request: Request, command: str, run: Callable[[str], None] = console.run) -> Json:
+    request.interrupt_on_abort()
+    if debuggee.connection() not in (None, "core"):
+        raise DriverError(
+            "unsupported",
+            "This session already has a live program.",
+            "Use `detach` or `kill` first.",
+        )
+    run(command)
+    return _settled()
+
+
+def _settled() -> Json:
+    observer.settle_action()
+    return stops.current()
+
+
+def _remember(**settings: object) -> None:
+    _configured.update(compact(**settings))
+    registry_file.update(configured=dict(_configured))
+
+
+def _set_arguments(arguments: list[str], stdin: str | None) -> None:
+    words = [shlex.quote(word) for word in arguments] + (["<", shlex.quote(stdin)] if stdin else [])
+    if words != arguments:
+        _require_shell()
+    _set("args", " ".join(words))
+
+
+def _require_shell() -> None:
+    """Without it, gdb would pass quotes and redirections on as arguments, and skip a wrapper."""
+    if not gdb.parameter("startup-with-shell"):
+        console.run("set startup-with-shell on")
+
+
+def _set_environment(variables: dict[str, str]) -> None:
+    for name in variables:
+        if not name or "=" in name or any(character.isspace() for character in name):
+            raise DriverError(
+                "invalid_params", f"{name!r} cannot name a variable.", "Give each as NAME=VALUE."
+            )
+    # `set environment` would trim these, and would preload the shell that starts the program.
+    wrapped = {
+        name: value
+        for name, value in variables.items()
+        if not value or value != value.strip() or name in ("LD_PRELOAD", "SHELL")
+    }
+    for name, value in variables.items():
+        if name not in wrapped:
+            _set("environment", f"{name}={value}")
+    if wrapped:
+        _require_shell()
+        assignments = " ".join(shlex.quote(f"{name}={value}") for name, value in wrapped.items())
+        _set("exec-wrapper", f"{gdb.parameter('exec-wrapper') or ''} env {assignments}".strip())
+
+
+def _set(setting: str, value: str) -> None:
+    """A line break would start another command, but survives as an escape inside `eval`."""
+    command = f"set {setting} {value}"
+    if "\n" in command or "\r" in command:
+        command = "eval " + console.quoted(command).replace("%", "%%").replace("\n", "\\n").replace(
+            "\r", "\\r"
+        )
+    console.run(command)

@@ -1,0 +1,182 @@
+"""Resumes the program, and answers once it has really stopped."""
+
+from __future__ import annotations
+
+import contextlib
+
+import gdb
+
+from ..base.errors import DriverError, Json
+from ..gdbapi import debuggee, gef, listings
+from ..prompt import console
+from ..symbols import linespecs
+from ..tracking import observer, program_terminal, returns, reverse_execution, stops
+from ..wire.handler import Blocked, Needs, action, read
+
+_LIBRARY_SKIPS = (
+    "-rfunction ^(std|__gnu_cxx|__cxxabiv1|core|alloc)::",
+    "-gfile /usr/include/*",
+    "-gfile /usr/include/*/*",
+    "-gfile /usr/include/*/*/*",
+    "-gfile /usr/include/*/*/*/*",
+    "-gfile /usr/include/*/*/*/*/*",
+)
+
+
+def resume(command: str, snapshot: bool = False) -> Json:
+    if command.startswith("reverse-"):
+        reverse_execution.require_history()
+    # An interrupt that came just as the program stopped by itself is still on its way to it.
+    late_interrupt = stops.sent_signal
+    console.run(command)
+    if late_interrupt and stops.last_signal() == late_interrupt and debuggee.is_paused():
+        console.execute(command)
+    observer.settle_action()
+    return stops.current(snapshot)
+
+
+@action("run")
+def run(*, snapshot: bool = False) -> Json:
+    _prepare_launch()
+    return resume("run", snapshot)
+
+
+@action("start")
+def start(*, snapshot: bool = False) -> Json:
+    _prepare_launch()
+    if not _has_main():
+        return resume("starti", snapshot)
+    if not gef.is_loaded():
+        return resume("start", snapshot)
+    # GEF has a `start` of its own, which will not restart a program.
+    console.run("tbreak -qualified main")
+    return resume("run", snapshot)
+
+
+def _define_step(verb: str) -> None:
+    @action(verb, Needs.PAUSED)
+    def step(*, count: int | None = None, reverse: bool = False, snapshot: bool = False) -> Json:
+        command = f"reverse-{verb}" if reverse else verb
+        return resume(f"{command} {console.number(count)}" if count else command, snapshot)
+
+
+for _verb in ("continue", "next", "step", "nexti", "stepi"):
+    _define_step(_verb)
+
+
+@action("finish", Needs.PAUSED)
+def finish(*, reverse: bool = False, snapshot: bool = False) -> Json:
+    with returns.expected(reverse):
+        return resume("reverse-finish" if reverse else "finish", snapshot)
+
+
+@action("until", Needs.PAUSED)
+def until(*, location: str | None = None, snapshot: bool = False) -> Json:
+    return resume(f"until {linespecs.for_gdb(location)}" if location else "until", snapshot)
+
+
+@action("runTo")
+def run_to(*, location: str, snapshot: bool = False) -> Json:
+    location = linespecs.for_gdb(location)
+    linespecs.require_known(location)
+    if not debuggee.is_paused():
+        _prepare_launch()
+    console.run(f"tbreak {location}")
+    goal = gdb.breakpoints()[-1]
+    try:
+        return resume("continue" if debuggee.is_paused() else "run", snapshot)
+    finally:
+        if goal.is_valid():
+            console.run(f"delete {goal.number}")
+
+
+@read("wait", Needs.STILL, Blocked.WAIT)
+def wait(*, snapshot: bool = False) -> Json:
+    return stops.current(snapshot)
+
+
+# By the time that it has its turn, the supervisor has done the interrupting.
+read("interrupt", Needs.STILL, Blocked.INSIST)(wait)
+
+
+@action("record", Needs.PAUSED)
+def record(*, enabled: bool) -> Json:
+    if enabled != (gdb.current_recording() is not None):
+        console.run("record full" if enabled else "record stop")
+    return {"recording": enabled}
+
+
+@action("skip")
+def skip(
+    *,
+    libraries: bool = False,
+    function: str | None = None,
+    file: str | None = None,
+    clear: bool = False,
+) -> Json:
+    if clear:
+        with contextlib.suppress(gdb.error):
+            console.run("skip delete")
+    rules = list(_LIBRARY_SKIPS) if libraries else []
+    rules += [f"-rfunction {console.quoted(function)}"] if function else []
+    rules += [f"-gfile {console.quoted(file)}"] if file else []
+    for rule in rules:
+        console.run(f"skip {rule}")
+    return {"output": listings.of("info skip")}
+
+
+@action("select")
+def select(
+    *,
+    process: int | None = None,
+    thread: int | None = None,
+    frame: int | None = None,
+    snapshot: bool = False,
+) -> Json:
+    if process is not None:
+        console.run(f"inferior {process}")
+    if thread is not None:
+        console.run(f"thread {_qualified_id(thread)}")
+    if frame is not None:
+        console.run(f"frame {console.number(frame)}")
+    observer.settle_action()
+    return stops.current(snapshot)
+
+
+def _qualified_id(global_number: int) -> str:
+    for inferior in gdb.inferiors():
+        for thread in inferior.threads():
+            if thread.global_num == global_number:
+                return (
+                    f"{inferior.num}.{thread.num}" if len(gdb.inferiors()) > 1 else str(thread.num)
+                )
+    raise DriverError("not_found", f"There is no thread {global_number}.", "`threads` lists them.")
+
+
+def _has_main() -> bool:
+    try:
+        linespecs.require_known("main")
+    except gdb.error:
+        return False
+    return True
+
+
+def _prepare_launch() -> None:
+    connection = gdb.selected_inferior().connection
+    if connection and connection.type == "remote":
+        raise DriverError(
+            "unsupported",
+            "A gdbserver has already started its program, and cannot start it again.",
+            "Use `continue`.",
+        )
+    if gdb.selected_inferior().num in stops.forked:
+        # A followed child has neither the arguments nor the terminal of the program.
+        if gdb.selected_inferior().pid:
+            console.run("kill")
+        console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")
+    program_terminal.drop_if_closed()
+    if observer.replaced and observer.replaced != debuggee.program():
+        stops.warn(
+            f"gdb ran {debuggee.program()}, which replaced {observer.replaced} by an exec. "
+            "Load that program again to start from it."
+        )

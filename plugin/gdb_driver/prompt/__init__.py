@@ -1,0 +1,1 @@
+"""gdb's prompt and the terminal around it, which the plugin shares with the person."""

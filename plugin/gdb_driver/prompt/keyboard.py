@@ -1,0 +1,159 @@
+"""Types at gdb's own prompt, around whatever the person is typing.
+
+A posted `next` runs in the background, beyond Ctrl-C; only a line that readline accepts runs in
+the foreground. So for a moment gdb's standard input is swapped for a stand-in terminal that holds
+our keys. The person's own keys wait in the real one, and the two can never mix.
+
+The keys put `server driven` in front of the person's half-typed line, which so becomes the
+argument of that command, and is typed back afterwards. `server` keeps it out of the history and of
+Enter's repeat, and gives any question its default answer.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import fcntl
+import os
+import re
+import select
+import termios
+from typing import NamedTuple
+
+import gdb
+
+from ..base.patterns import pattern
+from . import pane
+
+COMMAND = "driven"
+_BLANK_SCRIPT = os.path.join(os.path.dirname(__file__), "blank.gdb")
+
+# Readline binds these in its emacs and its vi keymaps alike.
+_HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
+# vi's command mode ignores `{` and takes `i` to start inserting; every other mode inserts them.
+# The first `{` may go to a prefix key, such as Escape, that the person has just pressed.
+_INSERT = "{{i"
+_CURSOR = "<cursor>"
+_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<cursor>(.*))?#", re.DOTALL)
+
+
+class Line(NamedTuple):
+    """What the person had typed, on each side of the cursor."""
+
+    before: str = ""
+    after: str = ""
+    vi_command_mode: bool = False
+
+    @staticmethod
+    def from_argument(argument: str) -> Line:
+        match = _SAVED.fullmatch(argument)
+        if not match:
+            return Line()
+        before, inserted, after = match.groups()
+        return Line(before, after or "", after is not None and not inserted)
+
+    def keys(self) -> str:
+        keys = re.sub("[\0-\x1f\x7f]", "\x16\\g<0>", self.before + self.after)
+        keys += _LEFT * len(self.after)
+        if self.vi_command_mode:
+            keys += "\x1bl" if self.before else "\x1b0"
+        return keys
+
+
+class _StandIn:
+    def __init__(self) -> None:
+        self.keys, self.terminal = os.openpty()
+        os.set_blocking(self.keys, False)
+        self.nowhere = os.open(os.devnull, os.O_WRONLY)
+        self.unsent = b""
+        # The real descriptors, by the number that they were taken from.
+        self.taken: dict[int, int] = {}
+
+    def take_over(self, keys: str, silently: bool) -> None:
+        with contextlib.suppress(termios.error, OSError):
+            termios.tcsetattr(self.terminal, termios.TCSANOW, termios.tcgetattr(0))
+            size = fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))
+            fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, size)
+        for number, substitute in [(0, self.terminal), (1, self.nowhere)][: 1 + silently]:
+            self.taken[number] = os.dup(number)
+            os.dup2(substitute, number)
+        self.unsent = keys.encode()
+
+    def give_back(self) -> None:
+        """The real terminal gets the mode in which readline left the stand-in."""
+        termios.tcflush(self.terminal, termios.TCIFLUSH)
+        for number, real in self.taken.items():
+            os.dup2(real, number)
+            os.close(real)
+        self.taken.clear()
+        with contextlib.suppress(termios.error):
+            termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
+
+
+_stand_in = _StandIn()
+_owed = Line()
+
+
+def is_typing() -> bool:
+    return bool(_stand_in.taken)
+
+
+def person_is_typing() -> bool:
+    return _readable(0)
+
+
+def type_command(label: str, in_tui: bool) -> None:
+    """Only at the top-level prompt. `label` shows in the TUI, whose echo cannot be hidden."""
+    line = f"server {COMMAND} {label}"
+    # After Ctrl-Z and `fg`, the terminal is in line mode although readline holds a line.
+    if not (pane.is_reading_keys() or pane.uses_readline()):
+        # Without readline, a half-typed line is still in the real terminal.
+        keys = line
+    elif in_tui and pane.cursor_line() == pane.ESCAPES.sub("", pane.prompt()).rstrip():
+        keys = _INSERT + "\b" * len(_INSERT) + line
+    else:
+        keys = f"{_INSERT}{_CURSOR}{_HOME}{line} #{_END}#"
+    _stand_in.take_over(keys + "\n", silently=not in_tui)
+    feed()
+
+
+def command_began(argument: str) -> Line:
+    """Gives the terminal back, and returns the line that the command displaced."""
+    global _owed
+    _stand_in.give_back()
+    _owed = Line.from_argument(argument)
+    return _owed
+
+
+def command_ended() -> None:
+    """`server` lasts until gdb reads another line, and would let a Ctrl-D quit without asking."""
+    # The file is gone if gdb-driver has been moved or removed since, and gdb may refuse its name.
+    with contextlib.suppress(gdb.error, UnicodeError):
+        gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
+
+
+def before_prompt() -> None:
+    """Starts to type the person's line back; `feed` sends it once readline is listening."""
+    global _owed
+    if is_typing():
+        _stand_in.give_back()
+    if _owed != Line():
+        _stand_in.take_over(_owed.keys(), silently=False)
+        _owed = Line()
+
+
+def feed() -> bool:
+    """Returns whether keys remain. Once none do, the terminal is the person's again."""
+    if _stand_in.unsent:
+        with contextlib.suppress(BlockingIOError):
+            _stand_in.unsent = _stand_in.unsent[os.write(_stand_in.keys, _stand_in.unsent) :]
+        return True
+    if _readable(_stand_in.terminal):
+        return True
+    _stand_in.give_back()
+    return False
+
+
+def _readable(descriptor: int) -> bool:
+    poll = select.poll()
+    poll.register(descriptor, select.POLLIN)
+    return any(ready == select.POLLIN for _, ready in poll.poll(0))

@@ -1,0 +1,23 @@
+"""Every module that has handlers. Importing one registers them."""
+
+from .comparison import handlers as comparison
+from .inspection import (
+    files,
+    frames,
+    inferiors,
+    memory,
+    registers,
+    statics,
+    tree,
+    variables,
+    writes,
+)
+from .machine_code import annotating, calls, disassembly, functions
+from .methods import (
+    breakpoints,
+    console_command,
+    program_setup,
+    run_control,
+    session_status,
+    tracing,
+)

@@ -1,0 +1,71 @@
+"""Takes each line from a client to its handler, or to the queue for gdb's thread."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..base.errors import DriverError
+from ..session import control_lock
+from ..wire import events, framing, schema
+from ..wire.client import Client, encode
+from ..wire.handler import Place, handlers
+from ..wire.request import Request
+from . import scheduler, supervisor
+from .outcome import attempt
+
+MAX_UNANSWERED = 1024
+
+
+def receive(client: Client, line: bytes | None) -> None:
+    id = None
+    try:
+        message = framing.parse(line)
+        id = message.get("id")
+        request = _admit(client, id, framing.method_of(message), message.get("params"))
+    except DriverError as error:
+        refuse(client, id, error)
+        return
+    request.wants_progress = message.get("progress") is True
+    if request.handler.place is Place.SOCKET:
+        attempt(request, request.call).deliver(request)
+        events.catch_up(client)
+    else:
+        scheduler.submit(request)
+
+
+def refuse(client: Client, id: Any, error: DriverError) -> None:
+    client.send(encode({"id": id, "error": error.to_json()}))
+
+
+def forget(client: Client) -> None:
+    events.unsubscribe(client)
+    control_lock.leave(client)
+    supervisor.cancel(lambda request: request.client is client)
+
+
+def _admit(client: Client, id: Any, method: str, params: Any) -> Request:
+    if method not in handlers:
+        raise _unknown(method)
+    params = schema.validate(method, {} if params is None else params)
+    handler = handlers[method]
+    if schema.METHODS[method]["effect"] != "read":
+        control_lock.require_writable(client, method)
+    if handler.place is not Place.SOCKET:
+        if schema.METHODS[method]["effect"] != "read":
+            control_lock.require_control(client.author)
+        if client.unanswered >= MAX_UNANSWERED:
+            raise DriverError(
+                "limit",
+                f"{MAX_UNANSWERED} requests of this connection are already waiting.",
+                "Read their answers before sending more.",
+            )
+    return Request(handler, method, params, client.author, client, id)
+
+
+def _unknown(method: str) -> DriverError:
+    import difflib
+
+    method = method[:80]
+    close = difflib.get_close_matches(method, list(handlers), n=1)
+    hint = (f"Did you mean {close[0]}? " if close else "") + "`methods` lists them all."
+    return DriverError("unknown_method", f"There is no method named {method!r}.", hint)

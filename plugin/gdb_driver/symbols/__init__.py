@@ -1,0 +1,1 @@
+"""The loaded binaries, their functions, and the user's names for them."""

@@ -1,0 +1,144 @@
+"""Every function of a binary, by its address in the file."""
+
+from __future__ import annotations
+
+import bisect
+import os
+from typing import Iterator, NamedTuple
+
+from ..base import paths
+from ..base.errors import DriverError
+from ..base.slices import Pace, Work
+from ..formats import unwind
+from ..formats.elf import FUNCTION_KINDS, UNTYPED, Elf, ElfError, Section, Symbol
+from ..gdbapi import filenames
+from . import symbol_names
+from .images import Image
+
+# Stubs in the procedure linkage table start on such a boundary on every common architecture.
+_STUB_ALIGNMENT = 8
+
+
+class Span(NamedTuple):
+    """A function, named or not, or else the code between two functions."""
+
+    start: int
+    end: int
+    name: str | None = None
+    is_function: bool = True
+
+
+class Table:
+    def __init__(self, functions: list[Span], code: list[Section]) -> None:
+        self.functions = functions
+        self.code = code
+        self._starts = [function.start for function in functions]
+
+    def span_at(self, offset: int) -> Span | None:
+        section = _section_at(self.code, offset)
+        if section is None:
+            return None
+        index = bisect.bisect_right(self._starts, offset)
+        before = self.functions[index - 1] if index else Span(0, 0)
+        if offset < before.end:
+            return before
+        after = self._starts[index] if index < len(self._starts) else section.end
+        return Span(max(before.end, section.address), min(after, section.end), None, False)
+
+    def spans(self, start: int, end: int) -> Iterator[Span]:
+        """All the code that overlaps a range."""
+        for section in self.code:
+            offset = max(start, section.address)
+            while offset < min(end, section.end):
+                span = self.span_at(offset)
+                assert span is not None
+                yield span
+                offset = span.end
+
+    def named(self, name: str) -> Span | None:
+        return next((function for function in self.functions if function.name == name), None)
+
+
+_tables: dict[str, tuple[object, Table]] = {}
+
+
+def of(image: Image) -> Work[Table]:
+    version = (image.objfile.build_id or image.objfile, len(image.debug_objfiles()))
+    cached = _tables.get(image.path)
+    if cached is None or cached[0] != version:
+        try:
+            cached = _tables[image.path] = version, (yield from _build(image))
+        except ElfError as error:
+            raise DriverError(
+                "bad_program", f"Cannot read {image.path}: {error}.", "Build it again."
+            ) from None
+    return cached[1]
+
+
+def all_symbols(image: Image, kinds: tuple[int, ...]) -> Iterator[Symbol]:
+    """Those of a separate debug file too."""
+    yield from image.elf.symbols(kinds)
+    for objfile in image.debug_objfiles():
+        path = filenames.of(objfile)
+        if os.path.isfile(paths.on_disk(path)):
+            yield from Elf(path).symbols(kinds)
+
+
+def _build(image: Image) -> Work[Table]:
+    code = [section for section in image.elf.sections if section.is_code]
+    pace = Pace(f"Reading the symbols of {os.path.basename(image.path)}")
+    sizes: dict[int, int] = {}
+    for address, size in unwind.function_bounds(image.elf):
+        sizes[address] = size
+        yield from pace.tick(len(sizes))
+
+    best: dict[int, Symbol] = {}
+    for symbol in all_symbols(image, (*FUNCTION_KINDS, UNTYPED)):
+        # Hand-written assembly often leaves its entry points untyped.
+        if symbol.kind != UNTYPED or symbol.is_global:
+            best[symbol.address] = min(symbol, best.get(symbol.address, symbol), key=_preference)
+            sizes[symbol.address] = symbol.size or sizes.get(symbol.address, 0)
+        yield from pace.tick(len(sizes))
+
+    names = {address: symbol.name.partition("@")[0] for address, symbol in best.items()}
+    for address in _known_only_to_gdb(image, code, [each for each in sizes if each not in names]):
+        found = symbol_names.at(address + image.bias)
+        if found and found[1] == 0:
+            names[address] = found[0]
+            sizes[address] = 0
+        yield from pace.tick(len(sizes))
+
+    return Table((yield from _spans(code, sizes, names)), code)
+
+
+def _spans(code: list[Section], sizes: dict[int, int], names: dict[int, str]) -> Work[list[Span]]:
+    starts = sorted(sizes)
+    pace = Pace("Listing functions", len(starts))
+    functions = []
+    for index, (start, following) in enumerate(zip(starts, [*starts[1:], 2**64])):
+        section = _section_at(code, start)
+        if section is not None:
+            end = min(start + sizes[start] if sizes[start] else following, following, section.end)
+            name = names.get(start)
+            functions.append(Span(start, end, name and symbol_names.demangle(name)))
+        yield from pace.tick(index)
+    return functions
+
+
+def _known_only_to_gdb(image: Image, code: list[Section], unnamed: list[int]) -> Iterator[int]:
+    """gdb makes up names for linkage stubs, and unpacks the compressed table that Fedora ships."""
+    for section in code:
+        if section.name.startswith(".plt"):
+            yield from range(section.address, section.end, _STUB_ALIGNMENT)
+    if image.elf.section(".gnu_debugdata"):
+        yield from unnamed
+
+
+def _preference(symbol: Symbol) -> tuple[bool, bool, int, int]:
+    """Among aliases, the one that a programmer would write."""
+    underscores = len(symbol.name) - len(symbol.name.lstrip("_"))
+    return symbol.kind == UNTYPED, not symbol.is_global, underscores, len(symbol.name)
+
+
+def _section_at(code: list[Section], offset: int) -> Section | None:
+    return next((section for section in code if section.address <= offset < section.end), None)

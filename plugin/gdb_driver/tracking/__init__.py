@@ -1,0 +1,1 @@
+"""Follows what gdb and the program do, whoever causes it, and announces it."""

@@ -1,0 +1,133 @@
+"""Describes gdb's breakpoints, and announces them when they have changed."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import gdb
+
+from ..base.errors import DriverError, Json, compact
+from ..gdbapi import listings
+from ..inspection import frames
+from ..prompt import highlighting
+from ..session import registry_file
+from ..wire import events
+from .logpoints import Logpoint
+
+_ACCESS = {
+    gdb.BP_WATCHPOINT: "write",
+    gdb.BP_HARDWARE_WATCHPOINT: "write",
+    gdb.BP_READ_WATCHPOINT: "read",
+    gdb.BP_ACCESS_WATCHPOINT: "any",
+}
+# From the "What" column of `info breakpoints` back to the arguments of `catch`.
+_CAUGHT = [
+    (r"exception (\w+)(?:[\s\S]*matching: (.*))?", r"\1 \2"),
+    (r'syscalls? "(?:<any syscall>|(.*))"', r"syscall \1"),
+    (r"(load|unload) of library(?: matching (.*))?", r"\1 \2"),
+    (r"\b(v?fork|exec)\b", r"\1"),
+    (r"<any signal>", "signal all"),
+    (r"<standard signals>", "signal"),
+    (r"(SIG\w+(?: SIG\w+)*)", r"signal \1"),
+]
+
+_changed = True
+_announced: list[Json] = []
+_caught: dict[int, str] = {}
+
+
+def on_change(_: Any = None) -> None:
+    global _changed
+    _changed = True
+
+
+def announce() -> bool:
+    """Returns whether anything had changed."""
+    global _changed, _announced
+    if not _changed and not any(entry["kind"] == "logpoint" for entry in _announced):
+        return False
+    _changed = False
+    table = describe_all()
+    if table == _announced:
+        return False
+    _announced = table
+    highlighting.spare_huge_files(
+        place.get("file") for entry in table for place in entry["locations"]
+    )
+    registry_file.update(breakpoints=[{**entry, "hits": 0} for entry in table])
+    events.publish("breakpoints", breakpoints=table)
+    return True
+
+
+def visible() -> list[gdb.Breakpoint]:
+    return [each for each in gdb.breakpoints() if each.is_valid() and each.visible]
+
+
+def find(number: int) -> gdb.Breakpoint:
+    for each in visible():
+        if each.number == number:
+            return each
+    raise DriverError("not_found", f"There is no breakpoint {number}.", "`breakpoints` lists them.")
+
+
+def describe_all() -> list[Json]:
+    return [describe(each) for each in visible()]
+
+
+def describe(breakpoint: gdb.Breakpoint) -> Json:
+    entry = compact(
+        number=breakpoint.number,
+        enabled=breakpoint.enabled,
+        pending=breakpoint.pending,
+        temporary=breakpoint.temporary,
+        hits=breakpoint.hit_count,
+        ignoreCount=breakpoint.ignore_count,
+        condition=breakpoint.condition,
+        commands=breakpoint.commands,
+        thread=breakpoint.thread,
+        locations=[],
+    )
+    if breakpoint.type in _ACCESS:
+        entry.update(
+            kind="watchpoint", location=breakpoint.expression, access=_ACCESS[breakpoint.type]
+        )
+    elif breakpoint.type == gdb.BP_CATCHPOINT:
+        entry.update(kind="catchpoint", location=_caught_event(breakpoint.number), pending=False)
+    else:
+        bound = [_describe_location(each) for each in breakpoint.locations]
+        entry.update(kind="breakpoint", location=breakpoint.location or "", locations=bound)
+    if isinstance(breakpoint, Logpoint):
+        entry.update(
+            compact(
+                kind="logpoint",
+                logMessage=breakpoint.message,
+                condition=breakpoint.when,
+                hits=breakpoint.hits,
+            )
+        )
+    return entry
+
+
+def _describe_location(location: gdb.BreakpointLocation) -> Json:
+    try:
+        name, line = location.source or (None, None)
+        file = location.fullname or name
+    except UnicodeDecodeError:
+        place = frames.source_position(gdb.find_pc_line(location.address))
+        file, line = place.get("file"), place.get("line")
+    return compact(
+        file=file,
+        line=line,
+        address=hex(location.address),
+        function=location.function,
+    )
+
+
+def _caught_event(number: int) -> str:
+    if number not in _caught:
+        shown = listings.of(f"info breakpoints {number}").partition("\n")[2]
+        matches = ((re.search(pattern, shown), form) for pattern, form in _CAUGHT)
+        event = next((match.expand(form) for match, form in matches if match), "")
+        _caught[number] = event.replace(", ", " ").strip()
+    return _caught[number]
