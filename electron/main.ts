@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { runVerb } from './cli/main';
 import type { Invocation } from './cli/verb';
 import { windowVerb } from './cli/verbs/app';
-import { Paths } from './core/paths';
+import { Paths } from './platform/paths';
 import { ownArguments } from './desktop/arguments';
 import { withoutElectron } from './desktop/environment';
 import { declareScheme, serveScheme } from './desktop/scheme';

@@ -1,7 +1,7 @@
 import { DriverError, type JournalEntry, type SessionEvent } from '../../protocol';
 import { readEvents } from '../core/reports/events';
 import { wholeLog } from '../core/reports/log';
-import { within } from '../core/terminals/deadline';
+import { within } from '../platform/deadline';
 import { formatEntry } from './reportText';
 import type { Invocation } from './verb';
 

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { DriverError, type Author, type ErrorCode } from '../../protocol';
 import { catalog, describeMethod } from '../core/catalog';
 import { Core, type CoreOptions } from '../core/core';
-import { packageFile } from '../core/paths';
+import { packageFile } from '../platform/paths';
 import { argumentNames, paramFlags, paramsOf, parseAs, takesSession, verbName } from './flags';
 import { Printer } from './streams';
 import { EXIT, type Verb } from './verb';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Catalog, CatalogEntry } from '../../protocol/catalog';
-import { packageFile } from './paths';
+import { packageFile } from '../platform/paths';
 
 let loaded: { core: Catalog; debugger: Catalog } | undefined;
 

@@ -1,6 +1,6 @@
 import { createConnection, type Socket } from 'node:net';
 import { DriverError, type Progress, type SessionEvent, type WireError } from '../../protocol';
-import { LineSplitter } from './lineSplitter';
+import { LineSplitter } from '../platform/lineSplitter';
 
 export interface RequestOptions {
   signal?: AbortSignal;

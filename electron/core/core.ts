@@ -11,7 +11,7 @@ import {
 } from '../../protocol';
 import { catalog, describeMethod } from './catalog';
 import type { RequestOptions } from './connection';
-import { Paths, type Env } from './paths';
+import { Paths, type Env } from '../platform/paths';
 import { Registry, type SessionRecord } from './registry';
 import { resolveSession } from './resolveSession';
 import { Session, type SessionContext } from './session';

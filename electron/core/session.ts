@@ -10,9 +10,9 @@ import {
 } from '../../protocol';
 import { Connection, Disconnected, type RequestOptions } from './connection';
 import type { Terminal } from './hosts/host';
-import { briefly } from './output/briefly';
-import type { Env, Paths } from './paths';
-import { isAlive, readStat } from './processIdentity';
+import { pollUntil } from '../platform/pollUntil';
+import type { Env, Paths } from '../platform/paths';
+import { isAlive, readStat } from '../platform/processIdentity';
 import { questionOnLine } from './question';
 import type { DebuggerRecord, Registry, SessionRecord } from './registry';
 
@@ -163,7 +163,7 @@ export class Session {
   async howItEnded(): Promise<'ended' | 'failed'> {
     const server = this.debuggerRecord?.process;
     // A holder writes its last record just after its debugger exits.
-    if (server && !this.alive) await briefly(HOLDER_EXIT_MS, () => !isAlive(server));
+    if (server && !this.alive) await pollUntil(HOLDER_EXIT_MS, () => !isAlive(server));
     const isRemoved = !this.context.registry.read(this.id);
     return !this.record.sock || isRemoved || this.debuggerRecord?.ended ? 'ended' : 'failed';
   }

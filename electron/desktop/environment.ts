@@ -1,4 +1,4 @@
-import type { Env } from '../core/paths';
+import type { Env } from '../platform/paths';
 
 /** Chromium sets these in its own process as it starts. */
 const CHROMIUM_VARIABLES = [

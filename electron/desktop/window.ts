@@ -1,7 +1,7 @@
 import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
 import type { ToBackend, ToRenderer } from '../../protocol/window';
-import { packageFile, type Env } from '../core/paths';
+import { packageFile, type Env } from '../platform/paths';
 import { WindowBackend, type Opening } from '../window/backend';
 import { CHANNEL } from './channel';
 import { desktopHandlers } from './handlers';

@@ -1,7 +1,7 @@
 // Joins a host's terminal to a prompt adapter. Its one line of output tells how the start went.
 import { hold, type HolderOrders } from '../core/adapters/holder';
 import { hostFor } from '../core/hosts';
-import { Paths } from '../core/paths';
+import { Paths } from '../platform/paths';
 import { Registry } from '../core/registry';
 
 async function main(orders: HolderOrders): Promise<void> {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { packageFile, type Env } from '../core/paths';
+import { packageFile, type Env } from '../platform/paths';
 import { findElectron, SANDBOX_FLAGS } from './electronBinary';
 
 export type Outcome = { status: number } | { unavailable: string };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { Env } from '../core/paths';
+import type { Env } from '../platform/paths';
 
 /** Chromium refuses to start its sandbox as root. Everyone else keeps it. */
 export const SANDBOX_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { text } from '../../protocol/define';
 import { readEvents } from '../core/reports/events';
 import { clip, ifAvailable } from '../core/reports/reading';
-import { within } from '../core/terminals/deadline';
+import { within } from '../platform/deadline';
 import { lines } from './tool';
 import type { ToolCall } from './toolCall';
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { DriverError } from '../../protocol';
 import { validate } from '../../protocol/validate';
 import { Core } from '../core/core';
-import { packageFile } from '../core/paths';
+import { packageFile } from '../platform/paths';
 import { oneLine } from '../core/reports/wording';
 import { failure } from './errors';
 import { instructions } from './instructions';

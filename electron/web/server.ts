@@ -7,7 +7,7 @@ import { WebSocketServer, type WebSocket } from 'ws';
 import { DriverError } from '../../protocol';
 import type { ToBackend } from '../../protocol/window';
 import { frameReader, toFrames } from '../../protocol/windowFrames';
-import { errnoOf } from '../core/files';
+import { errnoOf } from '../platform/files';
 import { WindowBackend, type BackendOptions } from '../window/backend';
 import { rendererPage, textPage, type Page } from '../window/pages';
 import { admit } from './guard';

@@ -8,7 +8,7 @@ import {
   type ToRenderer,
 } from '../../protocol/window';
 import { Core, type CallOptions } from '../core/core';
-import type { Env } from '../core/paths';
+import type { Env } from '../platform/paths';
 import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
 import { WINDOW_AUTHOR } from './launch';
 import { Mirrors } from './mirrors';

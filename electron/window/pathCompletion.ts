@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Env } from '../core/paths';
+import type { Env } from '../platform/paths';
 
 const MAX_COMPLETIONS = 50;
 const PATH_FIELDS = ['program', 'core', 'cwd', 'stdin', 'file'];

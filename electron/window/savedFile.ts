@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { z } from 'zod';
 import type { Pushes } from '../../protocol/window';
-import { errnoOf, makeFolder, writeAtomically } from '../core/files';
+import { errnoOf, makeFolder, writeAtomically } from '../platform/files';
 
 const VERSION = 1;
 

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Breakpoint } from '../../protocol';
 import { Preferences, ProgramMemory } from '../../protocol/window';
-import type { Paths } from '../core/paths';
+import type { Paths } from '../platform/paths';
 import { SavedFile, type Report } from './savedFile';
 
 const MAX_RECENT = 12;

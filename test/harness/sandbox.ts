@@ -12,7 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { findExecutable, shellQuote } from '../../electron/core/executables';
+import { findExecutable, shellQuote } from '../../electron/platform/executables';
 import { connect, Core, spawn, term } from '../../electron/entries/library';
 import type { CoreOptions, Params, SessionClient } from '../../electron/entries/library';
 import { ROOT } from './programs';

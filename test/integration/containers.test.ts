@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { findExecutable } from '../../electron/core/executables';
+import { findExecutable } from '../../electron/platform/executables';
 import { describe, expect, lineOf, pausedAt, test } from '../harness';
 import { SETUPS } from '../harness/gef';
 import { byName, texts } from '../harness/values';

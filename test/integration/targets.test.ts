@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isAlive } from '../../electron/core/processIdentity';
+import { isAlive } from '../../electron/platform/processIdentity';
 import {
   compile,
   eventAfter,

@@ -1,6 +1,6 @@
 import { existsSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellQuote } from '../../electron/core/executables';
+import { shellQuote } from '../../electron/platform/executables';
 import {
   expect,
   GDB,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { writeAtomically } from '../../electron/core/files';
+import { writeAtomically } from '../../electron/platform/files';
 import { expect, program, test } from '../harness';
 import { SEED, sized } from './chance';
 

@@ -1,7 +1,7 @@
 // Tags choose the projects: @web also runs in the web mode when Electron is at hand, and
 // @only-web and @only-electron run in that one alone.
 import { test as base, chromium, expect, type Browser, type Page } from '@playwright/test';
-import { findExecutable } from '../../electron/core/executables';
+import { findExecutable } from '../../electron/platform/executables';
 import type { PaneName, Params, SessionClient } from '../../electron/entries/library';
 import { at, program } from '../harness/programs';
 import { Sandbox } from '../harness/sandbox';

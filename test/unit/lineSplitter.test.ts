@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineSplitter } from '../../electron/core/lineSplitter';
+import { LineSplitter } from '../../electron/platform/lineSplitter';
 
 test('lines come out whole, wherever the bytes are cut', () => {
   const line = fc.string({ unit: 'binary' }).map((text) => text.replaceAll('\n', ''));

@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { readPage, type PageRequest } from '../../electron/core/output/page';
 import { plainText } from '../../electron/core/output/plainText';
 import { Spool } from '../../electron/core/output/spool';
-import { Paths } from '../../electron/core/paths';
+import { Paths } from '../../electron/platform/paths';
 
 const state = mkdtempSync(join(tmpdir(), 'gd-paging-'));
 afterAll(() => rmSync(state, { recursive: true }));

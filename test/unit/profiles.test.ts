@@ -6,7 +6,7 @@ import { Extractor } from '../../electron/core/adapters/extract';
 import { planLaunch } from '../../electron/core/adapters/launchPlan';
 import { loadProfile, profileNames } from '../../electron/core/adapters/profiles';
 import { fill } from '../../electron/core/adapters/template';
-import { Paths } from '../../electron/core/paths';
+import { Paths } from '../../electron/platform/paths';
 
 const home = mkdtempSync(join(tmpdir(), 'gd-'));
 const paths = new Paths({ XDG_CONFIG_HOME: home });

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { Paths } from '../../electron/core/paths';
+import { Paths } from '../../electron/platform/paths';
 import { SavedState } from '../../electron/window/savedState';
 import type { Breakpoint } from '../../protocol';
 

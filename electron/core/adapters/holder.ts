@@ -2,8 +2,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DriverError } from '../../../protocol';
 import type { Spool } from '../output/spool';
-import type { Paths } from '../paths';
-import { identify, isAlive, readStat } from '../processIdentity';
+import type { Paths } from '../../platform/paths';
+import { identify, isAlive, readStat } from '../../platform/processIdentity';
 import { RECORD_VERSION, Registry, type DebuggerRecord, type SessionRecord } from '../registry';
 import { Dispatcher } from './dispatcher';
 import type { AdapterPlan } from './launchPlan';

@@ -2,8 +2,8 @@
 import { spawn } from 'node:child_process';
 import { DriverError } from '../../../protocol';
 import type { CallContext } from '../core';
-import { withoutInheritedFiles } from '../inheritedFiles';
-import { packageFile } from '../paths';
+import { withoutInheritedFiles } from '../../platform/inheritedFiles';
+import { packageFile } from '../../platform/paths';
 import type { Session } from '../session';
 import { lastOutput } from '../sessions/readiness';
 import { discard } from '../sessions/stop';

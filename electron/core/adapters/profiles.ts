@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { DriverError } from '../../../protocol';
-import { packageFile, type Paths } from '../paths';
+import { packageFile, type Paths } from '../../platform/paths';
 import { Profile } from './profile';
 
 /** A session's `adapter` has these values when it has no profile. */

@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DriverError } from '../../../protocol';
 import type { Core } from '../core';
-import { writeAtomically } from '../files';
+import { writeAtomically } from '../../platform/files';
 import { each, type Pair } from './pair';
 
 const VERSION = 1;

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { onDisk } from '../files';
+import { onDisk } from '../../platform/files';
 import { sourceLines } from '../sourceLines';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
 import { each, other, SIDES, whole, type Pair, type SideName } from './pair';

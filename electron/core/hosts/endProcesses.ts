@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
-import { briefly } from '../output/briefly';
-import { readStat } from '../processIdentity';
+import { pollUntil } from '../../platform/pollUntil';
+import { readStat } from '../../platform/processIdentity';
 
 const STEP_MS = 2000;
 
@@ -24,7 +24,7 @@ export async function endProcesses(
       signalGroup(group, signal);
       signalGroup(group, 'SIGCONT');
     }
-    await briefly(STEP_MS, () => !members.some(({ pid }) => isRunning(pid)));
+    await pollUntil(STEP_MS, () => !members.some(({ pid }) => isRunning(pid)));
   }
 }
 

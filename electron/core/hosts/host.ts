@@ -1,6 +1,6 @@
 import type { HostName, PaneName, Result } from '../../../protocol';
 import type { Spool } from '../output/spool';
-import type { Env, Paths } from '../paths';
+import type { Env, Paths } from '../../platform/paths';
 import type { Placement } from './placement';
 
 /** The size of a pane until somebody asks for another. */

@@ -1,5 +1,5 @@
 import type { HostName } from '../../../protocol';
-import { findExecutable } from '../executables';
+import { findExecutable } from '../../platform/executables';
 import type { Host, HostContext } from './host';
 import { PtyHost } from './pty/host';
 import { TmuxHost } from './tmux/host';

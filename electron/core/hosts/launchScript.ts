@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellQuote } from '../executables';
+import { shellQuote } from '../../platform/executables';
 import { removeSpools } from '../output/spool';
-import type { Paths } from '../paths';
+import type { Paths } from '../../platform/paths';
 import type { LaunchRequest } from './host';
 
 const FROM_THE_PANE = ['TERM', 'TMUX', 'TMUX_PANE'];

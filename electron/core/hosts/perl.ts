@@ -1,5 +1,5 @@
-import { findExecutable } from '../executables';
-import type { Env } from '../paths';
+import { findExecutable } from '../../platform/executables';
+import type { Env } from '../../platform/paths';
 
 /** Runs a script, if Perl is installed, without the person's options or a warning of their locale. */
 export function perlCommand(env: Env, script: string): string[] | undefined {

@@ -1,4 +1,4 @@
-import type { ProcessIdentity } from '../processIdentity';
+import type { ProcessIdentity } from '../../platform/processIdentity';
 
 /** Where a session's panes are. It is stored in the session's record. */
 export type Placement = TmuxPlacement | PtyPlacement;

@@ -1,5 +1,5 @@
-import { findExecutable } from '../executables';
-import type { Env } from '../paths';
+import { findExecutable } from '../../platform/executables';
+import type { Env } from '../../platform/paths';
 import { perlCommand } from './perl';
 
 // 0x5422 is TIOCNOTTY.

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PaneName } from '../../../protocol';
-import { writeAtomically } from '../files';
-import type { Paths } from '../paths';
+import { writeAtomically } from '../../platform/files';
+import type { Paths } from '../../platform/paths';
 import type { Range } from './page';
 import { unlessMissing, type Spool } from './spool';
 

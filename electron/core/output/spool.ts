@@ -4,10 +4,10 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName } from '../../../protocol';
-import { errnoOf, makeFolder } from '../files';
-import type { Env, Paths } from '../paths';
-import { isAlive, readStat } from '../processIdentity';
-import { briefly } from './briefly';
+import { errnoOf, makeFolder } from '../../platform/files';
+import type { Env, Paths } from '../../platform/paths';
+import { isAlive, readStat } from '../../platform/processIdentity';
+import { pollUntil } from '../../platform/pollUntil';
 import { watchPath } from './watchPath';
 import { INTACT_FILE, PID_FILE, spoolCap, writerScript } from './writer';
 
@@ -164,7 +164,7 @@ export class Spool {
   async flushed(): Promise<void> {
     // Some kernels do not list a process's children.
     if (!fs.existsSync('/proc/thread-self/children')) return delay(100);
-    await briefly(5000, () => {
+    await pollUntil(5000, () => {
       const pid = this.writerPid();
       if (pid === undefined) return this.writeFailed || !fs.existsSync(this.folder);
       return !isAlive({ pid }) || isIdle(pid);

@@ -1,6 +1,6 @@
 import { DriverError } from '../../../protocol';
-import { shellQuote } from '../executables';
-import type { Env } from '../paths';
+import { shellQuote } from '../../platform/executables';
+import type { Env } from '../../platform/paths';
 
 const MIB = 1 << 20;
 const DEFAULT_CAP_MIB = 256;

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DriverError, type Check } from '../../../protocol';
 import type { CallContext, Handler } from '../core';
-import { findExecutable } from '../executables';
+import { findExecutable } from '../../platform/executables';
 import { unlessMissing } from '../output/spool';
 import { findGdb } from '../sessions/launchPlan';
 

@@ -1,6 +1,6 @@
 // Turns the journal into a script for a gdb that has no plugin, and nobody to answer it.
 import type { Frame, JournalEntry } from '../../../protocol';
-import { shellQuote } from '../executables';
+import { shellQuote } from '../../platform/executables';
 import { joinTypedBlocks } from './blocks';
 import type { StartingPoint } from './startingPoint';
 import { oneLine, placeOf } from './wording';

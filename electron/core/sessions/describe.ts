@@ -5,7 +5,7 @@ import type {
   SessionInfo,
   SessionState,
 } from '../../../protocol';
-import { shellQuote } from '../executables';
+import { shellQuote } from '../../platform/executables';
 import type { Session } from '../session';
 import { lastOutput } from './readiness';
 

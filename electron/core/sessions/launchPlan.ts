@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { DriverError, type Params } from '../../../protocol';
 import type { Core } from '../core';
-import { findExecutable } from '../executables';
+import { findExecutable } from '../../platform/executables';
 import type { LaunchRequest } from '../hosts/host';
-import { packageFile } from '../paths';
-import { isAlive } from '../processIdentity';
+import { packageFile } from '../../platform/paths';
+import { isAlive } from '../../platform/processIdentity';
 import type { SessionRecord } from '../registry';
 import { checkCore, checkPath, resolveProgram } from './programFile';
 

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError } from '../../../protocol';
-import { findExecutable } from '../executables';
-import type { Env } from '../paths';
+import { findExecutable } from '../../platform/executables';
+import type { Env } from '../../platform/paths';
 
 const ELF_MAGIC = '\x7fELF';
 const ELF_TYPE_CORE = 4;

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError } from '../../../protocol';
 import type { CallContext } from '../core';
 import type { Exit, Terminal } from '../hosts/host';
-import type { Env } from '../paths';
+import type { Env } from '../../platform/paths';
 import { questionOnLine } from '../question';
 import type { Session } from '../session';
 

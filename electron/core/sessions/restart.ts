@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Handler } from '../core';
-import { briefly } from '../output/briefly';
+import { pollUntil } from '../../platform/pollUntil';
 import { RECORD_VERSION } from '../registry';
 import type { Session } from '../session';
 import { observe } from './describe';
@@ -56,7 +56,7 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
   const { breakpoints = [], sourceMappings = [], configured } = session.debuggerRecord ?? {};
   const launch = { ...spawned, ...configured };
   session.record = { ...session.record, launch };
-  await briefly(2000, () => !session.alive);
+  await pollUntil(2000, () => !session.alive);
   // The breakpoints stay on record, in case this start fails too.
   core.registry.writeDebugger(id, {
     version: RECORD_VERSION,

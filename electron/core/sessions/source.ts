@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { DriverError } from '../../../protocol';
 import type { Core, Handler } from '../core';
-import { errnoOf, onDisk } from '../files';
+import { errnoOf, onDisk } from '../../platform/files';
 import { sourceLines } from '../sourceLines';
 
 const MAX_SOURCE_BYTES = 64 << 20;

@@ -3,7 +3,7 @@ import { DriverError } from '../../../protocol';
 import type { CallContext, Core, Handler } from '../core';
 import { hostFor } from '../hosts';
 import type { Launched } from '../hosts/host';
-import { identify, isAlive, readStat } from '../processIdentity';
+import { identify, isAlive, readStat } from '../../platform/processIdentity';
 import { RECORD_VERSION, type SessionRecord } from '../registry';
 import type { Session } from '../session';
 import { describeSession } from './describe';

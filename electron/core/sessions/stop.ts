@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { DriverError, hasCode, type StopMode } from '../../../protocol';
 import type { Core, Handler } from '../core';
 import { hostFor } from '../hosts';
-import { briefly } from '../output/briefly';
-import { isAlive, type ProcessIdentity } from '../processIdentity';
+import { pollUntil } from '../../platform/pollUntil';
+import { isAlive, type ProcessIdentity } from '../../platform/processIdentity';
 import type { Session } from '../session';
 
 /** Each way of ending the debugger gets this long before the next, harder one. */
@@ -70,7 +70,7 @@ async function endDebugger(session: Session, mode: StopMode | undefined): Promis
     send(debuggerProcess, 'SIGTERM');
   }
   if (!session.isRegistered) return;
-  await briefly(STEP_MS, () => !isAlive(debuggerProcess));
+  await pollUntil(STEP_MS, () => !isAlive(debuggerProcess));
   send(debuggerProcess, 'SIGKILL');
   if (child && mode !== 'detach') send(child, 'SIGKILL');
 }

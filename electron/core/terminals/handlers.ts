@@ -1,6 +1,6 @@
 import type { terminalMethods } from '../../../protocol/core/terminals';
 import type { Handlers } from '../core';
-import { within } from './deadline';
+import { within } from '../../platform/deadline';
 import { expectOutput } from './expect';
 import { encodeKey, isArrow } from './keys';
 import { output, outputStats } from './output';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DriverError } from '../../../protocol';
 import type { Handler } from '../core';
-import { writeAtomically } from '../files';
+import { writeAtomically } from '../../platform/files';
 import { readPage } from '../output/page';
 import { unlessMissing } from '../output/spool';
 import { catchUp, isAdopted, paneOutput } from './pane';

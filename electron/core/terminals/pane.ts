@@ -4,7 +4,7 @@ import type { Terminal } from '../hosts/host';
 import { InputLog } from '../output/inputLog';
 import { Spool } from '../output/spool';
 import type { Session } from '../session';
-import { within } from './deadline';
+import { within } from '../../platform/deadline';
 
 /** A frozen host must not keep a reader from what is already spooled. */
 const CATCH_UP_S = 2;

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Result } from '../../../protocol';
 import type { Core, Handler } from '../core';
 import { knownSockets, panesByPid } from '../hosts/tmux/lookup';
-import { readStat } from '../processIdentity';
+import { readStat } from '../../platform/processIdentity';
 
 const MAX_ANCESTORS = 64;
 

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Core, Handler } from '../core';
-import { errnoOf, makeFolder, writeAtomically } from '../files';
+import { errnoOf, makeFolder, writeAtomically } from '../../platform/files';
 import { Spool, unlessMissing } from '../output/spool';
 import type { Session } from '../session';
 import { oneLine, spooledPanes, summarize, writeTranscript, type Summary } from './transcript';

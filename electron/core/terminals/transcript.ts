@@ -2,7 +2,7 @@ import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { hasCode, type PaneName } from '../../../protocol';
 import type { Core } from '../core';
-import { shellQuote } from '../executables';
+import { shellQuote } from '../../platform/executables';
 import { InputLog } from '../output/inputLog';
 import { readPage } from '../output/page';
 import { Spool } from '../output/spool';

@@ -1,4 +1,4 @@
-import { within } from './deadline';
+import { within } from '../../platform/deadline';
 import { isAdopted, type PaneOutput } from './pane';
 
 const LAST_OUTPUT_S = 5;

@@ -3,7 +3,7 @@ import { DriverError, hasCode } from '../../../protocol';
 import { text } from '../../../protocol/define';
 import { readEvents } from '../../core/reports/events';
 import { clip } from '../../core/reports/reading';
-import { within } from '../../core/terminals/deadline';
+import { within } from '../../platform/deadline';
 import { fitting, REPLY_CHARS } from '../budget';
 import { Context, contextOf } from '../context';
 import { startListening } from '../news';

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { verbName } from '../../../electron/cli/flags';
 import { verbs } from '../../../electron/cli/verbs';
-import { findExecutable } from '../../../electron/core/executables';
+import { findExecutable } from '../../../electron/platform/executables';
 import { DRIVE, expect, GDB, program, test, type Sandbox } from '../../harness';
 
 function script(box: Sandbox, name: string, body: string): string {

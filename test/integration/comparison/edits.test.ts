@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { findExecutable } from '../../../electron/core/executables';
+import { findExecutable } from '../../../electron/platform/executables';
 import { compile, describe, expect, test, type Sandbox } from '../../harness';
 
 const SIDES = ['left', 'right'] as const;

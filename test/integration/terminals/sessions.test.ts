@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { findExecutable } from '../../../electron/core/executables';
+import { findExecutable } from '../../../electron/platform/executables';
 import { hostFor } from '../../../electron/core/hosts';
-import { readStat } from '../../../electron/core/processIdentity';
+import { readStat } from '../../../electron/platform/processIdentity';
 import { term } from '../../../electron/entries/library';
 import { describe, expect, test } from '../../harness';
 import { DRIVE } from '../../harness/sandbox';

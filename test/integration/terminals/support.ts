@@ -3,7 +3,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { Mirror } from '../../../electron/core/hosts/host';
 import { screenText } from '../../../electron/core/hosts/screenText';
-import { isAlive } from '../../../electron/core/processIdentity';
+import { isAlive } from '../../../electron/platform/processIdentity';
 import type { Params, SessionClient } from '../../../electron/entries/library';
 import type { PaneName } from '../../../protocol';
 import { expect, type Sandbox } from '../../harness';

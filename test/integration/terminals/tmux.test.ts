@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { findExecutable } from '../../../electron/core/executables';
+import { findExecutable } from '../../../electron/platform/executables';
 import { hostFor } from '../../../electron/core/hosts';
 import { spawn, term } from '../../../electron/entries/library';
 import { expect, ROOT, test } from '../../harness';

@@ -5,7 +5,7 @@ import { createServer, type Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { DriverError } from '../../../../protocol';
-import { LineSplitter } from '../../lineSplitter';
+import { LineSplitter } from '../../../platform/lineSplitter';
 import { Client } from './client';
 
 const MAX_LINE_BYTES = 4 << 20;

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 import * as nodePty from 'node-pty';
-import { errnoOf } from '../../files';
+import { errnoOf } from '../../../platform/files';
 import type { Size } from '../host';
 
 /**

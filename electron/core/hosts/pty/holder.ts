@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { DriverError, type PaneName } from '../../../../protocol';
-import { LineSplitter } from '../../lineSplitter';
+import { LineSplitter } from '../../../platform/lineSplitter';
 import { endProcesses } from '../endProcesses';
 import { commandEnded, noProgramPane } from '../errors';
 import type { Exit } from '../host';

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { DriverError } from '../../../../protocol';
 import { Connection } from '../../connection';
-import { withoutInheritedFiles } from '../../inheritedFiles';
-import { packageFile, type Env } from '../../paths';
+import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
+import { packageFile, type Env } from '../../../platform/paths';
 import type { HolderMethod, HolderParams, HolderResult, MirrorEvent } from './holderProtocol';
 
 const TIMEOUT_MS = 20_000;

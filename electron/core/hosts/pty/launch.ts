@@ -1,6 +1,6 @@
 import { Spool } from '../../output/spool';
-import type { Paths } from '../../paths';
-import { identify } from '../../processIdentity';
+import type { Paths } from '../../../platform/paths';
+import { identify } from '../../../platform/processIdentity';
 import { panesOf, type HostContext, type Launched, type LaunchRequest } from '../host';
 import { launchCommand } from '../launchScript';
 import { HolderClient, startHolder } from './holderClient';

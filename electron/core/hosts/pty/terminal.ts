@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { DriverError, hasCode, type PaneName } from '../../../../protocol';
 import { Disconnected } from '../../connection';
 import { Spool } from '../../output/spool';
-import { isAlive } from '../../processIdentity';
+import { isAlive } from '../../../platform/processIdentity';
 import { noProgramPane, paneGone } from '../errors';
 import type * as host from '../host';
 import { launchCommand, removeFiles } from '../launchScript';

@@ -1,6 +1,6 @@
 import type { PaneName } from '../../../../protocol';
 import { Spool } from '../../output/spool';
-import { identify } from '../../processIdentity';
+import { identify } from '../../../platform/processIdentity';
 import {
   DEFAULT_SIZE,
   panesOf,

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { briefly } from '../../output/briefly';
+import { pollUntil } from '../../../platform/pollUntil';
 import { unlessMissing } from '../../output/spool';
-import { isAlive } from '../../processIdentity';
+import { isAlive } from '../../../platform/processIdentity';
 import type { HostContext } from '../host';
 import { perlCommand } from '../perl';
 
@@ -46,7 +46,7 @@ export class Linger {
   async commandPid(panePid: number): Promise<number> {
     if (!this.perl) return panePid;
     const written = () => unlessMissing(() => readFileSync(this.pidFile, 'utf8'));
-    await briefly(20_000, () => Boolean(written()) || !isAlive({ pid: panePid }));
+    await pollUntil(20_000, () => Boolean(written()) || !isAlive({ pid: panePid }));
     const pid = Number(written()) || panePid;
     rmSync(this.pidFile, { force: true });
     return pid;

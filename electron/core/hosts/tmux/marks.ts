@@ -1,9 +1,9 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { briefly } from '../../output/briefly';
+import { pollUntil } from '../../../platform/pollUntil';
 import { unlessMissing } from '../../output/spool';
-import type { Paths } from '../../paths';
-import { identify, isAlive } from '../../processIdentity';
+import type { Paths } from '../../../platform/paths';
+import { identify, isAlive } from '../../../platform/processIdentity';
 
 /** A process that is stopped while it holds a mark delays the others by no more than this. */
 const PATIENCE_MS = 20_000;
@@ -40,7 +40,7 @@ export class Marks {
     const ticket = process.hrtime.bigint();
     renameSync(mark(0n), mark(ticket));
     try {
-      await briefly(PATIENCE_MS, () => !this.isAhead(RIVALS[activity], ticket));
+      await pollUntil(PATIENCE_MS, () => !this.isAhead(RIVALS[activity], ticket));
       return await work();
     } finally {
       rmSync(mark(ticket), { force: true });

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { DriverError } from '../../../../protocol';
-import { findExecutable } from '../../executables';
-import { withoutInheritedFiles } from '../../inheritedFiles';
-import type { Env } from '../../paths';
+import { findExecutable } from '../../../platform/executables';
+import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
+import type { Env } from '../../../platform/paths';
 import type { HostContext } from '../host';
 import { Marks } from './marks';
 

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName, type Result } from '../../../../protocol';
-import { shellQuote } from '../../executables';
+import { shellQuote } from '../../../platform/executables';
 import { Spool } from '../../output/spool';
-import { isAlive } from '../../processIdentity';
+import { isAlive } from '../../../platform/processIdentity';
 import { endProcesses } from '../endProcesses';
 import { commandEnded, noProgramPane, paneGone } from '../errors';
 import type * as host from '../host';
