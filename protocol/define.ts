@@ -12,6 +12,8 @@ export interface MethodSpec<P extends z.ZodObject = z.ZodObject, R extends z.Zod
   effect: Effect;
   params: P;
   result: R;
+  /** For gdb-driver's own use, and so no promise to others. */
+  internal?: true;
 }
 
 /** Unknown parameters are refused, so that a typo never passes for a default. */
@@ -22,6 +24,15 @@ export function method<P extends z.ZodRawShape, R extends z.ZodType>(
   result: R,
 ): MethodSpec<z.ZodObject<P, z.core.$strict>, R> {
   return { effect, summary, params: z.strictObject(params), result };
+}
+
+/** Marks methods as internal. Their summaries say so, wherever methods are listed. */
+export function internal<M extends Record<string, MethodSpec>>(methods: M): M {
+  const marked = Object.entries(methods).map(([name, spec]) => [
+    name,
+    { ...spec, summary: `Internal. ${spec.summary}`, internal: true },
+  ]);
+  return Object.fromEntries(marked) as M;
 }
 
 export const text = (description: string) => z.string().describe(description);

@@ -150,7 +150,8 @@ export function referencePage(): string {
     '# Reference',
     '`npm run generate` writes this page from the schemas in `protocol/`. A `?` marks what may be absent. ' +
       'A `read` changes nothing. An `action` is refused to read-only clients and while someone else holds control; ' +
-      'so is a `destructive` one, which can also end the program or overwrite its state.',
+      'so is a `destructive` one, which can also end the program or overwrite its state. ' +
+      'Everything here keeps working in later releases, but for the methods marked internal.',
     ['Debugger methods', 'Core methods', 'Events', 'Types', 'Errors', 'MCP tools']
       .map((title) => `[${title}](#${title.toLowerCase().replace(' ', '-')})`)
       .join(' · '),
@@ -166,7 +167,8 @@ export function referencePage(): string {
     '## Types',
     ...describeTypes(types),
     '## Errors',
-    'Each is `{code, message, hint?, data?}`: the cause, the remedy, and facts for programs.',
+    'Each is `{code, message, hint?, remedy?, data?}`: the cause, the remedy in the words of the CLI, ' +
+      'a name for it that lets another front end use its own words, and facts for programs.',
     table(['Code', 'Meaning'], errors),
     '## MCP tools',
     'A parameter means what it does in the method of the same purpose.',

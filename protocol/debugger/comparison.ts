@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, line, method, natural, text, timeout } from '../define';
+import { flag, internal, line, method, natural, text, timeout } from '../define';
 import { Address, Frame } from '../types';
 
 export const TypeLayout = z
@@ -160,7 +160,8 @@ export const objectLimit = z
   .default(2000)
   .describe('How many objects to follow pointers to, nearest first');
 
-export const captureMethods = {
+/** These shipped unmarked, so they must go on answering as they did. */
+export const captureMethods = internal({
   capture: method(
     'read',
     "For `compare`: the selected frame's variables and what they lead to",
@@ -214,4 +215,4 @@ export const captureMethods = {
     { moves: z.int().min(1).max(1000).default(100).describe('How many at most'), timeout },
     z.object({ samples: z.array(WalkSample) }),
   ),
-};
+});
