@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/{unit,integration}/**/*.test.ts'],
+    include: ['test/{unit,integration,released}/**/*.test.ts'],
     // These bound a hang; they do not measure speed.
     testTimeout: 90_000,
     hookTimeout: 90_000,
