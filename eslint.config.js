@@ -26,7 +26,7 @@ export default defineConfig(
   ts.configs.recommended,
   { languageOptions: { globals: globals.node } },
   {
-    files: ['{protocol,electron,renderer}/**/*.{ts,tsx}'],
+    files: ['{protocol,presentation,electron,renderer}/**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
   },

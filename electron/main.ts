@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { runVerb } from './cli/main';
 import type { Invocation } from './cli/verb';
-import { windowVerb } from './cli/verbs/app';
+import { windowVerb } from './launcher/windowVerb';
 import { Paths } from './platform/paths';
 import { ownArguments } from './desktop/arguments';
 import { withoutElectron } from './desktop/environment';

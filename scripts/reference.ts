@@ -1,7 +1,7 @@
 // docs/reference.md, from the schemas that the code itself runs on.
 import { z } from 'zod';
 import { verbName } from '../electron/cli/flags';
-import { verbs } from '../electron/cli/verbs';
+import { verbs } from '../electron/launcher/verbs';
 import { tools } from '../electron/mcp/tools';
 import { ERROR_CODES, type MethodSpec } from '../protocol';
 import { events } from '../protocol/events';

@@ -1,8 +1,8 @@
+import { formatEntry } from '../../presentation/journal';
 import { DriverError, type JournalEntry, type SessionEvent } from '../../protocol';
 import { readEvents } from '../core/reports/events';
 import { wholeLog } from '../core/reports/log';
 import { within } from '../platform/deadline';
-import { formatEntry } from './reportText';
 import type { Invocation } from './verb';
 
 /** In seconds; about the longest that a timer can hold. */

@@ -1,4 +1,4 @@
-import type { Paint } from './verb';
+import type { Paint } from '../../presentation/paint';
 
 /** Ends a page with a line that says so, if it is not the last. */
 export function withMore(page: string, more: boolean, paint: Paint, total?: number): string {

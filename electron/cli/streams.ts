@@ -1,5 +1,5 @@
+import type { Paint } from '../../presentation/paint';
 import type { Progress } from '../../protocol';
-import type { Paint } from './verb';
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 // eslint-disable-next-line no-control-regex -- these are what must not reach the terminal

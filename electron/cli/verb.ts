@@ -1,13 +1,8 @@
+import type { Paint } from '../../presentation/paint';
 import type { Method, Params, Result } from '../../protocol';
 import type { CallOptions, Core } from '../core/core';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, stillRunning: 3 } as const;
-
-/** Colours text on a terminal, and leaves it alone elsewhere. */
-export type Paint = (
-  style: 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan',
-  text: string,
-) => string;
 
 export interface Invocation {
   core: Core;

@@ -1,12 +1,15 @@
 // What an agent would ask for after every action, gathered unasked.
 import { z } from 'zod';
+import { formatFrame, listExcerpt } from '../../presentation/frames';
+import { unpainted } from '../../presentation/paint';
+import { formatStop } from '../../presentation/stops';
+import { clip } from '../../presentation/text';
 import type { Frame, Stop as StopType, Value } from '../../protocol';
 import { flag, text } from '../../protocol/define';
 import { Stop } from '../../protocol/types';
-import { formatFrame, formatStop } from '../cli/format';
-import { clip, firstExcerpt, listExcerpt } from '../core/reports/reading';
+import { firstExcerpt } from '../core/reports/reading';
 import { News, news, newsText } from './news';
-import { lines, unpainted, type Reply } from './tool';
+import { lines, type Reply } from './tool';
 import type { ToolCall } from './toolCall';
 
 const SOURCE_RADIUS = 3;

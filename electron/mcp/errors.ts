@@ -1,6 +1,6 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { clip } from '../../presentation/text';
 import type { DriverError, ErrorCode } from '../../protocol';
-import { clip } from '../core/reports/reading';
 import { REPLY_CHARS } from './budget';
 import { lines } from './tool';
 

@@ -1,8 +1,9 @@
 // What has happened in a session since the agent last heard of it.
 import { z } from 'zod';
+import { clip } from '../../presentation/text';
 import { text } from '../../protocol/define';
 import { readEvents } from '../core/reports/events';
-import { clip, ifAvailable } from '../core/reports/reading';
+import { ifAvailable } from '../core/reports/reading';
 import { within } from '../platform/deadline';
 import { lines } from './tool';
 import type { ToolCall } from './toolCall';

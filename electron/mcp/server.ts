@@ -10,11 +10,11 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
+import { oneLine } from '../../presentation/text';
 import { DriverError } from '../../protocol';
 import { validate } from '../../protocol/validate';
 import { Core } from '../core/core';
 import { packageFile } from '../platform/paths';
-import { oneLine } from '../core/reports/wording';
 import { failure } from './errors';
 import { instructions } from './instructions';
 import { ProgressReporter } from './progress';

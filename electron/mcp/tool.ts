@@ -2,7 +2,6 @@ import { z } from 'zod';
 import type { Effect } from '../../protocol';
 import { sessionParam } from '../../protocol/define';
 import { coreMethods, debuggerMethods } from '../../protocol/methods';
-import type { Paint } from '../cli/verb';
 import type { ToolCall } from './toolCall';
 
 /** A client shows its model one or the other, so each must be enough alone. */
@@ -37,8 +36,6 @@ export const session = sessionParam.session.describe('Id or name; by default the
 
 /** Well within the minute after which many clients give a request up. */
 export const patience = paramsOf('wait').timeout.default(20).describe('Seconds to wait');
-
-export const unpainted: Paint = (_, text) => text;
 
 /** Joins the parts of a text that are present. */
 export const lines = (...parts: (string | false | 0 | undefined)[]) =>

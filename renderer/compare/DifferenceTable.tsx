@@ -1,8 +1,8 @@
 import { CircleCheck, Eye, X } from 'lucide-react';
 import { useState } from 'react';
 import { useStore } from 'zustand';
+import { placeOf } from '../../presentation/frames';
 import type { Difference, Divergence, LoopFrame } from '../../protocol';
-import { placeOf } from '../state/format';
 import type { Session } from '../state/session';
 import { Button } from '../widgets/Button';
 import { BarInput, Checkbox } from '../widgets/inputs';

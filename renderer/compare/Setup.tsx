@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { PathField } from '../start/PathField';
+import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from '../start/StartForm';
 import { splitEnvironment, splitWords } from '../start/words';
 import { isGone, titleOf } from '../state/sessionView';

@@ -1,11 +1,11 @@
 import type { EditorView } from '@codemirror/view';
 import { ArrowDownToDot, ExternalLink, FileQuestion, RedoDot } from 'lucide-react';
 import { useMemo, type Ref } from 'react';
-import { breakpointGutter, setBreakpoints } from '../panels/source/breakpointGutter';
+import { placeOf } from '../../presentation/frames';
+import { breakpointGutter, setBreakpoints } from '../widgets/source/breakpointGutter';
 import { breakpointsAt, toggleBreakpoint } from '../state/breakpoints';
 import { useSession, useSessionView } from '../state/context';
-import { statusOf, toneOf } from '../state/describe';
-import { placeOf } from '../state/format';
+import { statusOf, toneOf } from '../state/status';
 import { canStep, resume } from '../state/runControl';
 import type { Session } from '../state/session';
 import { titleOf } from '../state/sessionView';

@@ -1,9 +1,9 @@
 import type { EditorView } from '@codemirror/view';
 import { useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
+import { baseName } from '../../presentation/text';
 import type { Divergence } from '../../protocol';
 import { SessionContext } from '../state/context';
-import { baseName } from '../state/format';
 import type { Session } from '../state/session';
 import { scrollAlong, useAlignment } from './alignment';
 import { SideSource, type Spot } from './SideSource';

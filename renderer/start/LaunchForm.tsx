@@ -1,6 +1,6 @@
 import type { ProgramMemory } from '../../protocol/window';
 import { transport, type CallOptions } from '../transport';
-import { PathField } from './PathField';
+import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from './StartForm';
 import { joinEnvironment, joinWords, splitEnvironment, splitWords } from './words';
 

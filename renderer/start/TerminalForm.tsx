@@ -1,7 +1,7 @@
 import type { HostName } from '../../protocol';
 import { transport, type CallOptions } from '../transport';
 import { Field, Select } from '../widgets/inputs';
-import { PathField } from './PathField';
+import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from './StartForm';
 import { useAnswer } from './useAnswer';
 import { splitWords } from './words';

@@ -1,5 +1,5 @@
 import { transport } from '../transport';
-import { PathField } from './PathField';
+import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from './StartForm';
 
 export function CoreForm() {

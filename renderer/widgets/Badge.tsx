@@ -1,5 +1,5 @@
 import type { ComponentProps } from 'react';
-import type { Tone } from '../state/describe';
+import type { Tone } from '../state/status';
 import './controls.css';
 
 export function Badge({ tone = 'neutral', ...rest }: ComponentProps<'span'> & { tone?: Tone }) {

@@ -1,9 +1,10 @@
 import { CornerLeftUp, Library } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { briefName } from '../state/brief';
+import { briefName } from '../../presentation/brief';
+import { placeOf } from '../../presentation/frames';
+import { baseName } from '../../presentation/text';
 import { useSession, useSessionView } from '../state/context';
-import { baseName, placeOf } from '../state/format';
-import { useOwnCaller } from '../state/ownCode';
+import { useOwnCaller } from '../state/ownCaller';
 import { resume } from '../state/runControl';
 import type { Session } from '../state/session';
 import { Button } from './Button';

@@ -1,9 +1,9 @@
 import { FolderSearch } from 'lucide-react';
 import { useState } from 'react';
+import { baseName, folderOf } from '../../presentation/text';
 import { DriverError } from '../../protocol';
-import { PathField } from '../start/PathField';
+import { PathField } from './PathField';
 import { useSession, useSupports } from '../state/context';
-import { baseName, folderOf } from '../state/format';
 import type { Session } from '../state/session';
 import { Button } from './Button';
 import { Dialog } from './Dialog';

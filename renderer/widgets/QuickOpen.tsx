@@ -1,8 +1,8 @@
 import { ArrowRight, FileCode, SquareFunction } from 'lucide-react';
 import { useState } from 'react';
-import { briefName } from '../state/brief';
+import { briefName } from '../../presentation/brief';
+import { baseName, folderOf } from '../../presentation/text';
 import { SessionContext, useSession, useSupports } from '../state/context';
-import { baseName, folderOf } from '../state/format';
 import { useQuery } from '../state/query';
 import type { Session } from '../state/session';
 import { jumpTo } from '../state/trail';

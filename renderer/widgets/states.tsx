@@ -1,7 +1,7 @@
 import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { DriverError } from '../../protocol';
-import type { Tone } from '../state/describe';
+import type { Tone } from '../state/status';
 import { Button } from './Button';
 import './states.css';
 

@@ -1,7 +1,7 @@
 import { CircleOff, Hand, MessageCircleQuestionMark, RotateCcw } from 'lucide-react';
+import { nameOf } from '../../presentation/journal';
 import type { Question } from '../../protocol';
 import { useSession, useSessionView } from '../state/context';
-import { nameOf } from '../state/format';
 import { restart } from '../state/runControl';
 import { holdsControl, isGone } from '../state/sessionView';
 import { Button } from '../widgets/Button';

@@ -1,7 +1,8 @@
 import { History } from 'lucide-react';
+import { placeOf } from '../../presentation/frames';
+import { nameOf } from '../../presentation/journal';
+import { causeOf } from '../../presentation/stops';
 import { useSession } from '../state/context';
-import { causeOf } from '../state/describe';
-import { nameOf, placeOf } from '../state/format';
 import type { PastStop } from '../state/sessionView';
 import { Button } from '../widgets/Button';
 import { Banner } from '../widgets/states';

@@ -1,8 +1,8 @@
 import { Disc, SquareTerminal } from 'lucide-react';
 import { useShallow } from 'zustand/react/shallow';
+import { nameOf } from '../../presentation/journal';
 import type { Author } from '../../protocol';
 import { useSessionView } from '../state/context';
-import { nameOf } from '../state/format';
 import { isGone } from '../state/sessionView';
 import { copyText } from '../state/toasts';
 import { AuthorIcon } from '../widgets/AuthorIcon';

@@ -1,7 +1,8 @@
-import { briefName } from '../state/brief';
+import { briefName } from '../../presentation/brief';
+import { placeOf } from '../../presentation/frames';
+import { causeOf } from '../../presentation/stops';
 import { useSessionView } from '../state/context';
-import { causeOf, statusOf, toneOf } from '../state/describe';
-import { placeOf } from '../state/format';
+import { statusOf, toneOf } from '../state/status';
 import { isGone, shownTarget } from '../state/sessionView';
 
 /** Where the program is and why, in a line. Screen readers hear it at each stop. */

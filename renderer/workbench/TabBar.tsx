@@ -1,7 +1,7 @@
 import { Columns2, LayoutDashboard, Plus, Search, SunMoon, X } from 'lucide-react';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { statusOf, toneOf } from '../state/describe';
+import { statusOf, toneOf } from '../state/status';
 import { toggleTheme } from '../state/preferences';
 import type { Session } from '../state/session';
 import { titleOf } from '../state/sessionView';

@@ -2,7 +2,14 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROOT, run, tryToRun } from './run.mjs';
 
-const SOURCES = ['protocol', 'electron', 'renderer', 'scripts', 'package-lock.json'];
+const SOURCES = [
+  'protocol',
+  'presentation',
+  'electron',
+  'renderer',
+  'scripts',
+  'package-lock.json',
+];
 /** The last thing that a whole build writes. */
 const BUILT = 'dist/renderer/index.html';
 const ELECTRON_DOWNLOAD_MS = 180_000;

@@ -6,7 +6,7 @@ import ts from 'typescript';
 import { z } from 'zod';
 import { verbName } from '../../electron/cli/flags';
 import { flagsOf } from '../../electron/cli/main';
-import { verbs } from '../../electron/cli/verbs';
+import { verbs } from '../../electron/launcher/verbs';
 import { ERROR_CODES, type MethodSpec } from '../../protocol';
 import { events } from '../../protocol/events';
 import { coreMethods, debuggerMethods } from '../../protocol/methods';

@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
+import type { Paint } from '../../../presentation/paint';
+import { table } from '../../../presentation/text';
 import type { Result } from '../../../protocol';
-import { table } from '../format';
 import { withMore } from '../paging';
-import { methodVerb, type Paint, type Verb } from '../verb';
+import { methodVerb, type Verb } from '../verb';
 
 const group = 'Binary';
 

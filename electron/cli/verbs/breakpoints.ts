@@ -1,4 +1,4 @@
-import { formatBreakpoint } from '../format';
+import { formatBreakpoint } from '../../../presentation/breakpoints';
 import { methodVerb, type Verb } from '../verb';
 
 const common = { group: 'Breakpoints', render: formatBreakpoint } as const;

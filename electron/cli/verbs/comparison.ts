@@ -1,10 +1,13 @@
 import { accessSync, constants, fstatSync, readlinkSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { formatFrame } from '../../../presentation/frames';
+import type { Paint } from '../../../presentation/paint';
+import { formatStop } from '../../../presentation/stops';
+import { table } from '../../../presentation/text';
 import { DriverError } from '../../../protocol';
 import type { Comparison, Difference, Divergence, Params } from '../../../protocol';
-import { describeLoops } from '../../core/comparison/wording';
-import { formatFrame, formatStop, table } from '../format';
-import { EXIT, methodVerb, type Invocation, type Paint, type Verb } from '../verb';
+import { describeLoops } from '../../../presentation/comparison';
+import { EXIT, methodVerb, type Invocation, type Verb } from '../verb';
 
 /** As diff(1), and 3 when the time ran out. */
 const STATUS = { agreed: 0, diverged: 1, unstable: 2, timeout: 3 } as const;

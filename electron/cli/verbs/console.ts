@@ -1,7 +1,7 @@
+import { table } from '../../../presentation/text';
 import type { Method } from '../../../protocol';
 import { describeMethod } from '../../core/catalog';
 import { parseAs, splitAssignment } from '../flags';
-import { table } from '../format';
 import { EXIT, methodVerb, type Verb } from '../verb';
 
 export const consoleVerbs: Verb[] = [

@@ -1,5 +1,4 @@
 import type { Verb } from '../verb';
-import { appVerbs } from './app';
 import { binaryVerbs } from './binary';
 import { breakpointVerbs } from './breakpoints';
 import { comparisonVerbs } from './comparison';
@@ -10,7 +9,8 @@ import { sessionVerbs } from './sessions';
 import { sharingVerbs } from './sharing';
 import { terminalVerbs } from './terminals';
 
-export const verbs: Verb[] = [
+/** The verbs that need no other front end. `launcher/verbs.ts` has the whole list. */
+export const cliVerbs: Verb[] = [
   ...sessionVerbs,
   ...runControlVerbs,
   ...breakpointVerbs,
@@ -20,5 +20,4 @@ export const verbs: Verb[] = [
   ...comparisonVerbs,
   ...sharingVerbs,
   ...consoleVerbs,
-  ...appVerbs,
 ];

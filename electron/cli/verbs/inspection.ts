@@ -1,8 +1,11 @@
+import { formatFrame } from '../../../presentation/frames';
+import type { Paint } from '../../../presentation/paint';
+import { table } from '../../../presentation/text';
+import { formatValue } from '../../../presentation/values';
 import type { Register, Result, Value } from '../../../protocol';
-import { formatFrame, formatValue, table } from '../format';
-import { hexDump } from '../hexDump';
+import { hexDump } from '../../../presentation/hexDump';
 import { withMore } from '../paging';
-import { methodVerb, type Paint, type Verb } from '../verb';
+import { methodVerb, type Verb } from '../verb';
 
 const group = 'Inspection';
 

@@ -1,6 +1,6 @@
+import { formatStop } from '../../../presentation/stops';
 import type { Stop } from '../../../protocol';
 import { parseNumber } from '../flags';
-import { formatStop } from '../format';
 import { EXIT, methodVerb, type Verb } from '../verb';
 
 export const stopStatus = ({ reason }: Stop): number =>

@@ -1,6 +1,8 @@
+import type { Paint } from '../../../presentation/paint';
+import { formatStop, withWarnings } from '../../../presentation/stops';
+import { table } from '../../../presentation/text';
 import type { Params, Result, SessionInfo } from '../../../protocol';
-import { formatStop, table, withWarnings } from '../format';
-import { methodVerb, type Paint, type Verb } from '../verb';
+import { methodVerb, type Verb } from '../verb';
 import { stopStatus } from './runControl';
 
 export const spawnParamsOf = (input: Record<string, unknown>) => input as Params<'spawn'>;

@@ -1,21 +1,11 @@
+import { formatChecks } from '../../../presentation/doctor';
+import { formatTriage } from '../../../presentation/triage';
 import { DriverError } from '../../../protocol';
 import { parseAs } from '../flags';
-import { formatChecks, formatTriage } from '../reportText';
 import { EXIT, methodVerb, type Verb } from '../verb';
 import { stopStatus } from './runControl';
 
 export const sharingVerbs: Verb[] = [
-  {
-    usage: 'mcp',
-    group: 'Tools',
-    summary: 'Serve the debugger to an agent, over MCP on stdin and stdout',
-    flags: { '--read-only': 'Allow inspection alone' },
-    examples: ['drive mcp', 'drive mcp --read-only'],
-    async run({ input, options }) {
-      const { serve } = await import('../../mcp/server');
-      await serve({ readOnly: input.readOnly === true, signal: options.signal });
-    },
-  },
   {
     usage: 'log',
     group: 'Sharing',
@@ -32,7 +22,12 @@ export const sharingVerbs: Verb[] = [
       const { core, input, options, session, json, print } = invocation;
       const format = input.format as 'gdb' | 'markdown' | undefined;
       if (!format) return (await import('../follow')).showLog(invocation, input.follow === true);
-      if (input.follow) throw wrongUsage('An export cannot be followed.', 'Give one of the flags.');
+      if (input.follow)
+        throw new DriverError(
+          'invalid_params',
+          'An export cannot be followed.',
+          'Give one of the flags.',
+        );
       const result = await core.call('exportLog', { session, format }, options);
       print(json ? JSON.stringify(result) : result.text.slice(0, -1));
     },
@@ -73,22 +68,4 @@ export const sharingVerbs: Verb[] = [
     render: formatChecks,
     status: ({ ok }) => (ok ? EXIT.done : EXIT.failed),
   }),
-  {
-    usage: 'completion <shell> [words...]',
-    group: 'Tools',
-    summary: 'Print the completion script for bash or zsh',
-    examples: ['source <(drive completion bash)', 'source <(drive completion zsh)'],
-    async run({ core, input, print }) {
-      const { shell, words } = input as { shell: string; words: string[] };
-      const { SCRIPTS, complete, formatCandidate } = await import('../completion');
-      if (!Object.hasOwn(SCRIPTS, shell))
-        throw wrongUsage(`There is no completion for ${shell}.`, 'Give bash or zsh.');
-      if (words.length === 0) return print(SCRIPTS[shell]!);
-      const { verbs } = await import('./index');
-      for (const found of complete(verbs, words, core)) print(formatCandidate(shell, found));
-    },
-  },
 ];
-
-const wrongUsage = (message: string, hint: string) =>
-  new DriverError('invalid_params', message, hint);

@@ -1,6 +1,6 @@
+import { table } from '../../../presentation/text';
 import { hasCode, type OutputPage, type Params, type Result } from '../../../protocol';
 import { parseNumber } from '../flags';
-import { table } from '../format';
 import { EXIT, methodVerb, type Invocation, type Verb } from '../verb';
 
 const group = 'Terminal';

@@ -6,7 +6,7 @@ import { Mirror } from './mirror';
 import { each, SIDES, together, whole, type Pair } from './pair';
 import { Sources } from './sources';
 import { toDifference, variableDifferences } from './variables';
-import { describeEnd, describePlace } from './wording';
+import { describeEnd, describePlace } from '../../../presentation/comparison';
 
 const MAX_DIFFERENCES = 200;
 const ROW_BYTES = 16;

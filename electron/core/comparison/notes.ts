@@ -2,7 +2,7 @@ import { SIDES } from './pair';
 import type { Search } from './search';
 import type { Tandem } from './tandem';
 import type { Verdict } from './verdict';
-import { describeEnd } from './wording';
+import { describeEnd } from '../../../presentation/comparison';
 
 const MAX_PATHS = 5;
 

@@ -1,26 +1,18 @@
+import { oneLine } from '../../../presentation/text';
 import type { Divergence, LoopFrame } from '../../../protocol';
 import { SIDES } from './pair';
-import { describeLoops, describePlace } from './wording';
+import { describeLoops, describePlace } from '../../../presentation/comparison';
 
 const TITLES = { left: 'Left', right: 'Right' };
 
-// eslint-disable-next-line no-control-regex -- these are what must not reach the file
-const CONTROL = /[\0-\x1f\x7f-\x9f]/g;
-
-const visible = (text: string) =>
-  text.replace(
-    CONTROL,
-    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
-  );
-
 /** Names and values come from the debugged program, so none may be read as markup. */
-const plain = (text: string) => visible(text).replace(/[\\`*_[\]<>&|#!~$]/g, '\\$&');
+const plain = (text: string) => oneLine(text).replace(/[\\`*_[\]<>&|#!~$]/g, '\\$&');
 
 function code(text = ''): string {
   if (!text) return '';
   const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   const padding = fence.length > 1 ? ' ' : '';
-  return [fence, visible(text).replace(/(\\*)\|/g, '$1$1\\|'), fence].join(padding);
+  return [fence, oneLine(text).replace(/(\\*)\|/g, '$1$1\\|'), fence].join(padding);
 }
 
 function table(header: string[], rows: string[][]): string {

@@ -7,7 +7,7 @@ import { Pins, type Pin } from './pins';
 import type { Mark, WalkOptions } from './side';
 import { culpritOf, isEdited, stridesOfLine, stridesOfStatement } from './statement';
 import type { Stride, Tandem } from './tandem';
-import { describeEnd, describePlace } from './wording';
+import { describeEnd, describePlace } from '../../../presentation/comparison';
 
 const START: Pair<Mark> = each(() => ({ moves: 0 }));
 /**

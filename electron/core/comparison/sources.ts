@@ -4,7 +4,7 @@ import { onDisk } from '../../platform/files';
 import { sourceLines } from '../sourceLines';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
 import { each, other, SIDES, whole, type Pair, type SideName } from './pair';
-import { withoutParameters } from './wording';
+import { withoutParameters } from '../../../presentation/comparison';
 
 export interface Place {
   function: string;

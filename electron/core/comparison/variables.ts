@@ -5,7 +5,7 @@ import type { Leftovers } from './leftovers';
 import type { Leniency } from './leniency';
 import type { Block, Mirror } from './mirror';
 import { each, SIDES, type Pair } from './pair';
-import { withoutParameters } from './wording';
+import { withoutParameters } from '../../../presentation/comparison';
 
 const SCOPES: Record<CapturedVariable['role'], Difference['scope']> = {
   argument: 'argument',

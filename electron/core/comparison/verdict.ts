@@ -6,7 +6,7 @@ import type { Mark } from './side';
 import { culpritOf, marksBefore } from './statement';
 import type { Stride, Tandem } from './tandem';
 import { toDifference } from './variables';
-import { describeEnd, describePlace, withoutParameters } from './wording';
+import { describeEnd, describePlace, withoutParameters } from '../../../presentation/comparison';
 
 export type Verdict = Pick<
   Divergence,

@@ -3,7 +3,7 @@ import { DriverError } from '../../../protocol';
 import type { Handlers } from '../core';
 import { doctor } from './doctor';
 import { log, wholeLog } from './log';
-import { markdownReport } from './markdown';
+import { markdownReport } from '../../../presentation/journalReport';
 import { ifAvailable } from './reading';
 import { replayScript } from './replay';
 import { startingPoint } from './startingPoint';

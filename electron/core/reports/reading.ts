@@ -29,20 +29,3 @@ export async function firstExcerpt(
   }
   return undefined;
 }
-
-const MAX_LINE = 200;
-
-export function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
-/** Numbered lines, with the frame's own marked. */
-export function listExcerpt({ frame, start, lines }: Excerpt): string {
-  const width = String(start + lines.length - 1).length;
-  const listed = lines.map((line, index) => {
-    const number = start + index;
-    const mark = number === frame.line ? '>' : ' ';
-    return `${mark} ${String(number).padStart(width)}  ${clip(line, MAX_LINE)}`.trimEnd();
-  });
-  return listed.join('\n');
-}

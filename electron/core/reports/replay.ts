@@ -1,9 +1,10 @@
 // Turns the journal into a script for a gdb that has no plugin, and nobody to answer it.
+import { functionAndPlace } from '../../../presentation/frames';
+import { oneLine } from '../../../presentation/text';
 import type { Frame, JournalEntry } from '../../../protocol';
 import { shellQuote } from '../../platform/executables';
-import { joinTypedBlocks } from './blocks';
+import { joinTypedBlocks } from '../../../presentation/typedBlocks';
 import type { StartingPoint } from './startingPoint';
-import { oneLine, placeOf } from './wording';
 
 const REVIVED = '# gdb was started again';
 /** These need a terminal or the plugin, or would end the replay. */
@@ -65,7 +66,9 @@ function replay(entry: JournalEntry, paused: boolean): string[] {
   const resume = trace ? (paused ? 'continue' : 'run') : command.replace(IN_BACKGROUND, '$1');
   if (stop?.reason === 'interrupt' && stop.frame) {
     return [
-      comment(`Interrupted in ${placeOf(stop.frame)}; the replay stops on first getting there.`),
+      comment(
+        `Interrupted in ${functionAndPlace(stop.frame)}; the replay stops on first getting there.`,
+      ),
       ...stoppingAt(locationOf(stop.frame), {}, resume),
     ];
   }

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { oneLine } from '../../../presentation/text';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Core, Handler } from '../core';
 import { errnoOf, makeFolder, writeAtomically } from '../../platform/files';
 import { Spool, unlessMissing } from '../output/spool';
 import type { Session } from '../session';
-import { oneLine, spooledPanes, summarize, writeTranscript, type Summary } from './transcript';
+import { spooledPanes, summarize, writeTranscript, type Summary } from './transcript';
 
 const INDEX_TITLE = '# gdb-driver sessions\n';
 const COLUMNS = ['session', 'name', 'command', 'directory', 'last command', 'exit code'] as const;

@@ -1,5 +1,6 @@
 import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { oneLine } from '../../../presentation/text';
 import { hasCode, type PaneName } from '../../../protocol';
 import type { Core } from '../core';
 import { shellQuote } from '../../platform/executables';
@@ -56,11 +57,6 @@ export async function writeTranscript(
 
 export function spooledPanes({ record: { placement } }: Session): PaneName[] {
   return !placement ? [] : placement.programPane ? ['main', 'program'] : ['main'];
-}
-
-/** Control characters become visible, so that a value cannot pass for another line. */
-export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}/gu, (it) => `\\x${it.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
 async function* paneText(session: Session, pane: PaneName): AsyncGenerator<string> {

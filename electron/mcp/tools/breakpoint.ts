@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { formatBreakpoint } from '../../../presentation/breakpoints';
+import { clip } from '../../../presentation/text';
 import { DriverError, type Breakpoint } from '../../../protocol';
-import { formatBreakpoint } from '../../cli/format';
-import { clip } from '../../core/reports/reading';
 import { fitting, REPLY_CHARS } from '../budget';
 import { startListening } from '../news';
 import { lines, paramsOf, session, tool } from '../tool';

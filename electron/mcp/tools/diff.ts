@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { formatFrame } from '../../../presentation/frames';
+import { unpainted } from '../../../presentation/paint';
+import { clip } from '../../../presentation/text';
 import { Divergence } from '../../../protocol/core/comparison';
-import { formatFrame } from '../../cli/format';
-import { describeLoops } from '../../core/comparison/wording';
-import { clip } from '../../core/reports/reading';
+import { describeLoops } from '../../../presentation/comparison';
 import { fitting, REPLY_CHARS } from '../budget';
-import { lines, paramsOf, tool, unpainted } from '../tool';
+import { lines, paramsOf, tool } from '../tool';
 
 const FRAMES_SHOWN = 8;
 const VALUE_CHARS = 200;

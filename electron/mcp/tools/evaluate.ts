@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { clip } from '../../../presentation/text';
 import { DriverError, hasCode, type Params, type Value } from '../../../protocol';
-import { clip } from '../../core/reports/reading';
 import { REPLY_CHARS } from '../budget';
 import { lines, paramsOf, session, tool } from '../tool';
 import type { ToolCall } from '../toolCall';

@@ -1,13 +1,15 @@
 import { z } from 'zod';
+import { formatBreakpoint } from '../../../presentation/breakpoints';
+import { formatEntry } from '../../../presentation/journal';
+import { unpainted } from '../../../presentation/paint';
+import { clip } from '../../../presentation/text';
+import { formatTriage } from '../../../presentation/triage';
 import { DriverError, type Value } from '../../../protocol';
 import { line } from '../../../protocol/define';
-import { formatBreakpoint } from '../../cli/format';
-import { hexDump } from '../../cli/hexDump';
-import { formatEntry, formatTriage } from '../../cli/reportText';
-import { clip } from '../../core/reports/reading';
+import { hexDump } from '../../../presentation/hexDump';
 import { fitting } from '../budget';
 import { frameText } from '../context';
-import { lines, paramsOf, session, tool, unpainted } from '../tool';
+import { lines, paramsOf, session, tool } from '../tool';
 import type { ToolCall } from '../toolCall';
 
 const ROW_CHARS = 400;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { clip } from '../../../presentation/text';
 import { DriverError, hasCode } from '../../../protocol';
 import { text } from '../../../protocol/define';
 import { readEvents } from '../../core/reports/events';
-import { clip } from '../../core/reports/reading';
 import { within } from '../../platform/deadline';
 import { fitting, REPLY_CHARS } from '../budget';
 import { Context, contextOf } from '../context';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { formatBreakpoint } from '../../../presentation/breakpoints';
+import { clip } from '../../../presentation/text';
 import { DriverError, hasCode, type Result, type SessionInfo, type Stop } from '../../../protocol';
 import { Process, spawnParams } from '../../../protocol/core/sessions';
 import { line, text } from '../../../protocol/define';
 import { SessionState } from '../../../protocol/types';
-import { formatBreakpoint } from '../../cli/format';
-import { clip } from '../../core/reports/reading';
 import { fitting, REPLY_CHARS } from '../budget';
 import { Context, contextOf } from '../context';
 import { startListening } from '../news';

@@ -1,9 +1,10 @@
 import { CircleDot, CircleSlash, Pencil, Plus, Trash2, X } from 'lucide-react';
 import type { KeyboardEvent } from 'react';
+import { settingsOf } from '../../../presentation/breakpoints';
+import { placeOf } from '../../../presentation/frames';
+import { countOf } from '../../../presentation/text';
 import type { Breakpoint } from '../../../protocol';
 import { useSession, useSessionView, useSupports } from '../../state/context';
-import { settingsOf } from '../../state/describe';
-import { countOf, placeOf } from '../../state/format';
 import type { Session } from '../../state/session';
 import { shownTarget } from '../../state/sessionView';
 import { Badge } from '../../widgets/Badge';

@@ -1,7 +1,7 @@
+import { baseName } from '../../../presentation/text';
 import type { Instruction } from '../../../protocol';
 import { breakpointsAt, toggleBreakpoint } from '../../state/breakpoints';
 import { useSession, useSessionView } from '../../state/context';
-import { baseName } from '../../state/format';
 import { AddressLink } from '../../widgets/AddressLink';
 import { BreakpointDot } from '../../widgets/BreakpointDot';
 

@@ -1,9 +1,9 @@
 import { Library, Network, Pencil, SearchX } from 'lucide-react';
 import { useEffect, useMemo, useState, type MouseEvent } from 'react';
+import { baseName } from '../../../presentation/text';
 import type { FunctionInfo } from '../../../protocol';
-import { briefName } from '../../state/brief';
+import { briefName } from '../../../presentation/brief';
 import { useSession } from '../../state/context';
-import { baseName } from '../../state/format';
 import { usePaged } from '../../state/paged';
 import { toast } from '../../state/toasts';
 import { askForName } from '../../widgets/annotationForms';

@@ -1,6 +1,7 @@
+import { characterOf } from '../../../presentation/hexDump';
 import { AddressLink } from '../../widgets/AddressLink';
 import { classes } from '../../widgets/classes';
-import { byteAt, characterOf, digitsOf, toHex, type Block } from './bytes';
+import { byteAt, digitsOf, toHex, type Block } from './bytes';
 
 interface HexRowProps {
   address: bigint;
@@ -24,7 +25,7 @@ export function HexRow({ address, width, block, earlier, selected, digit, onPoin
     const digits = known ? digitsOf(byte) : byte === null ? '??' : '  ';
     return {
       digits: at === selected && digit ? `${digit}_` : digits,
-      character: known ? characterOf(byte) : ' ',
+      character: known ? characterOf(byte, '·') : ' ',
       props: {
         className: classes(
           !byte && 'faint',

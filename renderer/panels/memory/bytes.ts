@@ -30,6 +30,3 @@ export function bytesFrom(block: Block | undefined, address: bigint, most: numbe
 }
 
 export const digitsOf = (byte: number): string => byte.toString(16).padStart(2, '0');
-
-export const characterOf = (byte: number): string =>
-  byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '·';

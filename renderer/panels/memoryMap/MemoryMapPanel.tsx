@@ -1,8 +1,8 @@
 import { Copy, SearchX } from 'lucide-react';
 import { useState, type CSSProperties } from 'react';
+import { baseName, countOf, folderOf } from '../../../presentation/text';
 import type { Region } from '../../../protocol';
 import { useSession, useSessionView } from '../../state/context';
-import { baseName, countOf, folderOf } from '../../state/format';
 import { useQuery } from '../../state/query';
 import { copyText } from '../../state/toasts';
 import { AddressLink } from '../../widgets/AddressLink';

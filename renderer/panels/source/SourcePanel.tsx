@@ -11,8 +11,8 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef } from 'react';
+import { baseName, folderOf } from '../../../presentation/text';
 import { useSession, useSessionView, useSupports } from '../../state/context';
-import { baseName, folderOf } from '../../state/format';
 import { useQuery } from '../../state/query';
 import { shownFrame } from '../../state/sessionView';
 import { useSource } from '../../state/sources';

@@ -1,8 +1,8 @@
 import { StateEffect, StateField, type Text } from '@codemirror/state';
 import { Decoration, EditorView, WidgetType, type DecorationSet } from '@codemirror/view';
+import { splitString } from '../../../presentation/values';
 import type { Value } from '../../../protocol';
-import { briefValue } from '../../state/brief';
-import { splitString } from '../../state/format';
+import { briefValue } from '../../../presentation/brief';
 
 const LINES_ABOVE = 60;
 const LONGEST_VALUE = 36;

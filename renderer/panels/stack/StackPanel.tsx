@@ -1,10 +1,10 @@
 import { Binary, Copy, Layers, MoveRight } from 'lucide-react';
 import { useMemo } from 'react';
+import { placeOf } from '../../../presentation/frames';
 import type { Frame, Result, Snapshot } from '../../../protocol';
-import { briefName } from '../../state/brief';
+import { briefName } from '../../../presentation/brief';
+import { isOwnCode } from '../../../protocol/ownCode';
 import { useSession, useSessionView } from '../../state/context';
-import { placeOf } from '../../state/format';
-import { isOwnCode } from '../../state/ownCode';
 import { usePaged, type Rows } from '../../state/paged';
 import type { Session } from '../../state/session';
 import { shownFrame } from '../../state/sessionView';

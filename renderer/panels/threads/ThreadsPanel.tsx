@@ -1,9 +1,10 @@
 import { AppWindow } from 'lucide-react';
+import { placeOf } from '../../../presentation/frames';
+import { baseName } from '../../../presentation/text';
 import type { Result, Thread } from '../../../protocol';
-import { briefName } from '../../state/brief';
+import { briefName } from '../../../presentation/brief';
 import { useSession, useSupports } from '../../state/context';
-import { baseName, placeOf } from '../../state/format';
-import { selectThread, useOwnCaller } from '../../state/ownCode';
+import { selectThread, useOwnCaller } from '../../state/ownCaller';
 import { useQuery } from '../../state/query';
 import { Badge } from '../../widgets/Badge';
 import { QueryView } from '../../widgets/QueryView';

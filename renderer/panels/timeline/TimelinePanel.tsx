@@ -1,8 +1,9 @@
 import { History } from 'lucide-react';
 import { useMemo } from 'react';
+import { placeOf } from '../../../presentation/frames';
+import { nameOf } from '../../../presentation/journal';
+import { causeOf } from '../../../presentation/stops';
 import { usePanelVisible, useSession, useSessionView } from '../../state/context';
-import { causeOf } from '../../state/describe';
-import { nameOf, placeOf } from '../../state/format';
 import type { PastStop } from '../../state/sessionView';
 import { AuthorIcon } from '../../widgets/AuthorIcon';
 import { Empty } from '../../widgets/states';

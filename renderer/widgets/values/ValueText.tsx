@@ -1,7 +1,7 @@
 import { memo } from 'react';
+import { splitString } from '../../../presentation/values';
 import type { Value } from '../../../protocol';
-import { briefValue } from '../../state/brief';
-import { splitString } from '../../state/format';
+import { briefValue } from '../../../presentation/brief';
 import { AddressLink, LinkedText } from '../AddressLink';
 import { classes } from '../classes';
 

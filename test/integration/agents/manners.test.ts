@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { verbName } from '../../../electron/cli/flags';
-import { verbs } from '../../../electron/cli/verbs';
+import { verbs } from '../../../electron/launcher/verbs';
 import { findExecutable } from '../../../electron/platform/executables';
 import { DRIVE, expect, GDB, program, test, type Sandbox } from '../../harness';
 

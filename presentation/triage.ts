@@ -1,23 +1,10 @@
-import type { JournalEntry, Result, Triage } from '../../protocol';
-import { listExcerpt } from '../core/reports/reading';
-import { formatFrame, formatStop, formatValue, table } from './format';
-import type { Paint } from './verb';
+import type { Triage } from '../protocol';
+import { formatFrame, listExcerpt } from './frames';
+import type { Paint } from './paint';
+import { formatStop } from './stops';
+import { formatValue } from './values';
 
 const indent = (text: string) => text.replace(/^(?=.)/gm, '  ');
-
-export function formatEntry(entry: JournalEntry, paint: Paint): string {
-  const { index, time, author, command, outcome, error, stop } = entry;
-  const result = [
-    outcome !== 'done' && paint(outcome === 'error' ? 'red' : 'dim', error ?? outcome),
-    stop && formatStop(stop, paint).replaceAll('\n', ', '),
-  ].filter(Boolean);
-  return [
-    paint('dim', `${String(index).padStart(4)} ${new Date(time).toTimeString().slice(0, 8)}`),
-    paint('cyan', `${author.name}:`),
-    command.replaceAll('\n', '\n     > '),
-    ...(result.length > 0 ? [' ->', result.join('; ')] : []),
-  ].join(' ');
-}
 
 export function formatTriage(triage: Triage, paint: Paint): string {
   const { source, locals, threads, totalThreads, output, session } = triage;
@@ -47,14 +34,4 @@ export function formatTriage(triage: Triage, paint: Paint): string {
   ]
     .filter(Boolean)
     .join('\n\n');
-}
-
-export function formatChecks({ checks }: Result<'doctor'>, paint: Paint): string {
-  const colours = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
-  return table(
-    checks.flatMap(({ name, status, detail, remedy }) => [
-      [paint(colours[status], status), name, detail],
-      ...(remedy ? [['', '', remedy]] : []),
-    ]),
-  );
 }

@@ -1,14 +1,9 @@
 import type { Frame } from '../../protocol';
+import { isOwnCode } from '../../protocol/ownCode';
 import { useQuery } from './query';
 import type { Session } from './session';
 
-const SYSTEM_LIBRARY = /^\/(usr\/)?lib(32|64)?\//;
-const SYSTEM_SOURCE = /^\/(usr\/(include|lib\/gcc)|rustc)\//;
 const FRAMES_SEARCHED = 40;
-
-/** It has source, and is neither in a library of the system nor from one of its headers. */
-export const isOwnCode = ({ file, library = '' }: Frame): boolean =>
-  !!file && !SYSTEM_SOURCE.test(file) && !SYSTEM_LIBRARY.test(library);
 
 /** For a frame outside the person's own code, its nearest caller that is inside. */
 export function useOwnCaller(frame: Frame | undefined, thread: number | undefined) {

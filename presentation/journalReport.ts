@@ -1,8 +1,7 @@
-// Whatever a program or a client chose is written as code, where Markdown and HTML mean nothing.
-import type { JournalEntry, Stop, Triage } from '../../../protocol';
-import { joinTypedBlocks } from './blocks';
-import { listExcerpt } from './reading';
-import { oneLine, placeOf, printable } from './wording';
+import type { JournalEntry, Stop, Triage } from '../protocol';
+import { listExcerpt, functionAndPlace } from './frames';
+import { code, fenced } from './markdown';
+import { joinTypedBlocks } from './typedBlocks';
 
 export function markdownReport(title: string, entries: JournalEntry[], ending?: Triage): string {
   const rows = joinTypedBlocks(entries).map((entry) => {
@@ -32,9 +31,10 @@ function describeEnding(ending: Triage): string[] {
     ...threads.flatMap(({ id, frames, more }) =>
       section(
         `Stack of thread ${id}`,
-        [...frames.map((frame) => `#${frame.level} ${placeOf(frame)}`), more ? '...' : ''].join(
-          '\n',
-        ),
+        [
+          ...frames.map((frame) => `#${frame.level} ${functionAndPlace(frame)}`),
+          more ? '...' : '',
+        ].join('\n'),
       ),
     ),
     ...section('Output', output),
@@ -49,21 +49,5 @@ function outcomeOf({ outcome, error, stop }: JournalEntry): string {
 function describeStop({ target, reason, signal, exitCode, frame }: Stop): string {
   if (target === 'exited') return signal ? `died of ${signal}` : `exited with code ${exitCode}`;
   if (!frame) return 'no program';
-  return `${signal ?? reason ?? target} in ${code(placeOf(frame))}`;
-}
-
-function code(text: string): string {
-  const ticks = ticksAround(text, 1);
-  const padding = text.includes('`') || !text ? ' ' : '';
-  return ticks + padding + oneLine(text) + padding + ticks;
-}
-
-function fenced(text: string): string {
-  const ticks = ticksAround(text, 3);
-  return `${ticks}\n${printable(text).trimEnd()}\n${ticks}`;
-}
-
-function ticksAround(text: string, least: number): string {
-  const runs = text.match(/`+/g) ?? [];
-  return '`'.repeat(runs.reduce((most, run) => Math.max(most, run.length + 1), least));
+  return `${signal ?? reason ?? target} in ${code(functionAndPlace(frame))}`;
 }

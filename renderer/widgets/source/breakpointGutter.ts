@@ -6,9 +6,9 @@ import {
   type BlockInfo,
   type EditorView,
 } from '@codemirror/view';
+import { settingsOf } from '../../../presentation/breakpoints';
 import type { Breakpoint } from '../../../protocol';
-import { settingsOf } from '../../state/describe';
-import { dotClass } from '../../widgets/BreakpointDot';
+import { dotClass } from '../BreakpointDot';
 
 class Dot extends GutterMarker {
   constructor(

@@ -2,9 +2,8 @@ import { FolderOpen } from 'lucide-react';
 import { useId, useRef, useState } from 'react';
 import { reportError } from '../state/toasts';
 import { platform, transport } from '../transport';
-import { IconButton } from '../widgets/Button';
-import { Field, TextInput } from '../widgets/inputs';
-import './start.css';
+import { IconButton } from './Button';
+import { Field, TextInput } from './inputs';
 
 interface PathFieldProps {
   label: string;

@@ -1,4 +1,4 @@
-import type { JournalEntry } from '../../../protocol';
+import type { JournalEntry } from '../protocol';
 
 const OPENS_BLOCK = /^(comm(a|an|and|ands)?|define|if|while|while-stepping)\b/;
 /** Their bodies are not gdb commands, so nothing nests in them. */

@@ -1,18 +1,18 @@
-import { basename } from 'node:path';
-import type { LoopFrame, WalkEnd } from '../../../protocol';
-import type { Place } from './sources';
+import type { Frame, LoopFrame, WalkEnd } from '../protocol';
+import { isOwnCode } from '../protocol/ownCode';
+import { baseName } from './text';
 
 export const withoutParameters = (name: string) => name.replace(/(?<!^|operator|::)\(.*/s, '');
 
-export function describePlace(place?: Place): string {
+export function describePlace(place?: Pick<Frame, 'function' | 'file' | 'line'>): string {
   if (!place) return 'the end of main';
   const name = withoutParameters(place.function);
-  return place.file ? `${basename(place.file)}:${place.line} in ${name}` : name;
+  return place.file ? `${baseName(place.file)}:${place.line} in ${name}` : name;
 }
 
 export function describeEnd({ exitCode, signal, frames }: WalkEnd): string {
   if (exitCode !== undefined) return `exits with status ${exitCode}`;
-  const frame = frames?.find((each) => each.file && !each.library) ?? frames?.[0];
+  const frame = frames?.find(isOwnCode) ?? frames?.[0];
   const where = frame ? ` at ${describePlace(frame)}` : '';
   return signal ? `crashes with ${signal}${where}` : `hangs${where}`;
 }

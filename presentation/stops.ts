@@ -1,0 +1,49 @@
+import type { Stop } from '../protocol';
+import { formatFrame } from './frames';
+import type { Paint } from './paint';
+import { formatValue } from './values';
+
+const CRASH_SIGNALS = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGSYS'];
+
+export const isCrash = (signal = ''): boolean => CRASH_SIGNALS.includes(signal);
+
+/** Why the program stopped, such as `breakpoint 2` or `exit code 1`. */
+export function causeOf({
+  target,
+  reason,
+  breakpoints,
+  signal,
+  faultAddress,
+  exitCode,
+}: Stop): string {
+  if (target === 'exited')
+    return signal ?? (exitCode === undefined ? 'exit' : `exit code ${exitCode}`);
+  if (reason === 'signal') return [signal, faultAddress].filter(Boolean).join(' at ');
+  if (reason && breakpoints?.length) return `${reason} ${breakpoints.join(', ')}`;
+  return reason ?? 'stop';
+}
+
+export function withWarnings({ warnings = [] }: Stop, text: string, paint: Paint): string {
+  return [...warnings.map((each) => `${paint('yellow', 'warning:')} ${each}`), text].join('\n');
+}
+
+export function formatStop(stop: Stop, paint: Paint): string {
+  return withWarnings(stop, describeStop(stop, paint), paint);
+}
+
+function describeStop(stop: Stop, paint: Paint): string {
+  if (stop.target === 'none') return 'no program is running';
+  if (stop.target === 'running') return stop.reason === 'timeout' ? 'still running' : 'running';
+  if (stop.target === 'exited') {
+    if (stop.signal) return `died of ${paint('red', stop.signal)}`;
+    return stop.exitCode === undefined ? 'exited' : `exited with code ${stop.exitCode}`;
+  }
+  const why = stop.signal
+    ? paint('red', stop.faultAddress ? `${stop.signal} at ${stop.faultAddress}` : stop.signal)
+    : [stop.reason ?? 'paused', ...(stop.breakpoints ?? [])].join(' ');
+  return [
+    stop.frame ? `${why}: ${formatFrame(stop.frame, paint)}` : why,
+    ...(stop.returnValue ? [`returned ${stop.returnValue.value}`] : []),
+    ...(stop.snapshot?.variables.map((value) => `  ${formatValue(value, paint)}`) ?? []),
+  ].join('\n');
+}
