@@ -10,23 +10,25 @@ import gdb
 
 from .base import paths
 from .base.errors import DriverError
-from .gdbapi import filenames, gef, safe_exit
+from .gdbapi import filenames, safe_exit
+from .gdbapi.gef import gef
+from .inspection.refs import refs
 from .methods import prompt_commands
 from .prompt import pane
-from .server import scheduler
 from .server.listener import Server
-from .session import journal, registry_file
+from .server.scheduler import scheduler
+from .session.journal import journal
+from .session.registry_file import registry_file
 from .session.state import session
-from .tracking import breakpoint_hits, breakpoint_table, non_stop, observer, stops
+from .tracking.breakpoint_table import breakpoint_table
 from .tracking.interrupts import forwarding
-
-_sock: str | None = None
+from .tracking.observer import observer
+from .tracking.stops import stops
 
 
 def start() -> None:
-    global _sock
-    if _sock:
-        gdb.write(f"gdb-driver is already listening on {_sock}\n")
+    if registry_file.sock:
+        gdb.write(f"gdb-driver is already listening on {registry_file.sock}\n")
         return
     # `drive spawn` names the session. A gdb started from this one must not inherit the name.
     spawned_as = os.environ.pop("GDB_DRIVER_SESSION", None)
@@ -35,13 +37,12 @@ def start() -> None:
         sock = os.path.abspath(
             os.environ.get("GDB_DRIVER_SOCK") or f"{paths.runtime_dir()}/{session_id}.sock"
         )
-        journal.open_file(registry_file.file_of(session_id, "journal"))
+        journal.open_file(paths.session_file(session_id, "journal"))
         server = Server(sock)
     except (DriverError, OSError) as error:
         gdb.write(f"gdb-driver cannot start: {error} {getattr(error, 'hint', '')}\n", gdb.STDERR)
         return
 
-    _sock = sock
     filenames.prefer_utf8()
     for name in ("GDB_DRIVER_SOCK", "GDB_DRIVER_SESSION"):
         gdb.execute(f"unset environment {name}")
@@ -60,7 +61,7 @@ def _connect_events() -> None:
         """Whoever causes one, a look from the event loop follows."""
         if isinstance(event, gdb.ExitedEvent):
             stops.on_exit(event)
-        elif not stops.resumed and non_stop.is_beside_view(event):
+        elif not stops.resumed and stops.thread_in_view.is_beside_view(event):
             stops.on_event_beside_view(event)
         elif isinstance(event, gdb.ContinueEvent):
             was_resumed = stops.resumed
@@ -84,12 +85,13 @@ def _connect_events() -> None:
         registry.connect(forwarding(breakpoint_table.on_change))
     for registry in (events.memory_changed, events.register_changed):
         registry.connect(lambda _: stops.note_change("values"))
-    events.breakpoint_modified.connect(forwarding(breakpoint_hits.on_modified))
+    events.breakpoint_modified.connect(forwarding(stops.hits.on_modified))
+    events.memory_changed.connect(lambda _: refs.note_write())
     events.new_inferior.connect(stops.on_new_inferior)
     events.inferior_call.connect(stops.on_call)
     events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
     events.before_prompt.connect(scheduler.before_prompt)
-    breakpoint_hits.recount()
+    stops.hits.recount()
     gef.adopt_stop_hook()
     for objfile in gdb.objfiles():
         observer.on_load(objfile)
@@ -102,14 +104,14 @@ def _finish(session_id: str, sock: str, spawned: bool) -> None:
         _release_panes(session_id)
     else:
         for suffix in ("debugger.json", "journal"):
-            paths.remove(registry_file.file_of(session_id, suffix))
+            paths.remove(paths.session_file(session_id, suffix))
     session.enter("ended")
 
 
 def _release_panes(session_id: str) -> None:
     """The panes remain after a crash, for its last output. After `quit` they would be litter."""
     try:
-        with open(registry_file.file_of(session_id, "json"), encoding="utf-8") as file:
+        with open(paths.session_file(session_id, "json"), encoding="utf-8") as file:
             placement = json.load(file)["placement"]
     except (OSError, ValueError, KeyError):
         return

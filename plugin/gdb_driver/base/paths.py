@@ -17,8 +17,8 @@ def runtime_dir() -> str:
     return _private(os.path.join(base, "gdb-driver") if base else f"/tmp/gdb-driver-{os.getuid()}")
 
 
-def sessions_dir() -> str:
-    return _private(os.path.join(runtime_dir(), "sessions"))
+def session_file(session_id: str, suffix: str) -> str:
+    return os.path.join(_private(os.path.join(runtime_dir(), "sessions")), f"{session_id}.{suffix}")
 
 
 def state_dir() -> str:

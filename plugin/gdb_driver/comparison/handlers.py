@@ -38,11 +38,11 @@ def walk_to(
     from . import run
 
     route = run.Route(moves, refine, exhaustive, checkpoint, leap)
-    return run.start(request, route, run.Watch(scrub, limit, pins), stay)
+    return run.walker.start(request, route, run.Watch(scrub, limit, pins), stay)
 
 
 @action("walkOn")
 def walk_on(*, request: Request, moves: int) -> Json:
     from . import run
 
-    return run.go_on(request, moves)
+    return run.walker.go_on(request, moves)

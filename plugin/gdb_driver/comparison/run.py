@@ -12,8 +12,9 @@ import gdb
 from ..base.errors import DriverError, Json, compact
 from ..gdbapi import debuggee, settings
 from ..inspection import files, frames
-from ..prompt import console
-from ..tracking import breakpoint_table, stops
+from ..prompt.console import console
+from ..tracking.breakpoint_table import breakpoint_table
+from ..tracking.stops import stops
 from ..wire.request import Request
 from .function_code import Program
 from .memory import SCRUBBING, Memory
@@ -101,79 +102,78 @@ class _Run:
         }
 
 
-_program: Program | None = None
-_run: _Run | None = None
+class Walker:
+    """Starts walks and carries them on. It keeps the latest, and what is known of the program."""
 
+    def __init__(self) -> None:
+        self._program: Program | None = None
+        self._run: _Run | None = None
 
-def start(request: Request, route: Route, watch: Watch, stay: bool) -> Json:
-    """With `stay`, this is the run that the person keeps, so it has its own terminal."""
-    global _run
-    _run = None
-    program = _check_program()
-    console.echo("# diff: run to the divergence" if stay else "# diff: run again, to compare")
-    with _borrowed(request):
-        try:
-            _launch(request, program.main, watch.scrub, stay)
-            run = _Run(request, program, route)
-            with run.driven(request):
-                while run.walk.moves < route.moves:
-                    run.walk.move()
-        except Ended as ended:
-            request.check()
-            return {"end": ended.how, "stack": []}
-        hits = run.walk.checkpoint_hits or None
-        result = compact(stack=run.stack.describe(_STACK_FRAMES), checkpointHits=hits)
-        if stay:
-            return result
-        run.sampler = Sampler(run.stack, _output(), watch.limit, watch.pins)
-        _run = run
-        return {**result, "sample": run.sample("start"), "optimised": program.optimised}
+    def start(self, request: Request, route: Route, watch: Watch, stay: bool) -> Json:
+        """With `stay`, this is the run that the person keeps, so it has its own terminal."""
+        self._run = None
+        program = self._check_program()
+        console.echo("# diff: run to the divergence" if stay else "# diff: run again, to compare")
+        with _borrowed(request):
+            try:
+                _launch(request, program.main, watch.scrub, stay)
+                run = _Run(request, program, route)
+                with run.driven(request):
+                    while run.walk.moves < route.moves:
+                        run.walk.move()
+            except Ended as ended:
+                request.check()
+                return {"end": ended.how, "stack": []}
+            hits = run.walk.checkpoint_hits or None
+            result = compact(stack=run.stack.describe(_STACK_FRAMES), checkpointHits=hits)
+            if stay:
+                return result
+            run.sampler = Sampler(run.stack, _output(), watch.limit, watch.pins)
+            self._run = run
+            return {**result, "sample": run.sample("start"), "optimised": program.optimised}
 
+    def go_on(self, request: Request, moves: int) -> Json:
+        run = self._run
+        if not run or run.pid != gdb.selected_inferior().pid or run.resumes != stops.runs:
+            raise DriverError(
+                "cancelled",
+                "Someone else ran the program during the comparison.",
+                "Start the comparison again, and leave both sessions to it.",
+            )
+        samples: list[Json] = []
+        deadline = time.monotonic() + _BATCH_SECONDS
+        with _borrowed(request), run.driven(request):
+            try:
+                while not samples or (len(samples) < moves and time.monotonic() < deadline):
+                    samples.append(run.sample(run.walk.move()))
+            except Ended as ended:
+                samples.append(run.last_sample(ended.how))
+        return {"samples": samples}
 
-def go_on(request: Request, moves: int) -> Json:
-    run = _run
-    if not run or run.pid != gdb.selected_inferior().pid or run.resumes != stops.runs:
-        raise DriverError(
-            "cancelled",
-            "Someone else ran the program during the comparison.",
-            "Start the comparison again, and leave both sessions to it.",
-        )
-    samples: list[Json] = []
-    deadline = time.monotonic() + _BATCH_SECONDS
-    with _borrowed(request), run.driven(request):
-        try:
-            while not samples or (len(samples) < moves and time.monotonic() < deadline):
-                samples.append(run.sample(run.walk.move()))
-        except Ended as ended:
-            samples.append(run.last_sample(ended.how))
-    return {"samples": samples}
+    def _check_program(self) -> Program:
+        path = debuggee.program()
+        if not path or debuggee.connection() not in (None, "launched"):
+            raise DriverError(
+                "unsupported",
+                "Finding a divergence runs the program again, which this session cannot do.",
+                "Use sessions that launch their programs, or `compare` them as they are.",
+            )
+        if self._program and self._program.is_current(path):
+            return self._program
+        main = files.main_symbol()
+        if main is None:
+            raise DriverError(
+                "bad_program",
+                f"{path} has no debug information for `main`, so its lines cannot be compared.",
+                "Build it with -g, and preferably -O0.",
+            )
+        self._program = Program(path, main)
+        return self._program
 
 
 @functools.lru_cache(maxsize=None)
 def _output() -> Output:
     return Output()
-
-
-def _check_program() -> Program:
-    global _program
-    path = debuggee.program()
-    if not path or debuggee.connection() not in (None, "launched"):
-        raise DriverError(
-            "unsupported",
-            "Finding a divergence runs the program again, which this session cannot do.",
-            "Use sessions that launch their programs, or `compare` them as they are.",
-        )
-    if _program and _program.is_current(path):
-        return _program
-    main = files.main_symbol()
-    if main is None:
-        raise DriverError(
-            "bad_program",
-            f"{path} has no debug information for `main`, so its lines cannot be compared.",
-            "Build it with -g, and preferably -O0.",
-        )
-    _program = Program(path, main)
-    return _program
 
 
 @contextlib.contextmanager
@@ -234,3 +234,6 @@ def _addresses(location: str | None) -> set[int]:
         f"The checkpoint {location} is not in {debuggee.program()}.",
         "Give a function or FILE:LINE that both programs have.",
     )
+
+
+walker = Walker()

@@ -8,7 +8,7 @@ from typing import Iterable, Iterator
 import gdb
 
 from ..base.errors import Json, compact
-from ..tracking import stops
+from ..tracking.stops import signal_name, stops
 from ..wire.request import Request
 from . import function_code as codes
 from .function_code import Program, Stretch
@@ -190,7 +190,7 @@ def check_alive(request: Request) -> None:
         code = gdb.convenience_variable("_exitcode")
         if code is not None:
             raise Ended({"exitCode": int(code)})
-        raise Ended(compact(signal=stops.signal_name("$_exitsignal")))
+        raise Ended(compact(signal=signal_name("$_exitsignal")))
     signal = stops.last_signal()
     if signal in _FATAL:
         raise Ended({"signal": signal})

@@ -13,8 +13,6 @@ from typing import Callable
 _TOLERANCE = 6
 _MAX_FRAMES = 96
 
-_outermost = _MAX_FRAMES
-
 
 def _load_counter() -> Callable[[], int] | None:
     try:
@@ -27,19 +25,21 @@ def _load_counter() -> Callable[[], int] | None:
     return lambda: backtrace(frames, _MAX_FRAMES)
 
 
-_count_frames = _load_counter()
+class EventLoop:
+    def __init__(self) -> None:
+        self._count_frames = _load_counter()
+        self._outermost = _MAX_FRAMES
 
+    def is_nested(self) -> bool | None:
+        """For a posted event. None where frames cannot be counted."""
+        if not self._count_frames:
+            return None
+        depth = self._count_frames()
+        self._outermost = min(self._outermost, depth)
+        return depth > self._outermost + _TOLERANCE
 
-def is_nested() -> bool | None:
-    """For a posted event. None where frames cannot be counted."""
-    global _outermost
-    if not _count_frames:
-        return None
-    depth = _count_frames()
-    _outermost = min(_outermost, depth)
-    return depth > _outermost + _TOLERANCE
-
-
-def command_failed() -> bool:
-    """For a `before_prompt` handler: an error unwinds the stack before the prompt is shown."""
-    return _count_frames is not None and _count_frames() <= _outermost + _TOLERANCE
+    def command_failed(self) -> bool:
+        """For a `before_prompt` handler: an error unwinds the stack before the prompt is shown."""
+        return (
+            self._count_frames is not None and self._count_frames() <= self._outermost + _TOLERANCE
+        )

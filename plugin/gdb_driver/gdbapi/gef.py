@@ -15,24 +15,26 @@ import gdb
 
 from . import settings
 
-_hook: Callable[[Any], None] | None = None
+
+class Gef:
+    def __init__(self) -> None:
+        self._hook: Callable[[Any], None] | None = None
+
+    def adopt_stop_hook(self) -> None:
+        """Cheap enough for every prompt, which catches a GEF that is sourced later."""
+        hook = getattr(sys.modules["__main__"], "hook_stop_handler", None)
+        if hook and hook is not self._hook:
+            gdb.events.stop.disconnect(hook)
+            self._hook = hook
+
+    def is_loaded(self) -> bool:
+        return self._hook is not None
+
+    def draw_context(self, stop_event: Any) -> None:
+        if self._hook:
+            # GEF reports its own failures, and none of them is a reason to lose the stop.
+            with contextlib.suppress(Exception), settings.temporary({"pagination": False}):
+                self._hook(stop_event)
 
 
-def adopt_stop_hook() -> None:
-    """Cheap enough for every prompt, which catches a GEF that is sourced later."""
-    global _hook
-    hook = getattr(sys.modules["__main__"], "hook_stop_handler", None)
-    if hook and hook is not _hook:
-        gdb.events.stop.disconnect(hook)
-        _hook = hook
-
-
-def is_loaded() -> bool:
-    return _hook is not None
-
-
-def draw_context(stop_event: Any) -> None:
-    if _hook:
-        # GEF reports its own failures, and none of them is a reason to lose the stop.
-        with contextlib.suppress(Exception), settings.temporary({"pagination": False}):
-            _hook(stop_event)
+gef = Gef()

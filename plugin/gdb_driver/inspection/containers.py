@@ -11,20 +11,11 @@ from ..base.patterns import pattern
 from ..base.slices import Pace, Work
 from . import naming, printers, summary
 from .node import Cursor, Items, Node, Style, referent
+from .refs import refs
 
 _SKIP_BATCH = 500
 # Containers whose elements lie side by side, so that any page is found by arithmetic.
 _CONTIGUOUS = pattern(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
-
-_revision = 0
-
-
-def _on_write(_event: object) -> None:
-    global _revision
-    _revision += 1
-
-
-gdb.events.memory_changed.connect(_on_write)
 
 
 def printer_of(node: Node) -> Any:
@@ -36,10 +27,10 @@ def seek(parent: Node, printer: Any, start: int) -> Work[Cursor]:
     """Printers can only be walked, so this reports progress on a long way to `start`."""
     cursor = parent.cursor
     parent.cursor = None
-    if cursor is None or cursor.position > start or cursor.revision != _revision:
+    if cursor is None or cursor.position > start or cursor.revision != refs.revision:
         with printers.neutral_printing(), printers.contained():
             cursor = _jump(parent, printer, start) or Cursor(
-                0, Items(printers.items(printer)), _revision
+                0, Items(printers.items(printer)), refs.revision
             )
     pace = Pace("Walking the container", start)
     while cursor.position < start:
@@ -101,4 +92,4 @@ def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
     elif (container.tag or "").startswith("alloc::"):
         base = base.cast(container.template_argument(0).pointer())
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
-    return Cursor(start, Items(items), _revision)
+    return Cursor(start, Items(items), refs.revision)

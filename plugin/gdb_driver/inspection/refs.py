@@ -12,29 +12,37 @@ from .node import Node
 # Scrolling through a huge array of structs in a core file must not use up gdb's memory.
 _LIMIT = 200_000
 
-_prefix = f"{os.getpid():x}."
-_numbers = itertools.count(1)
-_nodes: OrderedDict[str, Node] = OrderedDict()
+
+class Refs:
+    def __init__(self) -> None:
+        self._prefix = f"{os.getpid():x}."
+        self._numbers = itertools.count(1)
+        # Grows at each write to memory, after which a cursor into a container is stale.
+        self.revision = 0
+        self._nodes: OrderedDict[str, Node] = OrderedDict()
+
+    def add(self, node: Node) -> str:
+        ref = f"{self._prefix}{next(self._numbers)}"
+        self._nodes[ref] = node
+        if len(self._nodes) > _LIMIT:
+            self._nodes.popitem(last=False)
+        return ref
+
+    def get(self, ref: str) -> Node:
+        node = self._nodes.get(ref)
+        if node is None:
+            raise DriverError(
+                "stale_ref",
+                f"The ref {ref!r} is not from this stop.",
+                "Read the value again, or give its `expression`.",
+            )
+        return node
+
+    def note_write(self) -> None:
+        self.revision += 1
+
+    def invalidate(self) -> None:
+        self._nodes.clear()
 
 
-def add(node: Node) -> str:
-    ref = f"{_prefix}{next(_numbers)}"
-    _nodes[ref] = node
-    if len(_nodes) > _LIMIT:
-        _nodes.popitem(last=False)
-    return ref
-
-
-def get(ref: str) -> Node:
-    node = _nodes.get(ref)
-    if node is None:
-        raise DriverError(
-            "stale_ref",
-            f"The ref {ref!r} is not from this stop.",
-            "Read the value again, or give its `expression`.",
-        )
-    return node
-
-
-def invalidate() -> None:
-    _nodes.clear()
+refs = Refs()

@@ -9,7 +9,7 @@ import gdb
 
 from ..base.errors import DriverError
 from ..gdbapi import debuggee, settings
-from ..prompt import console
+from ..prompt.console import console
 
 # Settings that change what an expression means or which frames exist.
 _NEUTRAL = {"input-radix": 10, "print object": False, "backtrace limit": None}

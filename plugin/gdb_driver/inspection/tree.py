@@ -10,9 +10,10 @@ import gdb
 from ..base.errors import DriverError, Json
 from ..base.slices import Work
 from ..wire.handler import Needs, NeedsPrompt, read
-from . import containers, members, naming, refs, scope, values
+from . import containers, members, naming, scope, values
 from .expressions import SideEffect, evaluate_pure
 from .node import Node, Style, referent
+from .refs import refs
 
 
 @read("evaluate", Needs.STILL)

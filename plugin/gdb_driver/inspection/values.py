@@ -6,8 +6,9 @@ import gdb
 
 from ..base.errors import Json
 from ..gdbapi import debuggee
-from . import refs, scope, summary
+from . import scope, summary
 from .node import UNREADABLE, Node, Style, address_of, referent
+from .refs import refs
 
 _DEFAULT_STYLE = Style()
 

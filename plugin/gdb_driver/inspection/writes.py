@@ -6,7 +6,7 @@ import gdb
 
 from ..base.errors import DriverError, Json
 from ..base.slices import finish
-from ..prompt import console
+from ..prompt.console import console
 from ..wire.handler import Needs, action
 from . import memory, naming, registers, scope, tree, values
 from .expressions import evaluate_address, evaluate_pure

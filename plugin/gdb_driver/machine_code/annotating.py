@@ -5,9 +5,9 @@ from __future__ import annotations
 from ..base.errors import DriverError, Json, compact
 from ..base.slices import finish
 from ..formats import annotation_file
-from ..prompt import console
+from ..prompt.console import console
 from ..symbols import annotations, images, view
-from ..wire import events
+from ..wire.events import events
 from ..wire.handler import action
 from . import locations
 

@@ -6,9 +6,9 @@ import gdb
 
 from ..base.errors import DriverError, Json
 from ..gdbapi import debuggee, settings
-from ..prompt import console
+from ..prompt.console import console
 from ..symbols import linespecs
-from ..tracking import breakpoint_table as table
+from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Logpoint
 from ..wire.handler import Needs, NeedsPrompt, action, read
 from ..wire.request import Request
@@ -18,7 +18,7 @@ _WATCH_COMMANDS = {"write": "watch", "read": "rwatch", "any": "awatch"}
 
 @read("breakpoints", Needs.NOTHING)
 def list_breakpoints() -> Json:
-    return {"breakpoints": table.describe_all()}
+    return {"breakpoints": breakpoint_table.describe_all()}
 
 
 @action("break", Needs.NOTHING)
@@ -63,7 +63,7 @@ def set_breakpoint(
     except Exception:
         created.delete()
         raise
-    return table.describe(created)
+    return breakpoint_table.describe(created)
 
 
 @action("watch", Needs.NOTHING)
@@ -77,7 +77,9 @@ def watch(
 ) -> Json:
     _require_prompt(request)
     option = "-location " if by_address else ""
-    return table.describe(_create(f"{_WATCH_COMMANDS[access]} {option}{expression}", condition))
+    return breakpoint_table.describe(
+        _create(f"{_WATCH_COMMANDS[access]} {option}{expression}", condition)
+    )
 
 
 @action("catch", Needs.NOTHING)
@@ -96,7 +98,7 @@ def catch(
     except gdb.error:
         created.delete()
         raise
-    return table.describe(created)
+    return breakpoint_table.describe(created)
 
 
 @action("editBreakpoint", Needs.NOTHING)
@@ -109,7 +111,7 @@ def edit_breakpoint(
     ignore_count: int | None = None,
     log_message: str | None = None,
 ) -> Json:
-    breakpoint = table.find(number)
+    breakpoint = breakpoint_table.find(number)
     _require_editable(request, breakpoint)
     if log_message:
         if not isinstance(breakpoint, Logpoint):
@@ -120,7 +122,7 @@ def edit_breakpoint(
             )
         breakpoint.message = log_message
     _edit(breakpoint, enabled, condition, ignore_count)
-    return table.describe(breakpoint)
+    return breakpoint_table.describe(breakpoint)
 
 
 @action("deleteBreakpoint", Needs.NOTHING)
@@ -129,7 +131,7 @@ def delete_breakpoint(*, request: Request, number: int | None = None, all: bool 
         raise DriverError(
             "invalid_params", "Nothing is chosen to delete.", "Give `number` or `all`, not both."
         )
-    chosen = table.visible() if number is None else [table.find(number)]
+    chosen = breakpoint_table.visible() if number is None else [breakpoint_table.find(number)]
     _require_editable(request, *chosen)
     console.echo("delete" if all else f"delete {number}")
     if all:
@@ -141,9 +143,9 @@ def delete_breakpoint(*, request: Request, number: int | None = None, all: bool 
 
 
 def _create(command: str, condition: str | None) -> gdb.Breakpoint:
-    before = {each.number for each in table.visible()}
+    before = {each.number for each in breakpoint_table.visible()}
     console.run(f"{command} if {condition}" if condition else command)
-    for each in table.visible():
+    for each in breakpoint_table.visible():
         if each.number not in before:
             return each
     raise DriverError("debugger_error", f"`{command}` set nothing.", "The pane shows gdb's answer.")
@@ -162,7 +164,7 @@ def _edit(
     if enabled is not None:
         console.echo(f"{'enable' if enabled else 'disable'} {number}")
         breakpoint.enabled = enabled
-    table.on_change()
+    breakpoint_table.on_change()
 
 
 def _require_editable(request: Request, *chosen: gdb.Breakpoint) -> None:

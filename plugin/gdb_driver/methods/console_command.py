@@ -9,10 +9,12 @@ import gdb
 from ..base.errors import DriverError, Json, compact
 from ..base.patterns import pattern
 from ..gdbapi import listings, settings
-from ..prompt import console, pane
+from ..prompt import pane
+from ..prompt.console import console
 from ..prompt.console_output import Capture
 from ..server.outcome import from_gdb
-from ..tracking import observer, stops
+from ..tracking.observer import observer
+from ..tracking.stops import stops
 from ..wire.handler import Needs, action, read
 from ..wire.request import Request
 

@@ -10,19 +10,17 @@ from typing import Callable
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError, Json
 from ..gdbapi import debuggee, settings
-from ..prompt import console
+from ..prompt.console import console, integer_argument, quoted
 from ..prompt.console_output import Capture
-from ..session import registry_file
-from ..tracking import observer, program_terminal, stops
-from ..wire import events
+from ..session.registry_file import registry_file
+from ..tracking.observer import observer
+from ..tracking.program_terminal import program_terminal
+from ..tracking.stops import stops
+from ..wire.events import events
 from ..wire.handler import Blocked, action
 from ..wire.request import Request
-
-# Both are on record, for a gdb that replaces this one.
-_configured: Json = {}
-_source_mappings: list[Json] = []
 
 
 @action("configure")
@@ -39,32 +37,39 @@ def configure(
     if cwd:
         _set("cwd", cwd)
     _set_environment(env or {})
-    _remember(args=args, cwd=cwd, stdin=stdin, env={**_configured.get("env", {}), **(env or {})})
+    registry_file.configure(
+        args=args,
+        cwd=cwd,
+        stdin=stdin,
+        env={**registry_file.configured.get("env", {}), **(env or {})},
+    )
     if args is not None or stdin is not None:
-        _set_arguments(_configured.get("args", []), _configured.get("stdin"))
+        _set_arguments(
+            registry_file.configured.get("args", []), registry_file.configured.get("stdin")
+        )
     return {}
 
 
 @action("loadProgram")
 def load_program(*, request: Request, path: str) -> Json:
     request.interrupt_on_abort()
-    console.run(f"file {console.quoted(path)}")
+    console.run(f"file {quoted(path)}")
     # Or the pane would go on showing the lines of the last build.
     gdb.execute("maint flush source-cache", to_string=True)
-    _remember(program=debuggee.program())
+    registry_file.configure(program=debuggee.program())
     return {}
 
 
 @action("attach")
 def attach(*, request: Request, pid: int) -> Json:
-    return _open(request, f"attach {console.number(pid)}")
+    return _open(request, f"attach {integer_argument(pid)}")
 
 
 @action("openCore")
 def open_core(*, request: Request, path: str) -> Json:
     # From gdb 16 on, `core-file` reads quotes; before, it takes the rest of the line.
     reads_quotes = int(gdb.VERSION.split(".")[0]) >= 16
-    return _open(request, f"core-file {console.quoted(path) if reads_quotes else path}", _run_core)
+    return _open(request, f"core-file {quoted(path) if reads_quotes else path}", _run_core)
 
 
 @action("connect")
@@ -87,9 +92,8 @@ def kill() -> Json:
 
 @action("mapSource")
 def map_source(*, from_: str, to: str) -> Json:
-    console.run(f"set substitute-path {console.quoted(from_)} {console.quoted(to)}")
-    _source_mappings.append({"from": from_, "to": to})
-    registry_file.update(sourceMappings=list(_source_mappings))
+    console.run(f"set substitute-path {quoted(from_)} {quoted(to)}")
+    registry_file.add_source_mapping({"from": from_, "to": to})
     events.publish("changed", what="symbols")
     return {}
 
@@ -148,18 +152,14 @@ def _open(request: Request, command: str, run: Callable[[str], None] = console.r
             "This session already has a live program.",
             "Use `detach` or `kill` first.",
         )
-    run(command)
+    with stops.intending("open"):
+        run(command)
     return _settled()
 
 
 def _settled() -> Json:
     observer.settle_action()
     return stops.current()
-
-
-def _remember(**settings: object) -> None:
-    _configured.update(compact(**settings))
-    registry_file.update(configured=dict(_configured))
 
 
 def _set_arguments(arguments: list[str], stdin: str | None) -> None:
@@ -200,7 +200,7 @@ def _set(setting: str, value: str) -> None:
     """A line break would start another command, but survives as an escape inside `eval`."""
     command = f"set {setting} {value}"
     if "\n" in command or "\r" in command:
-        command = "eval " + console.quoted(command).replace("%", "%%").replace("\n", "\\n").replace(
+        command = "eval " + quoted(command).replace("%", "%%").replace("\n", "\\n").replace(
             "\r", "\\r"
         )
     console.run(command)

@@ -6,15 +6,15 @@ from typing import Callable
 
 import gdb
 
-from ..prompt import keyboard
-from ..server import scheduler
-from ..session import control_lock
+from ..prompt.keyboard import DRIVEN_COMMAND
+from ..server.scheduler import scheduler
+from ..session.control_lock import TERMINAL, control_lock
 from ..tracking import logpoints
 
 
 def define() -> None:
     _command(
-        keyboard.COMMAND, "Used by gdb-driver to run its clients' requests.", scheduler.run_typed
+        DRIVEN_COMMAND, "Used by gdb-driver to run its clients' requests.", scheduler.run_typed
     )
     _command(
         "drive",
@@ -45,7 +45,7 @@ def _command(name: str, help: str, run: Callable[[str], object], prefix: bool = 
 
 
 def _take(_: str) -> None:
-    control_lock.hand_to(control_lock.TERMINAL)
+    control_lock.hand_to(TERMINAL)
     gdb.write("You have control: other clients can only read, until `drive release-control`.\n")
 
 

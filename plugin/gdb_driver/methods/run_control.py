@@ -7,10 +7,14 @@ import contextlib
 import gdb
 
 from ..base.errors import DriverError, Json
-from ..gdbapi import debuggee, gef, listings
-from ..prompt import console
+from ..gdbapi import debuggee, listings
+from ..gdbapi.gef import gef
+from ..prompt.console import console, integer_argument, quoted
 from ..symbols import linespecs
-from ..tracking import observer, program_terminal, returns, reverse_execution, stops
+from ..tracking.observer import observer
+from ..tracking.program_terminal import program_terminal
+from ..tracking.reverse_execution import require_history
+from ..tracking.stops import stops
 from ..wire.handler import Blocked, Needs, action, read
 
 _LIBRARY_SKIPS = (
@@ -25,7 +29,7 @@ _LIBRARY_SKIPS = (
 
 def resume(command: str, snapshot: bool = False) -> Json:
     if command.startswith("reverse-"):
-        reverse_execution.require_history()
+        require_history()
     # An interrupt that came just as the program stopped by itself is still on its way to it.
     late_interrupt = stops.sent_signal
     console.run(command)
@@ -57,7 +61,7 @@ def _define_step(verb: str) -> None:
     @action(verb, Needs.PAUSED)
     def step(*, count: int | None = None, reverse: bool = False, snapshot: bool = False) -> Json:
         command = f"reverse-{verb}" if reverse else verb
-        return resume(f"{command} {console.number(count)}" if count else command, snapshot)
+        return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
 
 
 for _verb in ("continue", "next", "step", "nexti", "stepi"):
@@ -66,7 +70,7 @@ for _verb in ("continue", "next", "step", "nexti", "stepi"):
 
 @action("finish", Needs.PAUSED)
 def finish(*, reverse: bool = False, snapshot: bool = False) -> Json:
-    with returns.expected(reverse):
+    with stops.intending("finish"), stops.returns.expected(reverse):
         return resume("reverse-finish" if reverse else "finish", snapshot)
 
 
@@ -118,8 +122,8 @@ def skip(
         with contextlib.suppress(gdb.error):
             console.run("skip delete")
     rules = list(_LIBRARY_SKIPS) if libraries else []
-    rules += [f"-rfunction {console.quoted(function)}"] if function else []
-    rules += [f"-gfile {console.quoted(file)}"] if file else []
+    rules += [f"-rfunction {quoted(function)}"] if function else []
+    rules += [f"-gfile {quoted(file)}"] if file else []
     for rule in rules:
         console.run(f"skip {rule}")
     return {"output": listings.of("info skip")}
@@ -138,7 +142,7 @@ def select(
     if thread is not None:
         console.run(f"thread {_qualified_id(thread)}")
     if frame is not None:
-        console.run(f"frame {console.number(frame)}")
+        console.run(f"frame {integer_argument(frame)}")
     observer.settle_action()
     return stops.current(snapshot)
 

@@ -1,4 +1,4 @@
-"""Methods about the session itself."""
+"""Methods about the session itself: its state, its clients, control and the journal."""
 
 from __future__ import annotations
 
@@ -8,12 +8,17 @@ from typing import Any
 import gdb
 
 from ..base import threads
+from ..base.clock import timestamp
 from ..base.errors import Json, compact
-from ..server import scheduler, supervisor
-from ..session import control_lock, registry_file
+from ..server.scheduler import scheduler
+from ..server.supervisor import supervisor
+from ..session.control_lock import control_lock
+from ..session.journal import journal
 from ..session.state import session
-from ..tracking import observer, stops
-from ..wire import events, schema
+from ..tracking.observer import observer
+from ..tracking.stops import stops
+from ..wire import schema
+from ..wire.events import events
 from ..wire.handler import Blocked, Needs, handlers, immediate, read
 from ..wire.request import Request
 
@@ -23,6 +28,32 @@ PROTOCOL = 1
 @immediate("ping")
 def ping() -> Json:
     return {"ready": session.state != "starting", "protocol": PROTOCOL}
+
+
+@immediate("hello")
+def hello(*, request: Request, author: Json, read_only: bool = False) -> Json:
+    assert request.client
+    control_lock.join(request.client, author, read_only)
+    return {}
+
+
+@immediate("takeControl")
+def take_control(*, request: Request, force: bool = False) -> Json:
+    control_lock.require_precedence(request.author, force)
+    control_lock.hand_to(request.author)
+    return {"holder": request.author}
+
+
+@immediate("releaseControl")
+def release_control(*, request: Request, force: bool = False) -> Json:
+    control_lock.require_precedence(request.author, force)
+    control_lock.hand_to(None)
+    return {}
+
+
+@immediate("journal")
+def journal_page(*, start: int, count: int) -> Json:
+    return journal.page(start, count)
 
 
 @immediate("methods")
@@ -66,7 +97,7 @@ def info() -> Json:
         signal=stop.get("signal"),
         debuggerPid=os.getpid(),
         version=gdb.VERSION,
-        lastActivity=registry_file.timestamp(session.last_activity),
+        lastActivity=timestamp(session.last_activity),
         lastError=session.last_error,
         holder=control_lock.holder,
         acting=acting or None,

@@ -7,10 +7,11 @@ import gdb
 from ..base.errors import Json, compact
 from ..gdbapi import debuggee
 from ..inspection import frames
-from ..prompt import console
+from ..prompt.console import console
 from ..symbols import linespecs
-from ..tracking import observer, stops
 from ..tracking.logpoints import Probe, show
+from ..tracking.observer import observer
+from ..tracking.stops import stops
 from ..wire.handler import action
 from ..wire.request import Request
 
@@ -58,7 +59,8 @@ def trace(
         resume = "continue" if debuggee.is_paused() else "run"
         test = f" if {condition}" if condition else ""
         console.echo(f"drive trace {count} {location}{test} -- {', '.join(expressions)}")
-        console.execute(resume)
+        with stops.intending("trace"):
+            console.execute(resume)
     finally:
         rows = tracer.rows
         tracer.delete()

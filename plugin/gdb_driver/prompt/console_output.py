@@ -18,7 +18,8 @@ import gdb
 from ..base import paths, threads
 from ..base.patterns import pattern
 from ..gdbapi import settings
-from . import console, pane
+from . import pane
+from .console import console
 
 MAX_OUTPUT_BYTES = 4 << 20
 _TRIM_EVERY_S = 0.05

@@ -24,7 +24,7 @@ import gdb
 from ..base.patterns import pattern
 from . import pane
 
-COMMAND = "driven"
+DRIVEN_COMMAND = "driven"
 _BLANK_SCRIPT = os.path.join(os.path.dirname(__file__), "blank.gdb")
 
 # Readline binds these in its emacs and its vi keymaps alike.
@@ -89,71 +89,69 @@ class _StandIn:
             termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
 
 
-_stand_in = _StandIn()
-_owed = Line()
+class Keyboard:
+    def __init__(self) -> None:
+        self._stand_in = _StandIn()
+        self._owed = Line()
 
+    def is_typing(self) -> bool:
+        return bool(self._stand_in.taken)
 
-def is_typing() -> bool:
-    return bool(_stand_in.taken)
+    def person_is_typing(self) -> bool:
+        return _readable(0)
 
+    def type_command(self, label: str, in_tui: bool) -> None:
+        """Only at the top-level prompt. `label` shows in the TUI, whose echo cannot be hidden."""
+        line = f"server {DRIVEN_COMMAND} {label}"
+        # After Ctrl-Z and `fg`, the terminal is in line mode although readline holds a line.
+        if not (pane.is_reading_keys() or pane.uses_readline()):
+            # Without readline, a half-typed line is still in the real terminal.
+            keys = line
+        elif in_tui and pane.cursor_line() == pane.ESCAPES.sub("", pane.prompt()).rstrip():
+            keys = _INSERT + "\b" * len(_INSERT) + line
+        else:
+            keys = f"{_INSERT}{_CURSOR}{_HOME}{line} #{_END}#"
+        self._stand_in.take_over(keys + "\n", silently=not in_tui)
+        self.feed()
 
-def person_is_typing() -> bool:
-    return _readable(0)
+    def command_began(self, argument: str) -> Line:
+        """Gives the terminal back, and returns the line that the command displaced."""
+        self._stand_in.give_back()
+        self._owed = Line.from_argument(argument)
+        return self._owed
 
+    def command_ended(self) -> None:
+        """Ends `server`, which lasts until gdb reads a line and would let Ctrl-D quit unasked."""
+        # The file is gone if gdb-driver has been moved since, and gdb may refuse its name.
+        with contextlib.suppress(gdb.error, UnicodeError):
+            gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
 
-def type_command(label: str, in_tui: bool) -> None:
-    """Only at the top-level prompt. `label` shows in the TUI, whose echo cannot be hidden."""
-    line = f"server {COMMAND} {label}"
-    # After Ctrl-Z and `fg`, the terminal is in line mode although readline holds a line.
-    if not (pane.is_reading_keys() or pane.uses_readline()):
-        # Without readline, a half-typed line is still in the real terminal.
-        keys = line
-    elif in_tui and pane.cursor_line() == pane.ESCAPES.sub("", pane.prompt()).rstrip():
-        keys = _INSERT + "\b" * len(_INSERT) + line
-    else:
-        keys = f"{_INSERT}{_CURSOR}{_HOME}{line} #{_END}#"
-    _stand_in.take_over(keys + "\n", silently=not in_tui)
-    feed()
+    def before_prompt(self) -> None:
+        """Starts to type the person's line back; `feed` sends it once readline is listening."""
+        if self.is_typing():
+            self._stand_in.give_back()
+        if self._owed != Line():
+            self._stand_in.take_over(self._owed.keys(), silently=False)
+            self._owed = Line()
 
-
-def command_began(argument: str) -> Line:
-    """Gives the terminal back, and returns the line that the command displaced."""
-    global _owed
-    _stand_in.give_back()
-    _owed = Line.from_argument(argument)
-    return _owed
-
-
-def command_ended() -> None:
-    """`server` lasts until gdb reads another line, and would let a Ctrl-D quit without asking."""
-    # The file is gone if gdb-driver has been moved or removed since, and gdb may refuse its name.
-    with contextlib.suppress(gdb.error, UnicodeError):
-        gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
-
-
-def before_prompt() -> None:
-    """Starts to type the person's line back; `feed` sends it once readline is listening."""
-    global _owed
-    if is_typing():
-        _stand_in.give_back()
-    if _owed != Line():
-        _stand_in.take_over(_owed.keys(), silently=False)
-        _owed = Line()
-
-
-def feed() -> bool:
-    """Returns whether keys remain. Once none do, the terminal is the person's again."""
-    if _stand_in.unsent:
-        with contextlib.suppress(BlockingIOError):
-            _stand_in.unsent = _stand_in.unsent[os.write(_stand_in.keys, _stand_in.unsent) :]
-        return True
-    if _readable(_stand_in.terminal):
-        return True
-    _stand_in.give_back()
-    return False
+    def feed(self) -> bool:
+        """Returns whether keys remain. Once none do, the terminal is the person's again."""
+        if self._stand_in.unsent:
+            with contextlib.suppress(BlockingIOError):
+                self._stand_in.unsent = self._stand_in.unsent[
+                    os.write(self._stand_in.keys, self._stand_in.unsent) :
+                ]
+            return True
+        if _readable(self._stand_in.terminal):
+            return True
+        self._stand_in.give_back()
+        return False
 
 
 def _readable(descriptor: int) -> bool:
     poll = select.poll()
     poll.register(descriptor, select.POLLIN)
     return any(ready == select.POLLIN for _, ready in poll.poll(0))
+
+
+keyboard = Keyboard()

@@ -5,13 +5,15 @@ from __future__ import annotations
 from typing import Any
 
 from ..base.errors import DriverError
-from ..session import control_lock
-from ..wire import events, framing, schema
+from ..session.control_lock import control_lock, require_writable
+from ..wire import framing, schema
 from ..wire.client import Client, encode
+from ..wire.events import events
 from ..wire.handler import Place, handlers
 from ..wire.request import Request
-from . import scheduler, supervisor
 from .outcome import attempt
+from .scheduler import scheduler
+from .supervisor import supervisor
 
 MAX_UNANSWERED = 1024
 
@@ -49,7 +51,7 @@ def _admit(client: Client, id: Any, method: str, params: Any) -> Request:
     params = schema.validate(method, {} if params is None else params)
     handler = handlers[method]
     if schema.METHODS[method]["effect"] != "read":
-        control_lock.require_writable(client, method)
+        require_writable(client, method)
     if handler.place is not Place.SOCKET:
         if schema.METHODS[method]["effect"] != "read":
             control_lock.require_control(client.author)

@@ -14,10 +14,12 @@ from typing import Callable
 
 from ..base import threads
 from ..base.errors import DriverError
-from ..wire import events
 from ..wire.client import BACKLOG_PAUSE, Client
+from ..wire.events import events
 from ..wire.framing import LineReader
-from . import dispatch, scheduler, supervisor
+from . import dispatch
+from .scheduler import scheduler
+from .supervisor import supervisor
 
 MAX_CLIENTS = 256
 
@@ -113,7 +115,9 @@ def _interest(client: Client) -> int:
 
 
 def _finished(client: Client) -> bool:
-    return client.done_sending and not (client.unanswered or client.backlog or client.subscribed)
+    return client.done_sending and not (
+        client.unanswered or client.backlog or events.is_subscribed(client)
+    )
 
 
 def _listen(path: str) -> socket.socket:

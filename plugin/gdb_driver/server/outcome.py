@@ -38,7 +38,7 @@ class Outcome(NamedTuple):
 
     def deliver(self, request: Request) -> None:
         if self.error:
-            session.last_error = str(self.error)
+            session.note_error(self.error)
             request.fail(self.error)
         else:
             request.reply(self.result)

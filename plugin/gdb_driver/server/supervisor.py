@@ -8,10 +8,11 @@ from typing import Callable
 from ..base import processes
 from ..prompt import pane
 from ..session.state import session
-from ..tracking import interrupts, stops
+from ..tracking import interrupts
+from ..tracking.stops import stops
 from ..wire.handler import Blocked, Needs
 from ..wire.request import Request
-from . import scheduler
+from .scheduler import scheduler
 
 # A request waits this long behind one command, which lets steps from several clients queue up.
 PATIENCE_S = 1.0
@@ -25,78 +26,104 @@ ABORT_READ_AFTER_S = 3.0
 ESCALATE_AFTER_S = 1.0
 TICK_S = 0.02
 
-_last_interrupt: tuple[object, float] = (None, 0.0)
 
+class Supervisor:
+    def __init__(self) -> None:
+        self._last_interrupt: tuple[object, float] = (None, 0.0)
 
-def check() -> float | None:
-    """Returns how soon to call again. With nothing to watch, that is never."""
-    with scheduler.lock:
-        serving = scheduler.active or scheduler.typed
-        waiting = [request for request in scheduler.queue if request is not serving]
-    now = time.monotonic()
-    if serving:
-        _check_serving(serving, now)
-    if waiting:
-        _notice_unresponsive(now)
-    for request in waiting:
-        _check_waiting(request, serving, now)
-    if session.state == "running" and any(each.handler.needs is Needs.NOTHING for each in waiting):
-        scheduler.wake()
-    return min(
-        (_next_check(request, now) for request in [serving, *waiting] if request),
-        default=None,
-        key=_soonest,
-    )
-
-
-def cancel(matches: Callable[[Request], bool]) -> bool:
-    with scheduler.lock:
-        candidates = {*scheduler.queue, scheduler.active, scheduler.typed}
-    found = [request for request in candidates if request and matches(request)]
-    for request in found:
-        request.aborted = "cancelled"
-        started = request.steps or request.at_prompt or request.insists
-        if (started and not request.interruptible) or scheduler.withdraw(request):
-            request.fail(request.abort_error())
-    return bool(found)
-
-
-def _check_serving(request: Request, now: float) -> None:
-    if scheduler.active is None:
-        if now - request.arrived > PATIENCE_S:
+    def check(self) -> float | None:
+        """Returns how soon to call again. With nothing to watch, that is never."""
+        with scheduler.lock:
+            serving = scheduler.active or scheduler.typed
+            waiting = [request for request in scheduler.queue if request is not serving]
+        now = time.monotonic()
+        if serving:
+            self._check_serving(serving, now)
+        if waiting:
+            _notice_unresponsive(now)
+        for request in waiting:
+            self._check_waiting(request, serving, now)
+        if session.state == "running" and any(
+            each.handler.needs is Needs.NOTHING for each in waiting
+        ):
             scheduler.wake()
-        return
-    overdue = request.deadline is not None and now >= request.deadline
-    if request.interruptible or not request.at_prompt:
-        if overdue and not request.aborted:
-            request.aborted = "timeout"
-        if request.aborted and not request.steps:
-            _interrupt(now)
-    elif overdue and session.state == "running":
-        request.reply(stops.still_running())
+        return min(
+            (_next_check(request, now) for request in [serving, *waiting] if request),
+            default=None,
+            key=_soonest,
+        )
 
+    def cancel(self, matches: Callable[[Request], bool]) -> bool:
+        with scheduler.lock:
+            candidates = {*scheduler.queue, scheduler.active, scheduler.typed}
+        found = [request for request in candidates if request and matches(request)]
+        for request in found:
+            request.aborted = "cancelled"
+            started = request.steps or request.at_prompt or request.insists
+            if (started and not request.interruptible) or scheduler.withdraw(request):
+                request.fail(request.abort_error())
+        return bool(found)
 
-def _check_waiting(request: Request, serving: Request | None, now: float) -> None:
-    blocked = request.handler.blocked
-    overdue = request.deadline is not None and now >= request.deadline
-    if request.steps:
-        request.aborted = request.aborted or ("timeout" if overdue else None)
-    if session.state == "waiting" and now - request.arrived > STATE_PATIENCE_S:
-        scheduler.turn_away(request)
-    elif request.insists or blocked is Blocked.WAIT:
-        if request.insists:
-            _interrupt(now)
-        if overdue and session.state not in ("idle", "starting"):
-            _time_out(request)
-    elif blocked is Blocked.ANSWER:
-        if _held_up_for(request, now) > STATE_PATIENCE_S:
+    def _check_serving(self, request: Request, now: float) -> None:
+        if scheduler.active is None:
+            if now - request.arrived > PATIENCE_S:
+                scheduler.wake()
+            return
+        overdue = request.deadline is not None and now >= request.deadline
+        if request.interruptible or not request.at_prompt:
+            if overdue and not request.aborted:
+                request.aborted = "timeout"
+            if request.aborted and not request.steps:
+                self._interrupt(now)
+        elif overdue and session.state == "running":
+            request.reply(stops.still_running())
+
+    def _check_waiting(self, request: Request, serving: Request | None, now: float) -> None:
+        blocked = request.handler.blocked
+        overdue = request.deadline is not None and now >= request.deadline
+        if request.steps:
+            request.aborted = request.aborted or ("timeout" if overdue else None)
+        if session.state == "waiting" and now - request.arrived > STATE_PATIENCE_S:
             scheduler.turn_away(request)
-    elif session.state not in ("idle", "starting") and _held_up_for(request, now) > PATIENCE_S:
-        # Its turn comes soon enough behind a read, and beside a running program.
-        behind_read = serving and not serving.needs_prompt
-        fits_beside = request.handler.needs is Needs.NOTHING and session.state == "running"
-        if not (behind_read or fits_beside):
-            scheduler.turn_away(request)
+        elif request.insists or blocked is Blocked.WAIT:
+            if request.insists:
+                self._interrupt(now)
+            if overdue and session.state not in ("idle", "starting"):
+                _time_out(request)
+        elif blocked is Blocked.ANSWER:
+            if _held_up_for(request, now) > STATE_PATIENCE_S:
+                scheduler.turn_away(request)
+        elif session.state not in ("idle", "starting") and _held_up_for(request, now) > PATIENCE_S:
+            # Its turn comes soon enough behind a read, and beside a running program.
+            behind_read = serving and not serving.needs_prompt
+            fits_beside = request.handler.needs is Needs.NOTHING and session.state == "running"
+            if not (behind_read or fits_beside):
+                scheduler.turn_away(request)
+
+    def _interrupt(self, now: float) -> None:
+        with scheduler.lock:
+            active = scheduler.active
+            running = stops.resumed or stops.calls > 0
+            if not (running or active or session.state in ("executing", "interrupting")):
+                return
+            since = scheduler.active_since if active else session.busy_since
+            subject = stops.runs if stops.resumed else since
+            again = self._last_interrupt[0] == subject
+            if again and now - self._last_interrupt[1] < ESCALATE_AFTER_S:
+                return
+            is_read = active is not None and not active.at_prompt
+            if not running and now - since < (ABORT_READ_AFTER_S if is_read else ABORT_AFTER_S):
+                return
+            self._last_interrupt = (subject, now)
+            if active and not active.suspended:
+                active.aborted = active.aborted or "interrupted"
+            session.enter("interrupting")
+            if running:
+                interrupts.pause_program(forcefully=again)
+            # A script that has resumed the program may be busy on its own account by now.
+            if not running or (again and scheduler.unheard_since is not None):
+                interrupts.abort_command(forcefully=again and active is not None)
+        scheduler.wake()
 
 
 def _held_up_for(request: Request, now: float) -> float:
@@ -135,33 +162,6 @@ def _notice_unresponsive(now: float) -> None:
     scheduler.wake()
 
 
-def _interrupt(now: float) -> None:
-    global _last_interrupt
-    with scheduler.lock:
-        active = scheduler.active
-        running = stops.resumed or stops.calls > 0
-        if not (running or active or session.state in ("executing", "interrupting")):
-            return
-        since = scheduler.active_since if active else session.busy_since
-        subject = stops.runs if stops.resumed else since
-        again = _last_interrupt[0] == subject
-        if again and now - _last_interrupt[1] < ESCALATE_AFTER_S:
-            return
-        is_read = active is not None and not active.at_prompt
-        if not running and now - since < (ABORT_READ_AFTER_S if is_read else ABORT_AFTER_S):
-            return
-        _last_interrupt = (subject, now)
-        if active and not active.suspended:
-            active.aborted = active.aborted or "interrupted"
-        session.enter("interrupting")
-        if running:
-            interrupts.pause_program(forcefully=again)
-        # A script that has resumed the program may be busy on its own account by now.
-        if not running or (again and scheduler.unheard_since is not None):
-            interrupts.abort_command(forcefully=again and active is not None)
-    scheduler.wake()
-
-
 def _next_check(request: Request, now: float) -> float | None:
     is_settled_in = request is scheduler.active and request.at_prompt
     is_patient = request.handler.blocked is Blocked.WAIT and session.state == "running"
@@ -176,3 +176,6 @@ def _next_check(request: Request, now: float) -> float | None:
 
 def _soonest(delay: float | None) -> float:
     return float("inf") if delay is None else delay
+
+
+supervisor = Supervisor()

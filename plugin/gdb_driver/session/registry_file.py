@@ -10,47 +10,54 @@ import time
 from typing import Any
 
 from ..base import paths, processes
+from ..base.clock import timestamp
 from ..base.errors import Json, compact
 
 VERSION = 1
 
-_lock = threading.Lock()
-_fields: Json = {}
-_path = ""
 
+class RegistryFile:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._fields: Json = {}
+        self._path = ""
 
-def create(session_id: str, sock: str, adopted: bool) -> None:
-    global _path
-    _path = file_of(session_id, "debugger.json")
-    origin = _origin() if adopted else None
-    update(
-        version=VERSION,
-        process=processes.identify(os.getpid()),
-        sock=sock,
-        ready=False,
-        origin=origin,
-    )
+    @property
+    def sock(self) -> str | None:
+        """Where the plugin listens, once it does."""
+        return self._fields.get("sock")
 
+    def create(self, session_id: str, sock: str, adopted: bool) -> None:
+        self._path = paths.session_file(session_id, "debugger.json")
+        origin = _origin() if adopted else None
+        self.update(
+            version=VERSION,
+            process=processes.identify(os.getpid()),
+            sock=sock,
+            ready=False,
+            origin=origin,
+        )
 
-def file_of(session_id: str, suffix: str) -> str:
-    return os.path.join(paths.sessions_dir(), f"{session_id}.{suffix}")
+    def add_source_mapping(self, mapping: Json) -> None:
+        self.update(sourceMappings=[*self._fields.get("sourceMappings", []), mapping])
 
+    @property
+    def configured(self) -> Json:
+        """The program and its launch settings, for a gdb that replaces this one."""
+        return self._fields.get("configured", {})
 
-def update(**changes: Any) -> None:
-    """None removes a field. Safe from any thread."""
-    with _lock:
-        if all(_fields.get(name) == value for name, value in changes.items()):
-            return
-        _fields.update(changes)
-        # A full or vanished runtime folder must not stop the debugging.
-        with contextlib.suppress(OSError):
-            paths.write_atomically(_path, json.dumps(compact(**_fields)))
+    def configure(self, **settings: object) -> None:
+        self.update(configured={**self.configured, **compact(**settings)})
 
-
-def timestamp(seconds: float) -> str:
-    return (
-        time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{int(seconds % 1 * 1000):03}Z"
-    )
+    def update(self, **changes: Any) -> None:
+        """Changes fields and writes the file. None removes a field. Safe from any thread."""
+        with self._lock:
+            if all(self._fields.get(name) == value for name, value in changes.items()):
+                return
+            self._fields.update(changes)
+            # A full or vanished runtime folder must not stop the debugging.
+            with contextlib.suppress(OSError):
+                paths.write_atomically(self._path, json.dumps(compact(**self._fields)))
 
 
 def _origin() -> Json:
@@ -60,3 +67,6 @@ def _origin() -> Json:
         socket = server.rsplit(",", 2)[0]
         placement = {"host": "tmux", "tmuxSocket": socket, "pane": pane, "adopted": True}
     return compact(createdAt=timestamp(time.time()), cwd=os.getcwd(), placement=placement)
+
+
+registry_file = RegistryFile()

@@ -6,7 +6,7 @@ import threading
 import time
 
 from ..base.errors import DriverError, Json, compact
-from ..wire import events
+from ..wire.events import events
 
 _NEXT = {
     "starting": {"idle", "running", "ended"},
@@ -48,8 +48,14 @@ class Session:
             if self.state in ("idle", "waiting"):
                 self.busy_since = time.monotonic()
             self.state, self.question = state, question
-            self.last_activity = time.time()
+            self.note_activity()
             events.publish("state", **compact(state=state, question=question))
+
+    def note_activity(self) -> None:
+        self.last_activity = time.time()
+
+    def note_error(self, error: DriverError) -> None:
+        self.last_error = str(error)
 
     def refusal(self, method: str) -> DriverError:
         """Why the present state forbids a request."""

@@ -9,33 +9,33 @@ from __future__ import annotations
 
 import gdb
 
-_counts: dict[int, tuple[int, int]] = {}
-_stopping: list[gdb.Breakpoint] = []
 
+class BreakpointHits:
+    def __init__(self) -> None:
+        self._counts: dict[int, tuple[int, int]] = {}
+        self._stopping: list[gdb.Breakpoint] = []
 
-def recount() -> None:
-    """For each resume, because `run` resets the counts without an event.
+    def recount(self) -> None:
+        """For each resume, because `run` resets the counts without an event.
 
-    Hits are kept: gdb 13 announces a resume for a thread that it finds on its way to a stop.
-    """
-    _counts.clear()
-    _counts.update((each.number, _counts_of(each)) for each in gdb.breakpoints())
+        Hits are kept: gdb 13 announces a resume for a thread that it finds on its way to a stop.
+        """
+        self._counts.clear()
+        self._counts.update((each.number, _counts_of(each)) for each in gdb.breakpoints())
 
+    def on_modified(self, breakpoint: gdb.Breakpoint) -> None:
+        if not breakpoint.visible:
+            return
+        hits, to_ignore = self._counts.get(breakpoint.number, (0, 0))
+        now = self._counts[breakpoint.number] = _counts_of(breakpoint)
+        if now == (hits + 1, to_ignore):
+            self._stopping.append(breakpoint)
 
-def on_modified(breakpoint: gdb.Breakpoint) -> None:
-    if not breakpoint.visible:
-        return
-    hits, to_ignore = _counts.get(breakpoint.number, (0, 0))
-    now = _counts[breakpoint.number] = _counts_of(breakpoint)
-    if now == (hits + 1, to_ignore):
-        _stopping.append(breakpoint)
-
-
-def take() -> list[gdb.Breakpoint]:
-    """At a stop, those that caused it."""
-    found = [each for each in _stopping if each.is_valid()]
-    _stopping.clear()
-    return found
+    def take(self) -> list[gdb.Breakpoint]:
+        """At a stop, those that caused it."""
+        found = [each for each in self._stopping if each.is_valid()]
+        self._stopping.clear()
+        return found
 
 
 def _counts_of(breakpoint: gdb.Breakpoint) -> tuple[int, int]:

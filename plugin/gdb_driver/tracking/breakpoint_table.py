@@ -10,9 +10,9 @@ import gdb
 from ..base.errors import DriverError, Json, compact
 from ..gdbapi import listings
 from ..inspection import frames
-from ..prompt import highlighting
-from ..session import registry_file
-from ..wire import events
+from ..prompt.highlighting import Highlighting
+from ..session.registry_file import registry_file
+from ..wire.events import events
 from .logpoints import Logpoint
 
 _ACCESS = {
@@ -32,81 +32,89 @@ _CAUGHT = [
     (r"(SIG\w+(?: SIG\w+)*)", r"signal \1"),
 ]
 
-_changed = True
-_announced: list[Json] = []
-_caught: dict[int, str] = {}
 
+class BreakpointTable:
+    def __init__(self) -> None:
+        self._highlighting = Highlighting()
+        self._changed = True
+        self._announced: list[Json] = []
+        self._caught: dict[int, str] = {}
 
-def on_change(_: Any = None) -> None:
-    global _changed
-    _changed = True
+    def on_change(self, _: Any = None) -> None:
+        self._changed = True
 
-
-def announce() -> bool:
-    """Returns whether anything had changed."""
-    global _changed, _announced
-    if not _changed and not any(entry["kind"] == "logpoint" for entry in _announced):
-        return False
-    _changed = False
-    table = describe_all()
-    if table == _announced:
-        return False
-    _announced = table
-    highlighting.spare_huge_files(
-        place.get("file") for entry in table for place in entry["locations"]
-    )
-    registry_file.update(breakpoints=[{**entry, "hits": 0} for entry in table])
-    events.publish("breakpoints", breakpoints=table)
-    return True
-
-
-def visible() -> list[gdb.Breakpoint]:
-    return [each for each in gdb.breakpoints() if each.is_valid() and each.visible]
-
-
-def find(number: int) -> gdb.Breakpoint:
-    for each in visible():
-        if each.number == number:
-            return each
-    raise DriverError("not_found", f"There is no breakpoint {number}.", "`breakpoints` lists them.")
-
-
-def describe_all() -> list[Json]:
-    return [describe(each) for each in visible()]
-
-
-def describe(breakpoint: gdb.Breakpoint) -> Json:
-    entry = compact(
-        number=breakpoint.number,
-        enabled=breakpoint.enabled,
-        pending=breakpoint.pending,
-        temporary=breakpoint.temporary,
-        hits=breakpoint.hit_count,
-        ignoreCount=breakpoint.ignore_count,
-        condition=breakpoint.condition,
-        commands=breakpoint.commands,
-        thread=breakpoint.thread,
-        locations=[],
-    )
-    if breakpoint.type in _ACCESS:
-        entry.update(
-            kind="watchpoint", location=breakpoint.expression, access=_ACCESS[breakpoint.type]
+    def announce(self) -> bool:
+        """Publishes the breakpoints if they have changed, and returns whether they had."""
+        if not self._changed and not any(entry["kind"] == "logpoint" for entry in self._announced):
+            return False
+        self._changed = False
+        table = self.describe_all()
+        if table == self._announced:
+            return False
+        self._announced = table
+        self._highlighting.spare_huge_files(
+            place.get("file") for entry in table for place in entry["locations"]
         )
-    elif breakpoint.type == gdb.BP_CATCHPOINT:
-        entry.update(kind="catchpoint", location=_caught_event(breakpoint.number), pending=False)
-    else:
-        bound = [_describe_location(each) for each in breakpoint.locations]
-        entry.update(kind="breakpoint", location=breakpoint.location or "", locations=bound)
-    if isinstance(breakpoint, Logpoint):
-        entry.update(
-            compact(
-                kind="logpoint",
-                logMessage=breakpoint.message,
-                condition=breakpoint.when,
-                hits=breakpoint.hits,
+        registry_file.update(breakpoints=[{**entry, "hits": 0} for entry in table])
+        events.publish("breakpoints", breakpoints=table)
+        return True
+
+    def visible(self) -> list[gdb.Breakpoint]:
+        return [each for each in gdb.breakpoints() if each.is_valid() and each.visible]
+
+    def find(self, number: int) -> gdb.Breakpoint:
+        for each in self.visible():
+            if each.number == number:
+                return each
+        raise DriverError(
+            "not_found", f"There is no breakpoint {number}.", "`breakpoints` lists them."
+        )
+
+    def describe_all(self) -> list[Json]:
+        return [self.describe(each) for each in self.visible()]
+
+    def describe(self, breakpoint: gdb.Breakpoint) -> Json:
+        entry = compact(
+            number=breakpoint.number,
+            enabled=breakpoint.enabled,
+            pending=breakpoint.pending,
+            temporary=breakpoint.temporary,
+            hits=breakpoint.hit_count,
+            ignoreCount=breakpoint.ignore_count,
+            condition=breakpoint.condition,
+            commands=breakpoint.commands,
+            thread=breakpoint.thread,
+            locations=[],
+        )
+        if breakpoint.type in _ACCESS:
+            entry.update(
+                kind="watchpoint", location=breakpoint.expression, access=_ACCESS[breakpoint.type]
             )
-        )
-    return entry
+        elif breakpoint.type == gdb.BP_CATCHPOINT:
+            entry.update(
+                kind="catchpoint", location=self._caught_event(breakpoint.number), pending=False
+            )
+        else:
+            bound = [_describe_location(each) for each in breakpoint.locations]
+            entry.update(kind="breakpoint", location=breakpoint.location or "", locations=bound)
+        if isinstance(breakpoint, Logpoint):
+            entry.update(
+                compact(
+                    kind="logpoint",
+                    logMessage=breakpoint.message,
+                    condition=breakpoint.when,
+                    hits=breakpoint.hits,
+                )
+            )
+        return entry
+
+    def _caught_event(self, number: int) -> str:
+        if number not in self._caught:
+            shown = listings.of(f"info breakpoints {number}").partition("\n")[2]
+            matches = ((re.search(pattern, shown), form) for pattern, form in _CAUGHT)
+            event = next((match.expand(form) for match, form in matches if match), "")
+            self._caught[number] = event.replace(", ", " ").strip()
+        return self._caught[number]
 
 
 def _describe_location(location: gdb.BreakpointLocation) -> Json:
@@ -124,10 +132,4 @@ def _describe_location(location: gdb.BreakpointLocation) -> Json:
     )
 
 
-def _caught_event(number: int) -> str:
-    if number not in _caught:
-        shown = listings.of(f"info breakpoints {number}").partition("\n")[2]
-        matches = ((re.search(pattern, shown), form) for pattern, form in _CAUGHT)
-        event = next((match.expand(form) for match, form in matches if match), "")
-        _caught[number] = event.replace(", ", " ").strip()
-    return _caught[number]
+breakpoint_table = BreakpointTable()

@@ -11,7 +11,7 @@ import gdb
 
 from ..base import processes, threads
 from ..gdbapi import debuggee
-from . import stops
+from .stops import stops
 
 
 def pause_program(forcefully: bool = False) -> None:
@@ -23,10 +23,10 @@ def pause_program(forcefully: bool = False) -> None:
             return
         pid = debuggee.local_pid()
         if pid and (forcefully or processes.hides_sigint(pid) or not _sigint_only_pauses()):
-            stops.sent_signal = "SIGSTOP"
+            stops.expect_signal("SIGSTOP")
             processes.send_signal(pid, signal.SIGSTOP)
         else:
-            stops.sent_signal = "SIGINT"
+            stops.expect_signal("SIGINT")
             gdb.execute("interrupt")
 
     gdb.post_event(pause)

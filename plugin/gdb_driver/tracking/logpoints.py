@@ -7,9 +7,10 @@ import gdb
 from ..base.errors import DriverError, text_of
 from ..base.patterns import pattern
 from ..inspection import expressions, values
-from ..prompt import console
-from ..wire import events
-from . import interrupts, stops
+from ..prompt.console import console
+from ..wire.events import events
+from . import interrupts
+from .stops import stops
 
 _FIELD = pattern(r"\{\{|\}\}|\{([^{}]+)\}")
 

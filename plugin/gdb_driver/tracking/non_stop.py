@@ -5,38 +5,38 @@ from __future__ import annotations
 import gdb
 
 from ..gdbapi import debuggee
-from ..prompt import console
-
-_in_view: gdb.InferiorThread | None = None
-_stopped: gdb.InferiorThread | None = None
+from ..prompt.console import console
 
 
-def is_on() -> bool:
+def is_non_stop() -> bool:
     return bool(gdb.parameter("non-stop"))
 
 
-def view(thread: gdb.InferiorThread) -> None:
-    global _in_view
-    _in_view = thread
+class ThreadInView:
+    def __init__(self) -> None:
+        self._in_view: gdb.InferiorThread | None = None
+        self._stopped: gdb.InferiorThread | None = None
 
+    def view(self, thread: gdb.InferiorThread) -> None:
+        self._in_view = thread
 
-def is_beside_view(event: gdb.ThreadEvent) -> bool:
-    """Whether it is another thread's, while the one in view stays paused."""
-    return is_on() and _is_stopped(_in_view) and event.inferior_thread not in (None, _in_view)
+    def is_beside_view(self, event: gdb.ThreadEvent) -> bool:
+        """Whether it is another thread's, while the one in view stays paused."""
+        return (
+            is_non_stop()
+            and _is_stopped(self._in_view)
+            and event.inferior_thread not in (None, self._in_view)
+        )
 
+    def note_stop(self, event: gdb.ThreadEvent) -> None:
+        self._stopped = event.inferior_thread if is_non_stop() else None
 
-def note_stop(event: gdb.ThreadEvent) -> None:
-    global _stopped
-    _stopped = event.inferior_thread if is_on() else None
-
-
-def select_stopped() -> None:
-    """gdb leaves a running thread selected when another one stops."""
-    global _stopped
-    thread, _stopped = _stopped, None
-    if thread and _is_stopped(thread) and thread != debuggee.selected_thread():
-        thread.switch()
-        console.say(f"[Switching to thread {thread.num}]")
+    def select_stopped(self) -> None:
+        """gdb leaves a running thread selected when another one stops."""
+        thread, self._stopped = self._stopped, None
+        if thread and _is_stopped(thread) and thread != debuggee.selected_thread():
+            thread.switch()
+            console.say(f"[Switching to thread {thread.num}]")
 
 
 def _is_stopped(thread: gdb.InferiorThread | None) -> bool:

@@ -15,44 +15,47 @@ from ..inspection.node import AGGREGATES
 
 _REGISTER_PAIR_BYTES = 16
 
-_history_size = 0
-_is_driven = False
-# Where a driven `finish` lands, if it has a value to tell.
-_return_address: int | None = None
 
+class ReturnValues:
+    def __init__(self) -> None:
+        self._history_size = 0
+        self._is_driven = False
+        # Where a driven `finish` lands, if it has a value to tell.
+        self._return_address: int | None = None
 
-@contextlib.contextmanager
-def expected(reverse: bool) -> Iterator[None]:
-    """Around a driven `finish`. Of a typed one, it is not known what it leaves."""
-    global _is_driven, _return_address
-    frame = gdb.selected_frame()
-    function = frame.function()
-    result = function.type.target().strip_typedefs() if function and function.type else None
-    is_misread = result is not None and _is_misread(result)
-    has_value = result is not None and result.code != gdb.TYPE_CODE_VOID and not is_misread
-    _is_driven, _return_address = True, _caller_pc(frame) if has_value and not reverse else None
-    try:
-        # gdb 13 even crashes as it prints such an enum.
-        with settings.temporary({"print finish": False} if is_misread else {}):
-            yield
-    finally:
-        _is_driven = False
+    @contextlib.contextmanager
+    def expected(self, reverse: bool) -> Iterator[None]:
+        """Around a driven `finish`. Of a typed one, it is not known what it leaves."""
+        frame = gdb.selected_frame()
+        function = frame.function()
+        result = function.type.target().strip_typedefs() if function and function.type else None
+        is_misread = result is not None and _is_misread(result)
+        has_value = result is not None and result.code != gdb.TYPE_CODE_VOID and not is_misread
+        self._is_driven, self._return_address = (
+            True,
+            _caller_pc(frame) if has_value and not reverse else None,
+        )
+        try:
+            # gdb 13 even crashes as it prints such an enum.
+            with settings.temporary({"print finish": False} if is_misread else {}):
+                yield
+        finally:
+            self._is_driven = False
 
+    def on_resume(self) -> None:
+        self._history_size = gdb.history_count()
 
-def on_resume() -> None:
-    global _history_size
-    _history_size = gdb.history_count()
-
-
-def value(ended_finish: bool) -> Json | None:
-    """At a pause. A driven `finish` can also return on to a breakpoint."""
-    has_returned = gdb.newest_frame().pc() == _return_address if _is_driven else ended_finish
-    if not has_returned or gdb.history_count() == _history_size:
-        return None
-    number = _history_size + 1
-    returned = gdb.history(number)
-    # gdb may not have worked out which variant a Rust enum holds.
-    return None if returned.type.dynamic else values.describe("return", returned, f"${number}")
+    def value(self, ended_finish: bool) -> Json | None:
+        """At a pause. A driven `finish` can also return on to a breakpoint."""
+        has_returned = (
+            gdb.newest_frame().pc() == self._return_address if self._is_driven else ended_finish
+        )
+        if not has_returned or gdb.history_count() == self._history_size:
+            return None
+        number = self._history_size + 1
+        returned = gdb.history(number)
+        # gdb may not have worked out which variant a Rust enum holds.
+        return None if returned.type.dynamic else values.describe("return", returned, f"${number}")
 
 
 def _is_misread(result: gdb.Type) -> bool:

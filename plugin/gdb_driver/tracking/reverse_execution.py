@@ -7,8 +7,6 @@ import gdb
 from ..base.errors import DriverError
 from ..gdbapi import listings
 
-_was_replaying = False
-
 
 def require_history() -> None:
     """After going back through an empty recording, gdb 18 crashes at the next step."""
@@ -17,16 +15,19 @@ def require_history() -> None:
         raise DriverError("unsupported", message, "Step or continue first.")
 
 
-def obstacle() -> str | None:
-    """To be asked at each stop, because the answer depends on the one before."""
-    global _was_replaying
-    is_recording = gdb.current_recording() is not None
-    was_replaying = _was_replaying
-    _was_replaying = is_recording and "Replay mode" in listings.of("info record")
-    if not is_recording or "It stopped" in listings.of("info program"):
-        return None
-    if _was_replaying:
-        return "This is the start of the recording."
-    if was_replaying:
-        return "This is the end of the recording. Going on adds to it."
-    return "gdb cannot record the next instruction. Stop recording to go on."
+class RecordingLimits:
+    def __init__(self) -> None:
+        self._was_replaying = False
+
+    def obstacle(self) -> str | None:
+        """To be asked at each stop, because the answer depends on the one before."""
+        is_recording = gdb.current_recording() is not None
+        was_replaying = self._was_replaying
+        self._was_replaying = is_recording and "Replay mode" in listings.of("info record")
+        if not is_recording or "It stopped" in listings.of("info program"):
+            return None
+        if self._was_replaying:
+            return "This is the start of the recording."
+        if was_replaying:
+            return "This is the end of the recording. Going on adds to it."
+        return "gdb cannot record the next instruction. Stop recording to go on."

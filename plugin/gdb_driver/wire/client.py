@@ -29,7 +29,6 @@ class Client:
         self.gone = False
         self.done_sending = False
         self.unanswered = 0
-        self.subscribed = False
         self._unsent = bytearray()
         self._lock = threading.Lock()
         self.wake_server = wake_server
@@ -37,6 +36,11 @@ class Client:
     @property
     def backlog(self) -> int:
         return len(self._unsent)
+
+    def introduce(self, author: Json, read_only: bool) -> None:
+        """Names the client. One that is read-only stays so."""
+        self.author = {"kind": author["kind"], "name": author["name"]}
+        self.read_only = self.read_only or read_only
 
     def send(self, data: bytes) -> None:
         """Safe from any thread."""
