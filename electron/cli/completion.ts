@@ -1,7 +1,6 @@
 // The shell scripts hold no list of verbs. They ask `drive`, so they never go out of date.
-import type { Core } from '../core/core';
+import { catalog, describeMethod, type Client } from '../core';
 import { argumentNames, paramsOf, verbName } from './flags';
-import { describeMethod, catalog } from '../core/catalog';
 import { flagsOf } from './main';
 import type { Verb } from './verb';
 
@@ -35,14 +34,14 @@ export function formatCandidate(shell: string, { word, description }: Candidate)
 }
 
 /** `words` follow `drive`, up to the one being typed. With no candidate, the shell offers files. */
-export function complete(verbs: Verb[], words: string[], core: Core): Candidate[] {
+export function complete(verbs: Verb[], words: string[], core: Client): Candidate[] {
   // bash splits `--pane=pro` into three words.
   const typed = words.at(-1) === '=' ? '' : (words.at(-1) ?? '');
   const before = words.slice(0, -1).filter((word) => word !== '=');
   return candidates(verbs, before, typed, core).filter(({ word }) => word.startsWith(typed));
 }
 
-function candidates(verbs: Verb[], before: string[], typed: string, core: Core): Candidate[] {
+function candidates(verbs: Verb[], before: string[], typed: string, core: Client): Candidate[] {
   const [name, ...rest] = before;
   if (name === undefined || (name === 'help' && rest.length === 0)) {
     return verbs.map((verb) => ({
@@ -74,8 +73,8 @@ function choicesFor(verb: Verb, argument = ''): string[] | undefined {
   return paramsOf(verb)[argument]?.enum;
 }
 
-function sessions(core: Core): Candidate[] {
-  return core.registry.all().flatMap(({ id, name, title }) =>
+function sessions(core: Client): Candidate[] {
+  return core.knownSessions().flatMap(({ id, name, title }) =>
     (name ? [name, id] : [id]).map((word) => ({
       word,
       description: title.replaceAll('\n', ' '),

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
 import type { JsonSchema } from '../../protocol/catalog';
-import { describeMethod } from '../core/catalog';
+import { describeMethod } from '../core';
 import type { Verb } from './verb';
 
 const kebab = (name: string) => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);

@@ -1,7 +1,6 @@
 import { formatEntry } from '../../presentation/journal';
 import { DriverError, type JournalEntry, type SessionEvent } from '../../protocol';
-import { readEvents } from '../core/reports/events';
-import { wholeLog } from '../core/reports/log';
+import { readEvents, wholeLog } from '../core';
 import { within } from '../platform/deadline';
 import type { Invocation } from './verb';
 
@@ -21,7 +20,7 @@ export async function streamEvents(
   }).catch((error: unknown) => {
     if (!options.signal.aborted) throw error;
   });
-  if (isOver && session.debuggerRecord && !session.debuggerRecord.ended) {
+  if (isOver && session.isUnfinished) {
     throw new DriverError(
       'failed',
       `The debugger of session ${session.id} died.`,

@@ -2,8 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { readFileSync, readlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError, type Author, type ErrorCode } from '../../protocol';
-import { catalog, describeMethod } from '../core/catalog';
-import { Core, type CoreOptions } from '../core/core';
+import { catalog, createClient, describeMethod, type CoreOptions } from '../core';
 import { packageFile } from '../platform/paths';
 import { argumentNames, paramFlags, paramsOf, parseAs, takesSession, verbName } from './flags';
 import { Printer } from './streams';
@@ -146,7 +145,7 @@ class Run {
     });
     if (timeout !== undefined && params.timeout) input.timeout = timeout;
 
-    const core = new Core({ author: cliAuthor(as), ...this.coreOptions });
+    const core = createClient({ author: cliAuthor(as), ...this.coreOptions });
     const cancelled = new AbortController();
     const cancel = () => cancelled.abort();
     // A second Ctrl-C ends the process at once.

@@ -1,11 +1,11 @@
 import type { Paint } from '../../presentation/paint';
 import type { Method, Params, Result } from '../../protocol';
-import type { CallOptions, Core } from '../core/core';
+import type { CallOptions, Client } from '../core';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, stillRunning: 3 } as const;
 
 export interface Invocation {
-  core: Core;
+  core: Client;
   /** Pass these to `core.call`: they carry Ctrl-C, `--timeout` and progress on stderr. */
   options: CallOptions & { signal: AbortSignal };
   /** From `--session` or `--sock`. */

@@ -1,108 +1,81 @@
+// All that a front end sees of the core. `Core` implements `Client`, and `Session` `SessionHandle`.
 import type {
-  DebuggerMethod,
+  Author,
+  Breakpoint,
   Method,
+  PaneName,
   Params,
   Result,
   SessionEvent,
-  SessionInfo,
 } from '../../protocol';
-import { catalog } from './catalog';
-import { Core, type CallOptions, type CoreOptions } from './core';
-import type { Subscription } from './session';
+import type { Env, Paths } from '../platform/paths';
+import type { RequestOptions } from './connection';
+import type { Mirror, MirrorListener } from './hosts/host';
 
-type SessionMethod = { [M in Method]: 'session' extends keyof Params<M> ? M : never }[Method];
-type Own<M extends Method> = Omit<Params<M>, 'session'>;
+export interface CallOptions extends RequestOptions {
+  /** Seconds, for a debugger method that has no `timeout` parameter of its own. */
+  timeout?: number;
+}
 
-/** A method whose first parameter says it all takes that alone: `gdb.break('main')`. */
-const SHORTHAND = {
-  break: 'location',
-  runTo: 'location',
-  watch: 'expression',
-  evaluate: 'expression',
-  children: 'expression',
-  command: 'text',
-  type: 'text',
-} as const;
+export interface Caller {
+  /** Calls any method of the protocol. Rejects only with a DriverError. */
+  call<M extends Method>(method: M, params: Params<M>, options?: CallOptions): Promise<Result<M>>;
+}
 
-type Argument<M extends SessionMethod> = M extends keyof typeof SHORTHAND
-  ? Own<M> | string
-  : Own<M>;
+/** Who is calling, and from where. */
+export interface Settings {
+  readonly env: Env;
+  /** What relative paths start from. */
+  readonly cwd: string;
+  readonly paths: Paths;
+  readonly author: Author;
+  readonly readOnly: boolean;
+}
 
-type Calls = {
-  [M in Exclude<SessionMethod, 'hello' | 'cancel' | 'subscribe'>]: object extends Own<M>
-    ? (params?: Argument<M>, options?: CallOptions) => Promise<Result<M>>
-    : (params: Argument<M>, options?: CallOptions) => Promise<Result<M>>;
-};
+export interface Client extends Caller, Settings {
+  /** Finds a session by id, name or socket path; else `$GDB_DRIVER_SOCK`; else the only live one. */
+  session(selector?: string): SessionHandle;
+  /** The session with this id, unless it has been removed. */
+  findSession(id: string): SessionHandle | undefined;
+  /** Names every session, dead or alive. Unlike `list`, it asks none of them anything. */
+  knownSessions(): { id: string; name?: string; title: string }[];
+  /** Calls back whenever a session comes, goes or changes. Returns how to stop. */
+  watchSessions(onChange: () => void): () => void;
+  adapterNames(): Promise<string[]>;
+  /** Closes the connection to one session, which lives on. */
+  forget(id: string): void;
+  dispose(): void;
+}
 
-/** One session, with a typed function for each method. */
-export interface SessionClient extends Calls, AsyncDisposable {
+/** What no request can give: streams, and facts that must be known of a frozen or dead debugger. */
+export interface SessionHandle {
   readonly id: string;
-  /** The session as it was when this client was made. */
-  readonly session: SessionInfo;
+  /** The process in the main pane. */
+  readonly pid: number;
+  readonly panes: PaneName[];
+  /** Who has taken control. */
+  readonly holder: Author | undefined;
+  /** The breakpoints as the debugger last recorded them. */
+  readonly breakpoints: Breakpoint[] | undefined;
+  /** Its debugger has served, and has not exited on purpose. */
+  readonly isUnfinished: boolean;
+  /** Throws if someone else has taken control. */
+  assertMayAct(): void;
   subscribe(
     listener: (event: SessionEvent) => void,
-    params?: Own<'subscribe'>,
+    params?: Params<'subscribe'>,
   ): Promise<Subscription>;
-  /** Stops a session that this client started; only disconnects from any other. */
-  dispose(): Promise<void>;
+  mirror(pane: PaneName, listener: MirrorListener): Promise<Mirror>;
+  /** Calls back whenever the pane prints. Gives how to stop. */
+  watchOutput(pane: PaneName, onOutput: () => void): Promise<() => void>;
+  /** Settles when the process in the main pane has ended. */
+  waitForExit(signal: AbortSignal): Promise<void>;
 }
 
-/** Starts gdb and resolves once it is ready. */
-export async function spawn(
-  target: string | Params<'spawn'>,
-  options?: CoreOptions,
-): Promise<SessionClient> {
-  const core = new Core(options);
-  return clientFor(
-    core,
-    await core.call('spawn', typeof target === 'string' ? { program: target } : target),
-    true,
-  );
-}
-
-/** Runs a command in a terminal session, with a debugger profile if one is named. */
-export async function term(params: Params<'term'>, options?: CoreOptions): Promise<SessionClient> {
-  const core = new Core(options);
-  return clientFor(core, await core.call('term', params), true);
-}
-
-/** Joins a session by id, name or socket path; by default the only live one. */
-export async function connect(session?: string, options?: CoreOptions): Promise<SessionClient> {
-  const core = new Core(options);
-  return clientFor(core, await core.call('status', { session }), false);
-}
-
-function clientFor(core: Core, session: SessionInfo, owned: boolean): SessionClient {
-  const { id } = session;
-  const call = (method: string) => (params?: object | string, options?: CallOptions) => {
-    const given =
-      typeof params === 'string'
-        ? { [SHORTHAND[method as keyof typeof SHORTHAND]]: params }
-        : params;
-    return core.call(method as DebuggerMethod, { ...given, session: id }, options);
-  };
-  const methods = [
-    ...Object.keys(catalog().debugger),
-    ...Object.keys(catalog().core).filter(
-      (name) => catalog().core[name]?.params.properties?.session,
-    ),
-  ];
-  const subscriptions: Subscription[] = [];
-  const dispose = async () => {
-    for (const subscription of subscriptions.splice(0)) subscription.close();
-    if (owned && core.registry.read(id)) await core.call('stop', { session: id });
-    core.dispose();
-  };
-  return {
-    ...(Object.fromEntries(methods.map((method) => [method, call(method)])) as unknown as Calls),
-    id,
-    session,
-    async subscribe(listener, params) {
-      const subscription = await core.session(id).subscribe(listener, params);
-      subscriptions.push(subscription);
-      return subscription;
-    },
-    dispose,
-    [Symbol.asyncDispose]: dispose,
-  };
+export interface Subscription {
+  /** Number of the latest event at the time of subscribing. */
+  seq: number;
+  /** Settles when the debugger goes away, or on `close`. */
+  closed: Promise<void>;
+  close(): void;
 }

@@ -1,15 +1,11 @@
 import { createConnection, type Socket } from 'node:net';
 import { DriverError, type Progress, type SessionEvent, type WireError } from '../../protocol';
+import { PendingRequests } from '../../protocol/pendingRequests';
 import { LineSplitter } from '../platform/lineSplitter';
 
 export interface RequestOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-}
-
-interface Pending extends RequestOptions {
-  resolve(result: unknown): void;
-  reject(error: unknown): void;
 }
 
 interface Reply {
@@ -27,8 +23,7 @@ export class Connection {
   onEvent?: (event: SessionEvent) => void;
   readonly closed: Promise<void>;
   private readonly socket: Socket;
-  private readonly pending = new Map<number, Pending>();
-  private nextId = 1;
+  private readonly pending = new PendingRequests();
 
   constructor(path: string) {
     const splitter = new LineSplitter();
@@ -37,7 +32,7 @@ export class Connection {
     this.socket.on('error', () => this.socket.destroy());
     this.closed = new Promise((resolve) => {
       this.socket.on('close', () => {
-        for (const request of [...this.pending.values()]) request.reject(new Disconnected());
+        this.pending.rejectAll(() => new Disconnected());
         resolve();
       });
     });
@@ -47,32 +42,27 @@ export class Connection {
     return !this.socket.destroyed;
   }
 
-  /** An abort rejects with the signal's reason and tells the debugger to give the request up. */
+  /** Awaits a reply. An abort rejects with the signal's reason, and cancels the request. */
   async request(method: string, params: object, options: RequestOptions = {}): Promise<unknown> {
     const { signal, onProgress } = options;
     signal?.throwIfAborted();
     if (!this.open) throw new Disconnected();
-    const id = this.nextId++;
-    const abort = () => {
-      this.send({ id: this.nextId++, method: 'cancel', params: { id } });
-      this.pending.get(id)?.reject(signal?.reason);
-    };
+    this.socket.ref();
     try {
-      return await new Promise((resolve, reject) => {
-        this.pending.set(id, { resolve, reject, onProgress });
-        signal?.addEventListener('abort', abort);
-        this.socket.ref();
-        this.send({ id, method, params, progress: onProgress && true });
+      return await this.pending.track(options, {
+        send: (id) => this.send({ id, method, params, progress: onProgress && true }),
+        cancel: (id): unknown => {
+          this.send({ id: this.pending.newId(), method: 'cancel', params: { id } });
+          return signal?.reason;
+        },
       });
     } finally {
-      signal?.removeEventListener('abort', abort);
-      this.pending.delete(id);
       // An idle connection must not keep a finished script alive.
       if (this.pending.size === 0 && !this.onEvent) this.socket.unref();
     }
   }
 
-  /** For a server that leaves a request without an id unanswered. */
+  /** Sends a request without an id, which a terminal holder leaves unanswered. */
   notify(method: string, params: object): void {
     if (this.open) this.send({ method, params });
   }

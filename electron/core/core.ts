@@ -5,16 +5,15 @@ import {
   type DebuggerMethod,
   type Method,
   type Params,
-  type Progress,
   type Result,
-  type ValidParams,
 } from '../../protocol';
-import { catalog, describeMethod } from './catalog';
-import type { RequestOptions } from './connection';
 import { Paths, type Env } from '../platform/paths';
-import { Registry, type SessionRecord } from './registry';
-import { resolveSession } from './resolveSession';
-import { Session, type SessionContext } from './session';
+import { catalog, describeMethod } from './catalog';
+import type { CallOptions, Client } from './client';
+import type { Services } from './context';
+import { Registry, type SessionRecord } from './session/registry';
+import { resolveSession } from './session/resolve';
+import { Session } from './session/session';
 
 /** For debugger methods that are given no timeout. */
 const DEFAULT_TIMEOUT_S = 60;
@@ -30,31 +29,15 @@ export interface CoreOptions {
   readOnly?: boolean;
 }
 
-export interface CallOptions extends RequestOptions {
-  /** Seconds, for a debugger method that has no `timeout` parameter of its own. */
-  timeout?: number;
-}
-
-export interface CallContext {
-  core: Core;
-  /** Aborts when the caller gives up, with a DriverError as its reason. */
-  signal: AbortSignal;
-  progress: (progress: Progress) => void;
-}
-
-export type Handler<M extends CoreMethod> = (
-  params: ValidParams<M>,
-  context: CallContext,
-) => Result<M> | Promise<Result<M>>;
-export type Handlers<Specs> = { [M in keyof Specs & CoreMethod]: Handler<M> };
-
 /** The one dispatcher, which every front end builds. It owns validation, deadlines and cancellation. */
-export class Core implements SessionContext {
+export class Core implements Client, Services {
   readonly env: Env;
   readonly cwd: string;
   readonly author: Author;
   readonly readOnly: boolean;
+  /** @internal */
   readonly paths: Paths;
+  /** @internal */
   readonly registry: Registry;
   private readonly sessions = new Map<string, Session>();
 
@@ -67,7 +50,7 @@ export class Core implements SessionContext {
     this.registry = new Registry(this.paths);
   }
 
-  /** Rejects only with a DriverError. */
+  /** Calls any method of the protocol. Rejects only with a DriverError. */
   async call<M extends Method>(
     method: M,
     params: Params<M>,
@@ -89,13 +72,35 @@ export class Core implements SessionContext {
     }
   }
 
-  /** By id, name or socket path; else `$GDB_DRIVER_SOCK`; else the only live one. */
+  /** @internal */
   session(selector?: string): Session {
     return this.sessionOf(
       resolveSession(this.registry, selector ?? (this.env.GDB_DRIVER_SOCK || undefined)),
     );
   }
 
+  /** @internal */
+  findSession(id: string): Session | undefined {
+    const record = this.registry.read(id);
+    return record && this.sessionOf(record);
+  }
+
+  /** @internal */
+  knownSessions(): SessionRecord[] {
+    return this.registry.all();
+  }
+
+  /** @internal */
+  watchSessions(onChange: () => void): () => void {
+    return this.registry.watch(onChange);
+  }
+
+  /** @internal */
+  async adapterNames(): Promise<string[]> {
+    return (await import('./adapters/profiles')).profileNames(this.paths);
+  }
+
+  /** @internal */
   sessionOf(record: SessionRecord): Session {
     const session = this.sessions.get(record.id) ?? new Session(this, record);
     session.record = record;
@@ -103,6 +108,7 @@ export class Core implements SessionContext {
     return session;
   }
 
+  /** @internal */
   forget(id: string): void {
     this.sessions.get(id)?.disconnect();
     this.sessions.delete(id);
@@ -134,7 +140,7 @@ export class Core implements SessionContext {
     });
   }
 
-  /** The debugger validates its own methods, as it must for clients that have no core. */
+  /** Sends a method to the debugger, which validates it, as it must for clients that have no core. */
   private async forward(
     method: DebuggerMethod,
     given: object,

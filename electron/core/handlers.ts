@@ -2,9 +2,9 @@ import type { CoreMethod } from '../../protocol';
 import { coreMethods } from '../../protocol/methods';
 import { validate } from '../../protocol/validate';
 import { comparisonHandlers } from './comparison/handlers';
-import type { CallContext, Handlers } from './core';
+import type { CallContext, Handlers } from './context';
 import { reportHandlers } from './reports/handlers';
-import { sessionHandlers } from './sessions/handlers';
+import { sessionHandlers } from './lifecycle/handlers';
 import { terminalHandlers } from './terminals/handlers';
 
 const handlers: Handlers<typeof coreMethods> = {

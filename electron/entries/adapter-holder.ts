@@ -2,7 +2,7 @@
 import { hold, type HolderOrders } from '../core/adapters/holder';
 import { hostFor } from '../core/hosts';
 import { Paths } from '../platform/paths';
-import { Registry } from '../core/registry';
+import { Registry } from '../core/session/registry';
 
 async function main(orders: HolderOrders): Promise<void> {
   const paths = new Paths(process.env);

@@ -83,6 +83,6 @@ export type {
   timeout,
 } from '../../protocol';
 export { DriverError, hasCode } from '../../protocol';
-export { connect, spawn, term, type SessionClient } from '../core/client';
-export { Core, type CallOptions, type CoreOptions } from '../core/core';
-export type { Subscription } from '../core/session';
+export { connect, spawn, term, type SessionClient } from '../core/library';
+export { Core, type CoreOptions } from '../core/core';
+export type { CallOptions, Subscription } from '../core/client';

@@ -7,7 +7,7 @@ import { clip } from '../../presentation/text';
 import type { Frame, Stop as StopType, Value } from '../../protocol';
 import { flag, text } from '../../protocol/define';
 import { Stop } from '../../protocol/types';
-import { firstExcerpt } from '../core/reports/reading';
+import { firstExcerpt } from '../core';
 import { News, news, newsText } from './news';
 import { lines, type Reply } from './tool';
 import type { ToolCall } from './toolCall';

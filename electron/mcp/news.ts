@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import { clip } from '../../presentation/text';
 import { text } from '../../protocol/define';
-import { readEvents } from '../core/reports/events';
-import { ifAvailable } from '../core/reports/reading';
+import { ifAvailable, readEvents } from '../core';
 import { within } from '../platform/deadline';
 import { lines } from './tool';
 import type { ToolCall } from './toolCall';

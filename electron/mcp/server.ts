@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { oneLine } from '../../presentation/text';
 import { DriverError } from '../../protocol';
 import { validate } from '../../protocol/validate';
-import { Core } from '../core/core';
+import { createClient } from '../core';
 import { packageFile } from '../platform/paths';
 import { failure } from './errors';
 import { instructions } from './instructions';
@@ -48,7 +48,7 @@ export async function serve({ readOnly, signal }: Options): Promise<void> {
     const tool = tools.find(({ name }) => name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const name = oneLine(server.getClientVersion()?.name || 'agent').slice(0, 100);
-    conversation ??= new Conversation(new Core({ author: { kind: 'agent', name }, readOnly }));
+    conversation ??= new Conversation(createClient({ author: { kind: 'agent', name }, readOnly }));
 
     const progressToken = params._meta?.progressToken;
     const reporter =

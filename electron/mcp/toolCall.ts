@@ -1,6 +1,5 @@
 import { DriverError, type Method, type Params, type Progress, type Result } from '../../protocol';
-import type { Core } from '../core/core';
-import { ifAvailable } from '../core/reports/reading';
+import { ifAvailable, type Client } from '../core';
 
 /** What the agent has already been told of a session, so that it is told only what is new. */
 export interface Told {
@@ -16,7 +15,7 @@ export class Conversation {
   current?: string;
   readonly told = new Map<string, Told>();
 
-  constructor(readonly core: Core) {}
+  constructor(readonly core: Client) {}
 }
 
 /** One call of a tool. It carries its cancellation and progress into each method that it calls. */
@@ -27,7 +26,7 @@ export class ToolCall {
     private readonly onProgress?: (progress: Progress) => void,
   ) {}
 
-  get core(): Core {
+  get core(): Client {
     return this.conversation.core;
   }
 
@@ -43,7 +42,7 @@ export class ToolCall {
   /** Resolves a selector to an id, which becomes the default for later calls. */
   choose(selector: string | undefined): string {
     const { current } = this.conversation;
-    const last = current && this.core.registry.read(current) ? current : undefined;
+    const last = current && this.core.findSession(current) ? current : undefined;
     const { id } = this.core.session(selector ?? last);
     // The only session left may be the person's own, which a repeated `stop` must not end.
     if (selector === undefined && current && !last)

@@ -7,7 +7,7 @@ import {
   type ToBackend,
   type ToRenderer,
 } from '../../protocol/window';
-import { Core, type CallOptions } from '../core/core';
+import { createClient, type CallOptions, type Client } from '../core';
 import type { Env } from '../platform/paths';
 import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
 import { WINDOW_AUTHOR } from './launch';
@@ -34,7 +34,7 @@ export interface BackendOptions {
 
 /** Serves one page for as long as it is loaded. It owns no session, so they all outlive it. */
 export class WindowBackend {
-  private readonly core: Core;
+  private readonly core: Client;
   private readonly saved: SavedState;
   private readonly feed: SessionFeed;
   private readonly mirrors: Mirrors;
@@ -45,7 +45,7 @@ export class WindowBackend {
   constructor(private readonly options: BackendOptions) {
     const { env, cwd, desktop } = options;
     const { send, push } = this;
-    const core = (this.core = new Core({ env, cwd, author: WINDOW_AUTHOR }));
+    const core = (this.core = createClient({ env, cwd, author: WINDOW_AUTHOR }));
     const saved = (this.saved = new SavedState(core.paths, (notice) => push('notice', notice)));
     const feed = (this.feed = new SessionFeed(core, saved, push));
     const mirrors = (this.mirrors = new Mirrors(core, send));

@@ -7,8 +7,7 @@ import type {
   windowMethods,
   WindowValidParams,
 } from '../../protocol/window';
-import { profileNames } from '../core/adapters/profiles';
-import type { CallOptions, Core } from '../core/core';
+import type { CallOptions, Client } from '../core';
 
 import { launch, launchTerminal } from './launch';
 import type { Mirrors } from './mirrors';
@@ -29,7 +28,7 @@ type Handlers<Specs> = {
 export type DesktopHandlers = Handlers<typeof desktopMethods>;
 
 interface Parts {
-  core: Core;
+  core: Client;
   saved: SavedState;
   feed: SessionFeed;
   mirrors: Mirrors;
@@ -52,7 +51,7 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),
     launch: (params, options) => show(() => launch(core, saved, params, options)),
     launchTerminal: (params, options) => show(() => launchTerminal(core, params, options)),
-    adapters: () => ({ adapters: profileNames(core.paths) }),
+    adapters: async () => ({ adapters: await core.adapterNames() }),
     completePath: async ({ text, foldersOnly }) => ({
       paths: await completePath(text, core, foldersOnly),
     }),

@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import { DriverError, type Author, type Params, type SessionInfo } from '../../protocol';
-import type { CallOptions, Core } from '../core/core';
-import { restoreBreakpoints } from '../core/sessions/restoreBreakpoints';
+import { restoreBreakpoints, type CallOptions, type Client } from '../core';
 import { withHomeExpanded } from './pathCompletion';
 import type { SavedState } from './savedState';
 
@@ -9,7 +8,7 @@ export const WINDOW_AUTHOR: Author = { kind: 'window', name: 'window' };
 
 /** `spawn`, with what the app remembers of the program. */
 export async function launch(
-  core: Core,
+  core: Client,
   saved: SavedState,
   given: Params<'spawn'>,
   options: CallOptions,
@@ -39,7 +38,7 @@ export async function launch(
 }
 
 export function launchTerminal(
-  core: Core,
+  core: Client,
   params: Params<'term'>,
   options: CallOptions,
 ): Promise<SessionInfo> {
@@ -48,7 +47,7 @@ export function launchTerminal(
   return core.call('term', { detached: true, ...settings, command }, options);
 }
 
-async function restore(core: Core, saved: SavedState, session: string, program: string) {
+async function restore(core: Client, saved: SavedState, session: string, program: string) {
   const { sourceMappings, breakpoints } = saved.program(program);
   const warn = (message: string) => saved.report({ level: 'warning', message });
   try {

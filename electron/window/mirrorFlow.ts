@@ -1,5 +1,5 @@
 import type { ToRenderer } from '../../protocol/window';
-import type { Mirror, MirrorListener } from '../core/hosts/host';
+import type { Mirror, MirrorListener } from '../core';
 
 /** The viewer may fall this far behind. xterm.js parses as much within a few frames. */
 export const MAX_UNPARSED_BYTES = 256 * 1024;

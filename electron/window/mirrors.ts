@@ -1,7 +1,6 @@
 import type { PaneName } from '../../protocol';
 import type { ToRenderer } from '../../protocol/window';
-import type { Core } from '../core/core';
-import type { Mirror } from '../core/hosts/host';
+import type { Client, Mirror } from '../core';
 import { MirrorFlow } from './mirrorFlow';
 
 interface Entry {
@@ -14,7 +13,7 @@ export class Mirrors {
   private readonly entries = new Map<number, Entry>();
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Client,
     private readonly send: (message: ToRenderer) => void,
   ) {}
 
@@ -26,7 +25,7 @@ export class Mirrors {
       resume: () => this.use(id, (mirror) => mirror.resume()),
       close: () => this.close(id),
     });
-    const opened = session.terminal().then((terminal) => terminal.mirror(pane, flow));
+    const opened = session.mirror(pane, flow);
     this.entries.set(id, { flow, opened });
     try {
       await opened;

@@ -1,5 +1,5 @@
 import { DriverError, type SessionInfo, type SessionState } from '../../protocol';
-import type { Core } from '../core/core';
+import type { Client } from '../core';
 import type { Push } from './handlers';
 import type { SavedState } from './savedState';
 import { SessionWatch } from './sessionWatch';
@@ -21,14 +21,14 @@ export class SessionFeed {
   private disposed = false;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Client,
     private readonly saved: SavedState,
     private readonly push: Push,
   ) {}
 
   async start(): Promise<void> {
     try {
-      this.stopWatching ??= this.core.registry.watch(() => this.schedule('list'));
+      this.stopWatching ??= this.core.watchSessions(() => this.schedule('list'));
     } catch (error) {
       this.report(error);
       return this.publish();

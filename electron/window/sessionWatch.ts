@@ -1,8 +1,5 @@
-import { existsSync } from 'node:fs';
 import type { Breakpoint, SessionEvent, SessionInfo, SessionState } from '../../protocol';
-import type { Core } from '../core/core';
-import { Spool } from '../core/output/spool';
-import type { Session, Subscription } from '../core/session';
+import type { Client, SessionHandle, Subscription } from '../core';
 
 /** Output that has paused this long may have ended in a question. */
 const QUIET_MS = 150;
@@ -27,24 +24,23 @@ export class SessionWatch {
   private readonly life = new AbortController();
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Client,
     private readonly id: string,
     private readonly listener: WatchListener,
   ) {}
 
   follow(info: SessionInfo): void {
-    const record = info.alive ? this.core.registry.read(this.id) : undefined;
-    if (!record) return;
-    const session = this.core.sessionOf(record);
+    const session = info.alive ? this.core.findSession(this.id) : undefined;
+    if (!session) return;
     if (info.sock && info.ready) void this.subscribe(session);
-    else if (record.placement) void this.awaitExit(session);
+    else if (session.panes.length > 0) void this.awaitExit(session);
   }
 
   dispose(): void {
     this.life.abort();
   }
 
-  private async subscribe(session: Session): Promise<void> {
+  private async subscribe(session: SessionHandle): Promise<void> {
     if (this.subscribed) return;
     this.subscribed = true;
     try {
@@ -62,31 +58,29 @@ export class SessionWatch {
     await this.awaitExit(session);
   }
 
-  private async relay(session: Session, subscription: Subscription): Promise<void> {
+  private async relay(session: SessionHandle, subscription: Subscription): Promise<void> {
     const { signal } = this.life;
     const close = () => subscription.close();
     if (signal.aborted) return close();
     signal.addEventListener('abort', close);
     this.seq = Math.max(this.seq, subscription.seq);
     this.listener.subscribed();
-    const breakpoints = session.debuggerRecord?.breakpoints;
+    const { breakpoints } = session;
     if (breakpoints) this.listener.breakpoints(breakpoints);
-    // A gdb that was adopted outside tmux has no spool.
-    const spool = new Spool(this.core.paths, this.id, 'main');
-    const unwatch = existsSync(spool.folder) ? spool.watch(() => this.awaitQuiet()) : undefined;
+    const unwatch = await session.watchOutput('main', () => this.awaitQuiet());
     this.awaitQuiet();
     await subscription.closed;
     signal.removeEventListener('abort', close);
-    unwatch?.();
+    unwatch();
     clearTimeout(this.quietTimer);
   }
 
-  private async awaitExit(session: Session): Promise<void> {
-    const { pid } = session.record.process;
+  private async awaitExit(session: SessionHandle): Promise<void> {
+    const { pid } = session;
     if (this.awaitedPid === pid || this.life.signal.aborted) return;
     this.awaitedPid = pid;
     try {
-      await (await session.terminal()).waitForExit(this.life.signal);
+      await session.waitForExit(this.life.signal);
     } catch {
       // We were disposed, or the pane is gone or never was. A listing tells which.
     }

@@ -1,4 +1,5 @@
 import { DriverError, type PaneName, type Progress } from '../../protocol';
+import { PendingRequests } from '../../protocol/pendingRequests';
 import type {
   AnyMethod,
   AnyParams,
@@ -34,11 +35,6 @@ export interface Mirror {
   close(): void;
 }
 
-interface Pending extends CallOptions {
-  resolve(result: unknown): void;
-  reject(error: DriverError): void;
-}
-
 const disconnected = () =>
   new DriverError(
     'io_error',
@@ -48,13 +44,12 @@ const disconnected = () =>
 
 /** The renderer's one way out: calls, pushed messages and mirrors. */
 export class Transport {
-  private readonly pending = new Map<number, Pending>();
+  private readonly pending = new PendingRequests();
   private readonly mirrors = new Map<number, MirrorListener>();
   private readonly listeners = new Map<string, Set<(payload: never) => void>>();
   private state: 'opening' | 'open' | 'lost' = 'opening';
   private readonly unsent: ToBackend[] = [];
   private readonly batch = new StepBatch((message) => this.receive(message));
-  private nextId = 1;
 
   constructor(private readonly link: Link) {}
 
@@ -77,21 +72,17 @@ export class Transport {
     if (signal?.aborted) throw cancelled();
     if (this.state === 'lost') throw disconnected();
     this.batch.called(method);
-    const id = this.nextId++;
-    const abort = () => {
-      this.send({ type: 'cancel', id });
-      this.pending.get(id)?.reject(cancelled());
-    };
-    signal?.addEventListener('abort', abort);
-    try {
-      return await new Promise((resolve, reject) => {
-        this.pending.set(id, { resolve, reject, onProgress });
-        this.send({ type: 'call', id, method, params, progress: onProgress !== undefined });
-      });
-    } finally {
-      signal?.removeEventListener('abort', abort);
-      this.pending.delete(id);
-    }
+    const result = this.pending.track(
+      { signal, onProgress },
+      {
+        send: (id) => this.send({ type: 'call', id, method, params, progress: !!onProgress }),
+        cancel: (id) => {
+          this.send({ type: 'cancel', id });
+          return cancelled();
+        },
+      },
+    );
+    return (await result) as AnyResult<M>;
   }
 
   /** Returns how to stop listening. */
@@ -105,7 +96,7 @@ export class Transport {
   }
 
   mirror(session: string, pane: PaneName, listener: MirrorListener): Mirror {
-    const mirror = this.nextId++;
+    const mirror = this.pending.newId();
     const fail = (error: DriverError) => this.endMirror(mirror, error);
     this.mirrors.set(mirror, listener);
     this.call('openMirror', { mirror, session, pane }).catch(fail);
@@ -136,7 +127,7 @@ export class Transport {
     this.state = 'lost';
     this.unsent.length = 0;
     this.emit('connection', { connected: false });
-    for (const call of [...this.pending.values()]) call.reject(disconnected());
+    this.pending.rejectAll(disconnected);
     for (const mirror of [...this.mirrors.keys()]) this.endMirror(mirror, disconnected());
   }
 

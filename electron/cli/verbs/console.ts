@@ -1,6 +1,6 @@
 import { table } from '../../../presentation/text';
 import type { Method } from '../../../protocol';
-import { describeMethod } from '../../core/catalog';
+import { describeMethod } from '../../core';
 import { parseAs, splitAssignment } from '../flags';
 import { EXIT, methodVerb, type Verb } from '../verb';
 

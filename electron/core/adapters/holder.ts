@@ -4,7 +4,12 @@ import { DriverError } from '../../../protocol';
 import type { Spool } from '../output/spool';
 import type { Paths } from '../../platform/paths';
 import { identify, isAlive, readStat } from '../../platform/processIdentity';
-import { RECORD_VERSION, Registry, type DebuggerRecord, type SessionRecord } from '../registry';
+import {
+  RECORD_VERSION,
+  Registry,
+  type DebuggerRecord,
+  type SessionRecord,
+} from '../session/registry';
 import { Dispatcher } from './dispatcher';
 import type { AdapterPlan } from './launchPlan';
 import { isEditingLine } from './lineEditor';

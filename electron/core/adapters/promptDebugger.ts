@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { DriverError, type Author, type JournalEntry, type Snapshot } from '../../../protocol';
 import type { Stop } from '../../../protocol';
-import type { DebuggerRecord } from '../registry';
+import type { DebuggerRecord } from '../session/registry';
 import { Dialogue, type DialogueListener, type DialogueTerminal } from './dialogue';
 import { PERSON, type Exchange } from './exchange';
 import { Extractor } from './extract';

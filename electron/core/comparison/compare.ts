@@ -1,6 +1,6 @@
 import type { Comparison, Difference, Frame, Result, Stop, ValidParams } from '../../../protocol';
 import { DriverError } from '../../../protocol';
-import type { CallContext } from '../core';
+import type { CallContext } from '../context';
 import { Leniency } from './leniency';
 import { Mirror } from './mirror';
 import { each, SIDES, together, whole, type Pair } from './pair';

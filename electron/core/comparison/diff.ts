@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { DriverError, type Divergence } from '../../../protocol';
-import type { CallContext, Core } from '../core';
+import type { CallContext, Services } from '../context';
 import { Investigation, type DiffParams } from './investigation';
 import { resolvePair, saveLink } from './link';
 import { SIDES, together, type Pair } from './pair';
@@ -29,7 +29,7 @@ export async function diff(params: DiffParams, context: CallContext): Promise<Di
   }
 }
 
-function adopt(core: Core, params: DiffParams): Pair<string> {
+function adopt(core: Services, params: DiffParams): Pair<string> {
   const misplaced = ONLY_FOR_PROGRAMS.find((name) => params[name] !== undefined);
   if (!misplaced) return resolvePair(core, params);
   throw new DriverError(

@@ -1,5 +1,5 @@
 import type { comparisonMethods } from '../../../protocol/core/comparison';
-import type { Handlers } from '../core';
+import type { Handlers } from '../context';
 import { removeLink, resolvePair, saveLink } from './link';
 import { divergenceReport } from './report';
 

@@ -1,5 +1,5 @@
 import type { Divergence, LoopFrame, ValidParams } from '../../../protocol';
-import type { CallContext } from '../core';
+import type { CallContext } from '../context';
 import { Leniency } from './leniency';
 import { translateLocation } from './locations';
 import { notesOn } from './notes';

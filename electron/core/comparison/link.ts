@@ -1,24 +1,24 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DriverError } from '../../../protocol';
-import type { Core } from '../core';
+import type { Services } from '../context';
 import { writeAtomically } from '../../platform/files';
 import { each, type Pair } from './pair';
 
 const VERSION = 1;
 
-const linkFile = (core: Core) => join(core.paths.runtime, 'link.json');
+const linkFile = (core: Services) => join(core.paths.runtime, 'link.json');
 
-export function saveLink(core: Core, sessions: Pair<string>): void {
+export function saveLink(core: Services, sessions: Pair<string>): void {
   writeAtomically(linkFile(core), JSON.stringify({ version: VERSION, ...sessions }));
 }
 
-export function removeLink(core: Core): void {
+export function removeLink(core: Services): void {
   rmSync(linkFile(core), { force: true });
 }
 
 /** The ids of the two sessions that were named, or else of the linked pair. */
-export function resolvePair(core: Core, given: Partial<Pair<string>>): Pair<string> {
+export function resolvePair(core: Services, given: Partial<Pair<string>>): Pair<string> {
   const { left, right } = given.left || given.right ? given : readLink(core);
   if (!left || !right) {
     throw new DriverError(
@@ -36,7 +36,7 @@ export function resolvePair(core: Core, given: Partial<Pair<string>>): Pair<stri
   );
 }
 
-function readLink(core: Core): Partial<Pair<string>> {
+function readLink(core: Services): Partial<Pair<string>> {
   try {
     const stored = JSON.parse(readFileSync(linkFile(core), 'utf8')) as Pair<string> & {
       version: number;

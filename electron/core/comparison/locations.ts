@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Core } from '../core';
+import type { Caller } from '../client';
 import { together, type Pair } from './pair';
 import type { Sources } from './sources';
 
@@ -7,7 +7,7 @@ const MAX_FILES = 50_000;
 
 /** A location in the left's terms, for both sides. The right's file may differ in name and lines. */
 export async function translateLocation(
-  core: Core,
+  core: Caller,
   sessions: Pair<string>,
   location: string,
   sources: Sources,

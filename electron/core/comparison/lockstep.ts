@@ -1,5 +1,5 @@
 import { DriverError, type Frame, type Result, type ValidParams } from '../../../protocol';
-import type { CallContext } from '../core';
+import type { CallContext } from '../context';
 import { compare, stackDifferences } from './compare';
 import { resolvePair } from './link';
 import { translateLocation } from './locations';

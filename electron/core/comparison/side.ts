@@ -6,7 +6,7 @@ import {
   type WalkPosition,
   type WalkSample,
 } from '../../../protocol';
-import type { Core } from '../core';
+import type { Caller } from '../client';
 import { Mirror } from './mirror';
 
 /** The search keeps its own time; this only has to outlast it. */
@@ -43,7 +43,7 @@ export class Side {
   private wasRun = false;
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Caller,
     readonly session: string,
     private readonly signal: AbortSignal,
     private readonly checkpoint?: string,

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DriverError, type Check } from '../../../protocol';
-import type { CallContext, Handler } from '../core';
+import type { CallContext, Handler } from '../context';
 import { findExecutable } from '../../platform/executables';
 import { unlessMissing } from '../output/spool';
-import { findGdb } from '../sessions/launchPlan';
+import { findGdb } from '../lifecycle/launchPlan';
 
 const OLDEST_GDB = 13;
 const OLDEST_TMUX = '3.3';

@@ -1,5 +1,5 @@
 import type { SessionEvent } from '../../../protocol';
-import type { Session } from '../session';
+import type { SessionHandle } from '../client';
 
 export interface EventRange {
   /** Start after this number; by default, after the latest event. */
@@ -11,7 +11,7 @@ export interface EventRange {
 
 /** Ends early if the signal aborts or the debugger goes. Resolves to the number to resume from. */
 export async function readEvents(
-  session: Session,
+  session: SessionHandle,
   listener: (event: SessionEvent) => void,
   { since, follow, signal }: EventRange,
 ): Promise<number | undefined> {

@@ -1,6 +1,6 @@
 import type { reportMethods } from '../../../protocol/core/reports';
 import { DriverError } from '../../../protocol';
-import type { Handlers } from '../core';
+import type { Handlers } from '../context';
 import { doctor } from './doctor';
 import { log, wholeLog } from './log';
 import { markdownReport } from '../../../presentation/journalReport';

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JournalEntry } from '../../../protocol';
-import type { Core, Handler } from '../core';
+import type { Caller } from '../client';
+import type { Handler, Services } from '../context';
 import { unlessMissing } from '../output/spool';
 
 const PAGE = 10_000;
@@ -17,7 +18,7 @@ export const log: Handler<'log'> = async ({ session: selector, start, count }, c
 };
 
 export async function wholeLog(
-  core: Core,
+  core: Caller,
   session: string | undefined,
   signal: AbortSignal,
 ): Promise<JournalEntry[]> {
@@ -30,7 +31,7 @@ export async function wholeLog(
 }
 
 /** The plugin appends each entry as it finishes, and may have died in the middle of a line. */
-function savedEntries(core: Core, id: string): JournalEntry[] | undefined {
+function savedEntries(core: Services, id: string): JournalEntry[] | undefined {
   const path = join(core.paths.sessions, `${id}.journal`);
   return unlessMissing(() => readFileSync(path, 'utf8'))
     ?.split('\n')

@@ -1,5 +1,5 @@
 import { hasCode, type Excerpt, type Frame } from '../../../protocol';
-import type { Core } from '../core';
+import type { Caller } from '../client';
 
 /** For a part that a report can do without: not every debugger or state has every part. */
 export async function ifAvailable<T>(read: Promise<T>): Promise<T | undefined> {
@@ -13,7 +13,7 @@ export async function ifAvailable<T>(read: Promise<T>): Promise<T | undefined> {
 
 /** A failed assertion stops deep in libc; the first frame with source is the one that matters. */
 export async function firstExcerpt(
-  core: Core,
+  core: Caller,
   session: string,
   frames: Frame[],
   radius: number,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { unlessMissing } from '../output/spool';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 
 /** What gdb was given on its command line, and so is not in the journal. */
 export interface StartingPoint {

@@ -1,5 +1,5 @@
 import { DriverError, type Stop, type Triage, type ValidParams } from '../../../protocol';
-import type { CallContext, Handler } from '../core';
+import type { CallContext, Handler } from '../context';
 import { firstExcerpt, ifAvailable } from './reading';
 
 const SOURCE_RADIUS = 4;

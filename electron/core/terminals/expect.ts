@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createContext, Script } from 'node:vm';
 import { DriverError, type Result } from '../../../protocol';
-import type { Handler } from '../core';
+import type { Handler } from '../context';
 import { readPage } from '../output/page';
 import { paneOutput } from './pane';
 import { untilOutput } from './untilOutput';

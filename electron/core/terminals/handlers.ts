@@ -1,5 +1,5 @@
 import type { terminalMethods } from '../../../protocol/core/terminals';
-import type { Handlers } from '../core';
+import type { Handlers } from '../context';
 import { within } from '../../platform/deadline';
 import { expectOutput } from './expect';
 import { encodeKey, isArrow } from './keys';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DriverError } from '../../../protocol';
-import type { Handler } from '../core';
+import type { Handler } from '../context';
 import { writeAtomically } from '../../platform/files';
 import { readPage } from '../output/page';
 import { unlessMissing } from '../output/spool';

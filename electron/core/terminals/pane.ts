@@ -1,9 +1,9 @@
 import type { PaneName } from '../../../protocol';
-import type { Core } from '../core';
+import type { Services } from '../context';
 import type { Terminal } from '../hosts/host';
 import { InputLog } from '../output/inputLog';
 import { Spool } from '../output/spool';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 import { within } from '../../platform/deadline';
 
 /** A frozen host must not keep a reader from what is already spooled. */
@@ -21,7 +21,7 @@ export interface PaneOutput {
   input: InputLog;
 }
 
-export async function paneOutput(core: Core, params: PaneParams): Promise<PaneOutput> {
+export async function paneOutput(core: Services, params: PaneParams): Promise<PaneOutput> {
   const session = core.session(params.session);
   const terminal = await session.terminal();
   const spool = await terminal.spool(params.pane);
@@ -45,7 +45,7 @@ export function isAdopted({ record: { placement } }: Session): boolean {
 
 /** Goes straight to the host, so it works whatever the debugger is doing. */
 export async function sendInput(
-  core: Core,
+  core: Services,
   params: PaneParams,
   bytes: Uint8Array,
   echoedText = '',

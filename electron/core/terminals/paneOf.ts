@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Result } from '../../../protocol';
-import type { Core, Handler } from '../core';
+import type { Handler, Services } from '../context';
 import { knownSockets, panesByPid } from '../hosts/tmux/lookup';
 import { readStat } from '../../platform/processIdentity';
 
@@ -26,7 +26,7 @@ export const paneOf: Handler<'paneOf'> = async ({ pids, socket }, { core }) => {
   return result;
 };
 
-function likelySockets(core: Core): string[] {
+function likelySockets(core: Services): string[] {
   const inUse = core.registry
     .all()
     .flatMap(({ placement }) => (placement?.host === 'tmux' ? placement.tmuxSocket : []));

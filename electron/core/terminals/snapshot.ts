@@ -1,6 +1,6 @@
 import { readlinkSync } from 'node:fs';
-import type { Handler } from '../core';
-import type { Session } from '../session';
+import type { Handler } from '../context';
+import type { Session } from '../session/session';
 
 export const snapshot: Handler<'snapshot'> = async ({ session: selector, pane }, { core }) => {
   const session = core.session(selector);

@@ -3,11 +3,11 @@ import { join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { oneLine } from '../../../presentation/text';
 import { DriverError, type Result } from '../../../protocol';
-import type { CallContext, Core, Handler } from '../core';
+import type { CallContext, Handler, Services } from '../context';
 import { errnoOf, makeFolder, writeAtomically } from '../../platform/files';
 import { Spool, unlessMissing } from '../output/spool';
-import type { Session } from '../session';
-import { spooledPanes, summarize, writeTranscript, type Summary } from './transcript';
+import type { Session } from '../session/session';
+import { summarize, writeTranscript, type Summary } from './transcript';
 
 const INDEX_TITLE = '# gdb-driver sessions\n';
 const COLUMNS = ['session', 'name', 'command', 'directory', 'last command', 'exit code'] as const;
@@ -38,7 +38,7 @@ class SyncFolder {
   private readonly written = new Map<string, string>();
 
   constructor(
-    private readonly core: Core,
+    private readonly core: Services,
     readonly folder: string,
   ) {}
 
@@ -96,7 +96,7 @@ async function keepInSync(
 }
 
 async function rewatch(
-  core: Core,
+  core: Services,
   watched: Map<string, () => void>,
   onChange: () => void,
 ): Promise<void> {
@@ -113,7 +113,7 @@ async function rewatch(
 }
 
 async function watchSession(
-  core: Core,
+  core: Services,
   session: Session,
   onChange: () => void,
 ): Promise<() => void> {
@@ -129,8 +129,8 @@ async function watchSession(
   };
 }
 
-function spoolsOf(core: Core, session: Session): Spool[] {
-  return spooledPanes(session).map((pane) => new Spool(core.paths, session.id, pane));
+function spoolsOf(core: Services, session: Session): Spool[] {
+  return session.panes.map((pane) => new Spool(core.paths, session.id, pane));
 }
 
 function fileName({ session, name }: Summary): string {

@@ -1,16 +1,16 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError, type ValidParams } from '../../../protocol';
-import { openAdapter } from '../adapters/open';
-import type { Core, Handler } from '../core';
+import { openAdapter } from './openAdapter';
+import type { Handler, Services } from '../context';
 import { findExecutable, shellQuote } from '../../platform/executables';
 import { hostFor } from '../hosts';
 import { identify } from '../../platform/processIdentity';
-import { RECORD_VERSION, type SessionRecord } from '../registry';
-import type { Session } from '../session';
-import { describeSession, observe } from '../sessions/describe';
-import { requireFreeName } from '../sessions/spawn';
-import { discard } from '../sessions/stop';
+import { RECORD_VERSION, type SessionRecord } from '../session/registry';
+import type { Session } from '../session/session';
+import { describeSession, observe } from '../lifecycle/describe';
+import { requireFreeName } from '../lifecycle/spawn';
+import { discard } from '../lifecycle/stop';
 
 const MAX_TITLE = 200;
 
@@ -27,7 +27,7 @@ export const term: Handler<'term'> = async (params, context) => {
 };
 
 /** Runs a command in a new session, and registers it. */
-async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Session> {
+async function openTerminal(core: Services, params: ValidParams<'term'>): Promise<Session> {
   const { command, name, adapter, detached } = params;
   const cwd = resolve(core.cwd, params.cwd ?? '.');
   const env = { ...core.env, PWD: cwd, ...params.env };
@@ -57,7 +57,7 @@ async function openTerminal(core: Core, params: ValidParams<'term'>): Promise<Se
   }
 }
 
-function assertRunnable(program: string, env: Core['env'], cwd: string): void {
+function assertRunnable(program: string, env: Services['env'], cwd: string): void {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new DriverError('not_found', `${cwd} is not a folder.`, 'Give --cwd one that exists.');
   }

@@ -2,12 +2,12 @@ import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { oneLine } from '../../../presentation/text';
 import { hasCode, type PaneName } from '../../../protocol';
-import type { Core } from '../core';
+import type { Services } from '../context';
 import { shellQuote } from '../../platform/executables';
 import { InputLog } from '../output/inputLog';
 import { readPage } from '../output/page';
 import { Spool } from '../output/spool';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 import { catchUp } from './pane';
 import { currentDirectory } from './snapshot';
 
@@ -25,7 +25,7 @@ export interface Summary {
   'exit code': string;
 }
 
-export async function summarize(core: Core, session: Session): Promise<Summary> {
+export async function summarize(core: Services, session: Session): Promise<Summary> {
   const { id, name, command, title, placement } = session.record;
   const exit = placement && (await (await session.terminal()).exit());
   const running = placement ? !exit : session.alive;
@@ -48,15 +48,11 @@ export async function writeTranscript(
   const scratch = `${path}.${process.pid}.tmp`;
   const head = Object.entries(summary).map(([key, value]) => `${key}: ${oneLine(String(value))}\n`);
   writeFileSync(scratch, head.join(''), { mode: 0o600 });
-  for (const pane of spooledPanes(session)) {
+  for (const pane of session.panes) {
     appendFileSync(scratch, `\n--- ${pane === 'main' ? 'output' : 'program output'} ---\n`);
     for await (const text of paneText(session, pane)) appendFileSync(scratch, text);
   }
   renameSync(scratch, path);
-}
-
-export function spooledPanes({ record: { placement } }: Session): PaneName[] {
-  return !placement ? [] : placement.programPane ? ['main', 'program'] : ['main'];
 }
 
 async function* paneText(session: Session, pane: PaneName): AsyncGenerator<string> {
@@ -80,7 +76,7 @@ async function* paneText(session: Session, pane: PaneName): AsyncGenerator<strin
   }
 }
 
-async function lastCommand(core: Core, session: Session): Promise<string | undefined> {
+async function lastCommand(core: Services, session: Session): Promise<string | undefined> {
   const { id, sock } = session.record;
   if (!sock) {
     return new InputLog(core.paths, id, 'main', new Spool(core.paths, id, 'main')).lastCommand();

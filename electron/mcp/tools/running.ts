@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { clip } from '../../../presentation/text';
 import { DriverError, hasCode } from '../../../protocol';
 import { text } from '../../../protocol/define';
-import { readEvents } from '../../core/reports/events';
+import { readEvents } from '../../core';
 import { within } from '../../platform/deadline';
 import { fitting, REPLY_CHARS } from '../budget';
 import { Context, contextOf } from '../context';
@@ -92,7 +92,7 @@ async function untilEvent(
   seconds: number,
 ): Promise<boolean> {
   const session = call.core.session(id);
-  const isFree = () => !session.debuggerRecord?.holder;
+  const isFree = () => !session.holder;
   if (until === 'release' && isFree()) return true;
   const happened = new AbortController();
   await within(seconds, call.signal, (limit) => {

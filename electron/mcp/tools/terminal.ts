@@ -85,7 +85,7 @@ export const output = tool({
   }),
   async run({ session: selector, pane, since, max }, call) {
     const session = call.choose(selector);
-    pane ??= call.core.session(session).record.placement?.programPane ? 'program' : 'main';
+    pane ??= call.core.session(session).panes.includes('program') ? 'program' : 'main';
     const {
       text,
       offset,

@@ -6,7 +6,7 @@ import type {
   SessionState,
 } from '../../../protocol';
 import { shellQuote } from '../../platform/executables';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 import { lastOutput } from './readiness';
 
 /** Longer than the plugin takes to notice that gdb is busy. */
@@ -38,7 +38,7 @@ export function describeSession(session: Session, state: SessionState): SessionI
     args: served?.configured?.args ?? launch?.args,
     sock,
     host: placement?.host,
-    panes: !placement ? [] : placement.programPane ? ['main', 'program'] : ['main'],
+    panes: session.panes,
     pane: tmux?.pane,
     programPane: tmux?.programPane,
     tmuxSocket: tmux?.tmuxSocket,
@@ -79,7 +79,7 @@ export async function statusOf(session: Session): Promise<Result<'status'>> {
     question,
     responsive: info !== undefined,
   };
-  if (described.alive) return { holder: session.debuggerRecord?.holder, ...status };
+  if (described.alive) return { holder: session.holder, ...status };
   if (!session.record.placement) return status;
   const terminal = await session.terminal();
   const debuggerExit = await terminal.exit().catch(() => undefined);

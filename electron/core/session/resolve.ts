@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { DriverError } from '../../protocol';
-import { isAlive } from '../platform/processIdentity';
+import { DriverError } from '../../../protocol';
+import { isAlive } from '../../platform/processIdentity';
 import { RECORD_VERSION, type Registry, type SessionRecord } from './registry';
 
 /** `selector` is an id, a name or a socket's absolute path. Without one, the only live session. */

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { DriverError } from '../../../protocol';
-import type { CallContext, Core, Handler } from '../core';
+import type { CallContext, Handler, Services } from '../context';
 import { hostFor } from '../hosts';
 import type { Launched } from '../hosts/host';
 import { identify, isAlive, readStat } from '../../platform/processIdentity';
-import { RECORD_VERSION, type SessionRecord } from '../registry';
-import type { Session } from '../session';
+import { RECORD_VERSION, type SessionRecord } from '../session/registry';
+import type { Session } from '../session/session';
 import { describeSession } from './describe';
 import { launchesProgram, launchRequest, planLaunch, type Launch } from './launchPlan';
 import { untilReady } from './readiness';
@@ -50,7 +50,7 @@ function titleOf({ program, remote, pid }: Launch): string {
   return remote ?? `${readStat(pid!)?.name ?? 'pid'} ${pid}`;
 }
 
-export function requireFreeName(core: Core, name: string | undefined): void {
+export function requireFreeName(core: Services, name: string | undefined): void {
   const holder =
     name && core.registry.all().find((record) => record.name === name && isAlive(record.process));
   if (!holder) return;

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { DriverError, type Params } from '../../../protocol';
-import type { Core } from '../core';
+import type { Services } from '../context';
 import { findExecutable } from '../../platform/executables';
 import type { LaunchRequest } from '../hosts/host';
 import { packageFile } from '../../platform/paths';
 import { isAlive } from '../../platform/processIdentity';
-import type { SessionRecord } from '../registry';
+import type { SessionRecord } from '../session/registry';
 import { checkCore, checkPath, resolveProgram } from './programFile';
 
 export type Launch = Params<'spawn'>;
@@ -15,7 +15,7 @@ const NO_DEBUGINFOD_QUESTION =
   "python gdb.parameter('debuginfod enabled') == 'ask' and gdb.execute('set debuginfod enabled off')";
 
 /** Checks everything that can be checked without gdb, and makes each path absolute. */
-export function planLaunch(core: Core, params: Launch): Launch {
+export function planLaunch(core: Services, params: Launch): Launch {
   const { program, pid, remote } = params;
   if ([pid, params.core, remote].filter((target) => target !== undefined).length > 1) {
     throw new DriverError(
@@ -47,7 +47,7 @@ export function planLaunch(core: Core, params: Launch): Launch {
   };
 }
 
-export function findGdb(core: Core, given?: string): string {
+export function findGdb(core: Services, given?: string): string {
   const name = given ?? (core.env.GDB_DRIVER_GDB || 'gdb');
   const path = findExecutable(name, core.env, core.cwd);
   if (path) return path;
@@ -63,7 +63,11 @@ export function launchesProgram({ pid, core, remote }: Launch): boolean {
   return pid === undefined && !core && !remote;
 }
 
-export function launchRequest(core: Core, record: SessionRecord, launch: Launch): LaunchRequest {
+export function launchRequest(
+  core: Services,
+  record: SessionRecord,
+  launch: Launch,
+): LaunchRequest {
   return {
     command: [
       launch.gdb!,

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Author, Breakpoint, Params } from '../../protocol';
-import { writeAtomically } from '../platform/files';
-import type { Placement } from './hosts/placement';
-import type { Paths } from '../platform/paths';
-import type { ProcessIdentity } from '../platform/processIdentity';
+import type { Author, Breakpoint, Params } from '../../../protocol';
+import { writeAtomically } from '../../platform/files';
+import type { Placement } from '../hosts/placement';
+import type { Paths } from '../../platform/paths';
+import type { ProcessIdentity } from '../../platform/processIdentity';
 
 export const RECORD_VERSION = 1;
 

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { DriverError, hasCode, type StopMode } from '../../../protocol';
-import type { Core, Handler } from '../core';
+import type { Handler, Services } from '../context';
 import { hostFor } from '../hosts';
 import { pollUntil } from '../../platform/pollUntil';
 import { isAlive, type ProcessIdentity } from '../../platform/processIdentity';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 
 /** Each way of ending the debugger gets this long before the next, harder one. */
 const STEP_MS = 4000;
@@ -22,7 +22,7 @@ export const stop: Handler<'stop'> = async ({ session: selector, all, mode, forc
 
 /** Removes whatever is left of a session, without asking it. */
 export async function discard(
-  core: Core,
+  core: Services,
   session: Session,
   how: 'gracefully' | 'now' = 'now',
 ): Promise<void> {
@@ -38,7 +38,7 @@ export async function discard(
 }
 
 async function stopOne(
-  core: Core,
+  core: Services,
   session: Session,
   mode?: StopMode,
   force?: boolean,

@@ -1,5 +1,5 @@
 import type { sessionsMethods } from '../../../protocol/core/sessions';
-import type { Handlers } from '../core';
+import type { Handlers } from '../context';
 import { describeSession, observe, statusOf } from './describe';
 import { processes } from './processes';
 import { restart } from './restart';

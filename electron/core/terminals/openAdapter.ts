@@ -1,15 +1,15 @@
 // The front end's side of starting an adapter: runs the debugger, then its holder.
 import { spawn } from 'node:child_process';
 import { DriverError } from '../../../protocol';
-import type { CallContext } from '../core';
+import type { CallContext } from '../context';
 import { withoutInheritedFiles } from '../../platform/inheritedFiles';
 import { packageFile } from '../../platform/paths';
-import type { Session } from '../session';
-import { lastOutput } from '../sessions/readiness';
-import { discard } from '../sessions/stop';
-import type { HolderOrders } from './holder';
-import { planLaunch } from './launchPlan';
-import { loadProfile } from './profiles';
+import type { Session } from '../session/session';
+import { lastOutput } from '../lifecycle/readiness';
+import { discard } from '../lifecycle/stop';
+import type { HolderOrders } from '../adapters/holder';
+import { planLaunch } from '../adapters/launchPlan';
+import { loadProfile } from '../adapters/profiles';
 
 const START_TIMEOUT_S = 30;
 

@@ -1,12 +1,12 @@
 import { DriverError, type Breakpoint, type Params } from '../../../protocol';
-import type { Core } from '../core';
+import type { Caller } from '../client';
 
 export type SavedBreakpoint = Pick<Breakpoint, 'kind' | 'location' | 'enabled'> &
   Partial<Breakpoint>;
 
 /** Sets each breakpoint anew. Returns a warning for each that is not just as it was. */
 export async function restoreBreakpoints(
-  core: Core,
+  core: Caller,
   session: string,
   breakpoints: SavedBreakpoint[],
 ): Promise<string[]> {
@@ -29,7 +29,7 @@ export async function restoreBreakpoints(
   return warnings;
 }
 
-async function restore(core: Core, session: string, saved: SavedBreakpoint): Promise<number> {
+async function restore(core: Caller, session: string, saved: SavedBreakpoint): Promise<number> {
   const { kind, location, condition, enabled, temporary, logMessage, commands, access } = saved;
   const ignoreCount = saved.ignoreCount || undefined;
   if (kind === 'breakpoint' || kind === 'logpoint') {

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { DriverError } from '../../../protocol';
-import type { Core, Handler } from '../core';
+import type { Handler, Services } from '../context';
 import { errnoOf, onDisk } from '../../platform/files';
 import { sourceLines } from '../sourceLines';
 
@@ -60,7 +60,7 @@ function unreadable(file: string, error: Error): DriverError {
 }
 
 /** Source can be read with no session at all. */
-function programTime(core: Core, selector: string | undefined): number | undefined {
+function programTime(core: Services, selector: string | undefined): number | undefined {
   try {
     return core.session(selector).debuggerRecord?.programTime;
   } catch {

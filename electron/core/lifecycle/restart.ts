@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { DriverError, type Result } from '../../../protocol';
-import type { CallContext, Handler } from '../core';
+import type { CallContext, Handler } from '../context';
 import { pollUntil } from '../../platform/pollUntil';
-import { RECORD_VERSION } from '../registry';
-import type { Session } from '../session';
+import { RECORD_VERSION } from '../session/registry';
+import type { Session } from '../session/session';
 import { observe } from './describe';
 import { launchRequest } from './launchPlan';
 import { restoreBreakpoints } from './restoreBreakpoints';

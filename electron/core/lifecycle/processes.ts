@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Process } from '../../../protocol';
-import type { Handler } from '../core';
+import type { Handler } from '../context';
 
 export const processes: Handler<'processes'> = ({ name, library }) => {
   const users = userNames();

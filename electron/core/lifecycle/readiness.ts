@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError } from '../../../protocol';
-import type { CallContext } from '../core';
+import type { CallContext } from '../context';
 import type { Exit, Terminal } from '../hosts/host';
 import type { Env } from '../../platform/paths';
 import { questionOnLine } from '../question';
-import type { Session } from '../session';
+import type { Session } from '../session/session';
 
 /** A gdb that cannot load the plugin just sits at its prompt, so a slow start is looked at. */
 const LOOK_EVERY_MS = 500;
