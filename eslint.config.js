@@ -31,6 +31,20 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
   },
   { files: ['renderer/**'], extends: [hooks.configs.flat.recommended] },
+  {
+    files: ['electron/{core,platform}/**'],
+    // Its checks are for the CLI alone, and name the flags of other programs.
+    ignores: ['electron/core/reports/doctor.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        ...['Literal[value', 'TemplateElement[value.cooked'].map((text) => ({
+          selector: `${text}=/\\bdrive [a-z]|[ (\`]--[a-z]|\`-- /]:not([regex])`,
+          message: 'The window and MCP show this too. Name a remedy in protocol/remedies.ts.',
+        })),
+      ],
+    },
+  },
 
   // Imports run one way: protocol <- core <- front ends.
   forbid(['protocol/**'], {

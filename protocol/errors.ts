@@ -73,7 +73,14 @@ export class DriverError extends Error {
   static from(error: unknown): DriverError {
     if (error instanceof DriverError) return error;
     const message = error instanceof Error ? error.message : String(error);
-    return new DriverError('internal', message, 'This is a bug in gdb-driver; please report it.');
+    const bug = new DriverError(
+      'internal',
+      message,
+      'This is a bug in gdb-driver; please report it.',
+    );
+    // The diagnostic log needs to say where it happened, not where it was caught.
+    if (error instanceof Error) bug.stack = error.stack;
+    return bug;
   }
 
   toJSON(): WireError {

@@ -6,6 +6,218 @@ export type Audience = 'cli' | 'window' | 'agent';
  * is then the CLI's wording. A remedy that reads the same everywhere is only a `hint`.
  */
 export const REMEDIES = {
+  start_session: {
+    cli: 'Start one with `drive spawn PROGRAM`.',
+    window: 'Start one with "New session".',
+    agent: '`launch` starts one.',
+  },
+  start_another: {
+    cli: 'Start another with `drive spawn PROGRAM`.',
+    window: 'Start another with "New session".',
+    agent: '`launch` starts another.',
+  },
+  launch_instead: {
+    cli: 'Start a new one with `drive spawn PROGRAM`.',
+    window: 'Launch the program with "New session".',
+    agent: '`launch` starts the program in a new session.',
+  },
+  choose_session: {
+    cli: 'Choose one with --session ID_OR_NAME.',
+    window: "Choose one of the sessions' tabs.",
+    agent: 'Name one in `session`; later calls remember it.',
+  },
+  name_program: {
+    cli: 'Use: drive spawn PROGRAM [-- ARGS]',
+    window: 'Fill in "Program".',
+    agent: 'Name it in `program`.',
+  },
+  debug_interpreter: {
+    cli: 'Debug its interpreter, with the script as an argument: drive spawn INTERPRETER -- SCRIPT',
+    window: 'Put its interpreter in "Program", and the script in "Arguments".',
+    agent: 'Give its interpreter as `program`, and the script in `args`.',
+  },
+  open_core: {
+    cli: 'Use: drive spawn --core FILE PROGRAM',
+    window: 'Open it under "Core file", with its program.',
+    agent: 'Give it to `attach` as `core`, with its `program`.',
+  },
+  core_order: {
+    cli: 'The order is: drive spawn --core FILE PROGRAM',
+    window: 'Check that "Core file" and "Program" are not swapped.',
+    agent: 'Check that `core` and `program` are not swapped.',
+  },
+  triage_core: {
+    cli: 'Use: drive triage --core FILE PROGRAM',
+    window: 'Fill in "Program".',
+    agent: 'Name it in `program`.',
+  },
+  list_processes: {
+    cli: '`drive ps` lists them.',
+    window: 'Refresh the list under "Attach".',
+    agent: '`processes` lists them.',
+  },
+  choose_folder: {
+    cli: 'Give --cwd one that exists.',
+    window: 'Choose a "Working directory" that exists.',
+    agent: 'Give `cwd` one that exists.',
+  },
+  check_command: {
+    cli: "Check its path and permissions. For a shell command line, use `-- sh -c '...'`.",
+    window: "Check its path and permissions. For a shell command line, use `sh -c '...'`.",
+    agent: 'Check its path and permissions. `program` is one file, and the rest goes in `args`.',
+  },
+  name_adapter: {
+    cli: 'Add --adapter NAME.',
+    window: 'Choose an "Adapter".',
+    agent: 'Name one in `adapter`.',
+  },
+  reserved_adapter: {
+    cli: 'That name is reserved. For gdb use `drive spawn`, and for a plain terminal no adapter.',
+    window: 'That name is reserved. For gdb use "Launch", and for a plain terminal no adapter.',
+    agent: 'That name is reserved. For gdb, leave `adapter` out.',
+  },
+  check_adapter_command: {
+    cli: 'Check that the command runs that debugger with its usual prompt, or give a longer --timeout.',
+    window: 'Check that the command runs that debugger with its usual prompt.',
+    agent: 'Check that `program` and `args` run that debugger with its usual prompt.',
+  },
+  install_gdb: {
+    cli: 'Install gdb 13 or later (sudo apt-get install gdb), or name one with --gdb PATH.',
+    window: 'Install gdb 13 or later (sudo apt-get install gdb), or name one in GDB_DRIVER_GDB.',
+    agent: 'Ask the person to install gdb 13 or later, or to name one in GDB_DRIVER_GDB.',
+  },
+  install_full_gdb: {
+    cli: 'Install a full gdb (sudo apt-get install gdb, not gdb-minimal), or name one with --gdb PATH.',
+    window:
+      'Install a full gdb (sudo apt-get install gdb, not gdb-minimal), or name one in GDB_DRIVER_GDB.',
+    agent:
+      'Ask the person to install a full gdb, not gdb-minimal, or to name one in GDB_DRIVER_GDB.',
+  },
+  install_tmux: {
+    cli: 'Install it (`sudo apt install tmux`), or pass `--host pty`.',
+    window: 'Install it (`sudo apt install tmux`), or leave "Host" at "Automatic".',
+    agent: 'Ask the person to install tmux.',
+  },
+  check_gdb: {
+    cli: '`drive doctor` checks the set-up.',
+    window: 'Check that gdb 13 or later, with Python, is the one on PATH or in GDB_DRIVER_GDB.',
+    agent: 'Ask the person to check their gdb: it must be 13 or later, with Python.',
+  },
+  check_tmux: {
+    cli: '`drive doctor` checks the tmux installation.',
+    window: 'Check that tmux 3.3 or later is installed, and works.',
+    agent: 'Ask the person to check that tmux 3.3 or later works.',
+  },
+  correct_start: {
+    cli: 'Correct what it reports, or try --no-init.',
+    window: "Correct what it reports. The cause may be in gdb's init files.",
+    agent: 'Correct what it reports, or try `noInit`.',
+  },
+  slow_start: {
+    cli: 'Give a longer --timeout, or try --no-init.',
+    window: "Try again. Something in gdb's init files may be holding it up.",
+    agent: 'Try again, with `noInit`.',
+  },
+  unstick_debugger: {
+    cli: '`drive screen` shows what it is doing, and `drive keys C-c` interrupts it.',
+    window: 'The Console shows what it is doing, and Ctrl-C there interrupts it.',
+    agent: '`screen` shows what it is doing, and `keys` with "C-c" interrupts it.',
+  },
+  see_screen: {
+    cli: '`drive screen` shows what it is doing.',
+    window: 'The Console shows what it is doing.',
+    agent: '`screen` shows what it is doing.',
+  },
+  see_ending: {
+    cli: '`drive screen` shows its last output, and `drive status` how it ended.',
+    window: 'Its terminal shows its last output, and the banner how it ended.',
+    agent: '`screen` shows its last output, and `status` how it ended.',
+  },
+  revive_session: {
+    cli: '`drive status` shows its last output, and `drive restart` brings it back.',
+    window: '"Restart gdb" brings it back with its breakpoints.',
+    agent: '`resume` with action "restart" brings it back with its breakpoints.',
+  },
+  remove_failed: {
+    cli: '`drive status` shows its last output, and `drive stop` removes it.',
+    window: 'The banner shows its last output, and "Close" removes it.',
+    agent: '`screen` shows its last output, and `stop` removes it.',
+  },
+  remove_session: {
+    cli: '`drive stop` removes the session.',
+    window: '"End this session" removes it.',
+    agent: '`stop` removes the session.',
+  },
+  read_and_remove: {
+    cli: '`drive output` still reads what it printed, and `drive stop` removes the session.',
+    window: '"End this session" removes what is left of it.',
+    agent: '`output` still reads what it printed, and `stop` removes the session.',
+  },
+  start_as_before: {
+    cli: 'Remove it with `drive stop`, and start it as before.',
+    window: 'Remove it with "Close", and start it as before.',
+    agent: 'Remove it with `stop`, and start it as before.',
+  },
+  free_or_terminate: {
+    cli: 'Free the debugger in its pane and try again, or end the program with --mode terminate.',
+    window: 'Free the debugger in the Console and try again, or choose "End the program".',
+    agent: 'Free the debugger with `keys` and try again, or use `stop` with mode "terminate".',
+  },
+  terminate_instead: {
+    cli: 'End the program with --mode terminate.',
+    window: 'Choose "End the program" instead.',
+    agent: 'End the program: `stop` with mode "terminate".',
+  },
+  run_in_tmux: {
+    cli: 'Run gdb inside tmux, or start it with `drive spawn`.',
+    window: 'Run gdb inside tmux, or start it with "New session".',
+    agent: 'Ask the person to run gdb inside tmux, or start one with `launch`.',
+  },
+  restart_in_own_pane: {
+    cli: 'Start gdb there again, or use `drive spawn`.',
+    window: 'Start gdb there again, or use "New session".',
+    agent: 'Ask the person to start gdb there again, or use `launch`.',
+  },
+  end_pipe: {
+    cli: 'End that pipe with `tmux pipe-pane`, or use `drive screen --history N`.',
+    window: 'End that pipe with `tmux pipe-pane`.',
+    agent: 'Use `screen`, or ask the person to end that pipe with `tmux pipe-pane`.',
+  },
+  name_keys: {
+    cli: 'Keys have names such as C-c, M-x, Enter, Up and F5. To send text, use `drive type`.',
+    window: 'Keys have names such as C-c, M-x, Enter, Up and F5.',
+    agent: 'Keys have names such as C-c, M-x, Enter, Up and F5. Text goes in `text`.',
+  },
+  escape_or_press: {
+    cli: 'Write it as an escape, or press keys with `drive keys`.',
+    window: 'Write it as an escape, or press the key in the Console.',
+    agent: 'Write it as an escape, or press it with `keys`.',
+  },
+  map_source: {
+    cli: 'If its folder has moved, use `drive map-source FROM TO`.',
+    window: 'If its folder has moved, use "Locate…" in the Source panel.',
+    agent: 'If its folder has moved, use `command` with "set substitute-path FROM TO".',
+  },
+  link_sessions: {
+    cli: 'Name both, or link them first with `drive link LEFT RIGHT`.',
+    window: 'Choose both in "Compare two runs…".',
+    agent: 'Name both, in `left` and `right`.',
+  },
+  start_second: {
+    cli: 'Start a second one with `drive spawn`.',
+    window: 'Choose another session, or "A new one".',
+    agent: '`launch` starts a second one.',
+  },
+  start_both: {
+    cli: 'Use `drive both start` first.',
+    window: 'Use "Start both" first.',
+    agent: 'First use `resume` with action "start" on each.',
+  },
+  interrupt_both: {
+    cli: 'Use `drive both interrupt` first.',
+    window: 'Use "Pause both" first.',
+    agent: 'First use `resume` with action "interrupt" on each.',
+  },
   answer_prompt: {
     cli: 'Finish that in the pane, or with `drive type` and `drive keys`, then try again.',
     window: "Finish that in the debugger's terminal, then try again.",

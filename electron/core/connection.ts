@@ -2,6 +2,7 @@ import { createConnection, type Socket } from 'node:net';
 import { DriverError, type Progress, type SessionEvent, type WireError } from '../../protocol';
 import { PendingRequests } from '../../protocol/pendingRequests';
 import { LineSplitter } from '../platform/lineSplitter';
+import { logSwallowed, swallow } from '../platform/log';
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -29,7 +30,7 @@ export class Connection {
     const splitter = new LineSplitter();
     this.socket = createConnection(path);
     this.socket.on('data', (chunk) => splitter.push(chunk).forEach((line) => this.receive(line)));
-    this.socket.on('error', () => this.socket.destroy());
+    this.socket.on('error', swallow('connection'));
     this.closed = new Promise((resolve) => {
       this.socket.on('close', () => {
         this.pending.rejectAll(() => new Disconnected());
@@ -80,8 +81,9 @@ export class Connection {
     try {
       message = JSON.parse(line) as Reply | SessionEvent;
       if ('event' in message && !this.onEvent) return;
-    } catch {
+    } catch (error) {
       // Whatever listens there is not a debugger of ours.
+      logSwallowed('connection: unreadable line', error);
       return this.close();
     }
     if ('event' in message) return this.onEvent?.(message);

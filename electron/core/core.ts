@@ -1,5 +1,6 @@
 import {
   DriverError,
+  remedy,
   type Author,
   type CoreMethod,
   type DebuggerMethod,
@@ -8,6 +9,7 @@ import {
   type Result,
 } from '../../protocol';
 import { Paths, type Env } from '../platform/paths';
+import { logRequest } from '../platform/log';
 import { catalog, describeMethod } from './catalog';
 import type { CallOptions, Client } from './client';
 import type { Services } from './context';
@@ -56,6 +58,7 @@ export class Core implements Client, Services {
     params: Params<M>,
     options: CallOptions = {},
   ): Promise<Result<M>> {
+    const logReply = logRequest(method, params);
     const call = new AbortController();
     const cancel = () => call.abort(new DriverError('cancelled', `${method} was cancelled.`));
     if (options.signal?.aborted) cancel();
@@ -64,9 +67,12 @@ export class Core implements Client, Services {
       const result = Object.hasOwn(catalog().core, method)
         ? await this.handle(method as CoreMethod, params, call.signal, options)
         : await this.forward(method as DebuggerMethod, params, call, options);
+      logReply?.({ result });
       return result as Result<M>;
-    } catch (error) {
-      throw DriverError.from(call.signal.aborted ? call.signal.reason : error);
+    } catch (thrown) {
+      const error = DriverError.from(call.signal.aborted ? call.signal.reason : thrown);
+      logReply?.({ error });
+      throw error;
     } finally {
       options.signal?.removeEventListener('abort', cancel);
     }
@@ -160,7 +166,7 @@ export class Core implements Client, Services {
         new DriverError(
           'timeout',
           `The debugger did not answer ${method} within ${seconds} s.`,
-          '`drive screen` shows what it is doing, and `drive keys C-c` interrupts it.',
+          remedy('unstick_debugger'),
         ),
       );
     const timer = setTimeout(expire, ((Number(seconds) || 0) + (ownsTimeout ? GRACE_S : 0)) * 1000);

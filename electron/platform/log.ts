@@ -16,7 +16,13 @@ export interface LogEntry {
 export const logFile = process.env.GDB_DRIVER_LOG ? resolve(process.env.GDB_DRIVER_LOG) : undefined;
 if (logFile) process.env.GDB_DRIVER_LOG = logFile;
 
-const source = basename(process.argv[1] ?? process.title, '.cjs');
+// Only Electron's main process has a `type`, and its first argument may be the user's.
+const source = Object.hasOwn(process, 'type')
+  ? 'window'
+  : basename(process.argv[1] ?? process.title, '.cjs');
+let lastId = 0;
+
+if (logFile) process.on('uncaughtExceptionMonitor', (error) => logSwallowed('uncaught', error));
 
 /** Appends one line, in one write, so that the lines of several processes never mix. */
 export function log(entry: LogEntry): void {
@@ -29,13 +35,23 @@ export function log(entry: LogEntry): void {
   }
 }
 
-/** Records an error that the caller goes on without. */
+/** Records a request. Gives the function that records its reply, or undefined if the log is off. */
+export function logRequest(
+  name: string,
+  params: unknown,
+  id?: unknown,
+): ((reply: { result?: unknown; error?: Error }) => void) | undefined {
+  if (!logFile) return undefined;
+  id ??= ++lastId;
+  log({ kind: 'request', name, id, data: params });
+  return ({ result, error }) =>
+    log({ kind: 'reply', name, id, error: error && describe(error), data: result });
+}
+
+/** Records an error that the caller goes on without. An abort that we asked for is none. */
 export function logSwallowed(place: string, error: unknown): undefined {
-  if (!logFile) return;
-  const { code, message, stack }: NodeJS.ErrnoException =
-    error instanceof Error ? error : new Error(String(error));
-  const frames = stack?.slice(stack.indexOf('\n    at ') + 1);
-  log({ kind: 'error', name: place, error: { code, message, stack: frames } });
+  if (!logFile || (error as Error | undefined)?.name === 'AbortError') return;
+  log({ kind: 'error', name: place, error: describe(error) });
 }
 
 /** A rejection handler that logs the error and gives undefined: `.catch(swallow('place'))`. */
@@ -43,3 +59,11 @@ export const swallow =
   (place: string) =>
   (error: unknown): undefined =>
     logSwallowed(place, error);
+
+function describe(error: unknown): LogEntry['error'] {
+  const { code, message, stack }: NodeJS.ErrnoException =
+    error instanceof Error ? error : new Error(String(error));
+  // The message may hold the program's data, so it is cut out of the stack.
+  const frames = stack?.slice(stack.indexOf(message) + message.length).match(/^ +at .*/gm);
+  return { code, message, stack: frames?.join('\n') };
+}

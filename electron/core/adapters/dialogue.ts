@@ -1,6 +1,6 @@
 // Shares one prompt with the person: types commands there, and tells theirs from ours.
 import { setTimeout as delay } from 'node:timers/promises';
-import { DriverError, type Author } from '../../../protocol';
+import { DriverError, remedy, type Author } from '../../../protocol';
 import { Changes } from './changes';
 import { Exchange, PERSON } from './exchange';
 import type { Profile } from './profile';
@@ -133,7 +133,7 @@ export class Dialogue {
       this.unechoed = undefined;
     }
     const message = `The debugger did not echo \`${exchange.command}\`.`;
-    throw new DriverError('busy', message, '`drive screen` shows what it is doing.');
+    throw new DriverError('busy', message, remedy('see_screen'));
   }
 
   private untilKeysRest(): number {
@@ -192,7 +192,7 @@ export function requireTypable(command: string): void {
     throw new DriverError(
       'invalid_params',
       'The command holds a tab or another control character, which the prompt would take for a key.',
-      'Write it as an escape, or press keys with `drive keys`.',
+      remedy('escape_or_press'),
     );
   }
   if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {

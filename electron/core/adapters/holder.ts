@@ -4,6 +4,7 @@ import { DriverError } from '../../../protocol';
 import type { Spool } from '../output/spool';
 import type { Paths } from '../../platform/paths';
 import { identify, isAlive, readStat } from '../../platform/processIdentity';
+import { logSwallowed } from '../../platform/log';
 import {
   RECORD_VERSION,
   Registry,
@@ -125,8 +126,9 @@ function recorder(registry: Registry, { id, sock }: SessionRecord) {
     try {
       // A session that has been removed must stay so.
       if (registry.read(id)) registry.writeDebugger(id, fields);
-    } catch {
+    } catch (error) {
       // A full or vanished runtime folder must not stop the debugging.
+      logSwallowed('adapter: write record', error);
     }
   };
 }

@@ -1,7 +1,7 @@
 // Finds and reads profiles: the user's own first, then those that ship.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
 import { packageFile, type Paths } from '../../platform/paths';
 import { Profile } from './profile';
 
@@ -25,7 +25,7 @@ export function loadProfile(paths: Paths, name: string): LoadedProfile {
       'not_found',
       `There is no adapter named "${name}". There are: ${profileNames(paths).join(', ')}.`,
       RESERVED.includes(name)
-        ? 'That name is reserved. For gdb use `drive spawn`, and for a plain terminal no adapter.'
+        ? remedy('reserved_adapter')
         : `To add one, write ${join(userFolder(paths), `${name}.json`)}.`,
     );
   }

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { DriverError, type Author, type JournalEntry, type Snapshot } from '../../../protocol';
 import type { Stop } from '../../../protocol';
+import { logSwallowed, swallow } from '../../platform/log';
 import type { DebuggerRecord } from '../session/registry';
 import { Dialogue, type DialogueListener, type DialogueTerminal } from './dialogue';
 import { PERSON, type Exchange } from './exchange';
@@ -137,7 +138,7 @@ export class PromptDebugger implements DialogueListener {
       status.enter('waiting', { cause: asked.cause, text: cursorLine.trim() });
     } else if (!action.answered) {
       action.answered = true;
-      this.around.terminal.send(`${asked.answer}\r`).catch(() => {});
+      this.around.terminal.send(`${asked.answer}\r`).catch(swallow('adapter: answer'));
     }
   }
 
@@ -167,8 +168,9 @@ export class PromptDebugger implements DialogueListener {
     await prepare?.();
     try {
       await this.lookFurther(action, isFirst);
-    } catch {
+    } catch (error) {
       // The person has entered another command. What is known so far has been published.
+      logSwallowed('adapter: look further', error);
     }
     if (this.action !== action) return action;
     this.publish();
@@ -241,10 +243,12 @@ export class PromptDebugger implements DialogueListener {
     const kind = this.extract.kindOf(command);
     if (!resumes(kind) && kind !== 'selects') return;
     const author = { ...PERSON };
-    this.inTurn({ method: 'repeat', author }, () => this.act(command, author)).catch(() => {});
+    this.inTurn({ method: 'repeat', author }, () => this.act(command, author)).catch(
+      swallow('adapter: repeat'),
+    );
   }
 
   private restoreLine(): void {
-    if (!this.status.isWanted) this.dialogue.restoreLine().catch(() => {});
+    if (!this.status.isWanted) this.dialogue.restoreLine().catch(swallow('adapter: restore line'));
   }
 }

@@ -1,5 +1,11 @@
 // The session's state, and the queue of requests that need the prompt.
-import { DriverError, type Author, type Question, type SessionState } from '../../../protocol';
+import {
+  DriverError,
+  remedy,
+  type Author,
+  type Question,
+  type SessionState,
+} from '../../../protocol';
 import { Changes } from './changes';
 import type { EventLog } from './wire/events';
 
@@ -74,7 +80,7 @@ export class Status {
       return new DriverError(
         'waiting',
         `Cannot do \`${method}\` while ${this.name} is waiting for an answer (${question.text}).`,
-        'Finish that in the pane, or with `drive type` and `drive keys`, then try again.',
+        remedy('answer_prompt'),
         { state, question },
       );
     }

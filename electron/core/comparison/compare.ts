@@ -1,5 +1,5 @@
 import type { Comparison, Difference, Frame, Result, Stop, ValidParams } from '../../../protocol';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
 import type { CallContext } from '../context';
 import { Leniency } from './leniency';
 import { Mirror } from './mirror';
@@ -165,7 +165,7 @@ export async function assertStarted(sessions: Pair<string>, { core }: CallContex
     throw new DriverError(
       target === 'running' ? 'running' : 'not_running',
       `The ${side} program ${target === 'running' ? 'is running' : 'has not been started'}.`,
-      `Use \`drive both ${target === 'running' ? 'interrupt' : 'start'}\` first.`,
+      remedy(target === 'running' ? 'interrupt_both' : 'start_both'),
     );
   });
 }

@@ -1,8 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
 import type { Services } from '../context';
-import { writeAtomically } from '../../platform/files';
+import { errnoOf, writeAtomically } from '../../platform/files';
+import { logSwallowed } from '../../platform/log';
 import { each, type Pair } from './pair';
 
 const VERSION = 1;
@@ -24,7 +25,7 @@ export function resolvePair(core: Services, given: Partial<Pair<string>>): Pair<
     throw new DriverError(
       'invalid_params',
       given.left || given.right ? 'Two sessions are needed.' : 'No sessions are linked.',
-      'Name both, or link them first with `drive link LEFT RIGHT`.',
+      remedy('link_sessions'),
     );
   }
   const sessions = each((side) => core.session({ left, right }[side]).id);
@@ -32,7 +33,7 @@ export function resolvePair(core: Services, given: Partial<Pair<string>>): Pair<
   throw new DriverError(
     'invalid_params',
     `${left} and ${right} are the same session.`,
-    'Start a second one with `drive spawn`.',
+    remedy('start_second'),
   );
 }
 
@@ -42,7 +43,8 @@ function readLink(core: Services): Partial<Pair<string>> {
       version: number;
     };
     return stored.version === VERSION ? stored : {};
-  } catch {
+  } catch (error) {
+    if (errnoOf(error) !== 'ENOENT') logSwallowed('read link', error);
     return {};
   }
 }

@@ -6,6 +6,7 @@ import {
   type WalkPosition,
   type WalkSample,
 } from '../../../protocol';
+import { logSwallowed } from '../../platform/log';
 import type { Caller } from '../client';
 import { Mirror } from './mirror';
 
@@ -112,8 +113,9 @@ export class Side {
     try {
       if (!this.wasRun || (await core.call('interrupt', { session })).target !== 'paused') return;
       await core.call('kill', { session });
-    } catch {
+    } catch (error) {
       // Whatever ended the search has more to say than this.
+      logSwallowed('abandon run', error);
     }
   }
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { onDisk } from '../../platform/files';
+import { logSwallowed } from '../../platform/log';
 import { sourceLines } from '../sourceLines';
 import { codeLines, LineMap, type NumberedLine } from './lineMap';
 import { each, other, SIDES, whole, type Pair, type SideName } from './pair';
@@ -147,7 +148,7 @@ function nameOf(place: Place): string {
 function readSource(file: string): string[] | undefined {
   try {
     return sourceLines(readFileSync(onDisk(file)));
-  } catch {
-    return undefined;
+  } catch (error) {
+    return logSwallowed('comparison: read source', error);
   }
 }

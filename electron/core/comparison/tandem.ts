@@ -1,4 +1,5 @@
 import type { LoopFrame, WalkEnd, WalkPosition } from '../../../protocol';
+import { swallow } from '../../platform/log';
 import { firstMismatch, quote } from './cells';
 import type { Found } from './graphWalk';
 import { Leftovers } from './leftovers';
@@ -224,7 +225,8 @@ export class Tandem {
       timer = setTimeout(
         () => {
           // If the interrupt fails, so does the batch.
-          for (const name of pending) this.sides[name].interrupt().catch(() => {});
+          for (const name of pending)
+            this.sides[name].interrupt().catch(swallow('interrupt a hung side'));
         },
         Math.min(ms, 2 ** 31 - 1),
       );

@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { pollUntil } from '../../platform/pollUntil';
 import { readStat } from '../../platform/processIdentity';
+import { errnoOf } from '../../platform/files';
+import { logSwallowed } from '../../platform/log';
 
 const STEP_MS = 2000;
 
@@ -45,7 +47,8 @@ function sessionMembers(session: number): { pid: number; group: number }[] {
 function signalGroup(group: number, signal: NodeJS.Signals): void {
   try {
     process.kill(-group, signal);
-  } catch {
+  } catch (error) {
     // It has just ended, or it belongs to another user.
+    if (errnoOf(error) !== 'ESRCH') logSwallowed('end processes', error);
   }
 }

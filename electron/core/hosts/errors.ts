@@ -1,4 +1,4 @@
-import { DriverError, type PaneName } from '../../../protocol';
+import { DriverError, remedy, type PaneName } from '../../../protocol';
 
 export function noProgramPane(): DriverError {
   return new DriverError(
@@ -9,17 +9,13 @@ export function noProgramPane(): DriverError {
 }
 
 export function paneGone(pane: PaneName): DriverError {
-  return new DriverError(
-    'ended',
-    `The ${pane} pane no longer exists.`,
-    '`drive output` still reads what it printed, and `drive stop` removes the session.',
-  );
+  return new DriverError('ended', `The ${pane} pane no longer exists.`, remedy('read_and_remove'));
 }
 
 export function commandEnded(): DriverError {
   return new DriverError(
     'ended',
     'The command in this pane has ended, so nothing reads its input.',
-    '`drive screen` shows its last output, and `drive status` how it ended.',
+    remedy('see_ending'),
   );
 }

@@ -6,6 +6,7 @@ import type {
   SessionState,
 } from '../../../protocol';
 import { shellQuote } from '../../platform/executables';
+import { logSwallowed, swallow } from '../../platform/log';
 import type { Session } from '../session/session';
 import { lastOutput } from './readiness';
 
@@ -62,7 +63,8 @@ export async function observe(session: Session): Promise<Observation> {
     );
     const question = await session.refine(info.question);
     return { state: info.state, question, info };
-  } catch {
+  } catch (error) {
+    logSwallowed('observe', error);
     if (!session.connected) return gone();
     const question = await session.questionOnScreen();
     return { state: question ? 'waiting' : 'executing', question };
@@ -82,6 +84,6 @@ export async function statusOf(session: Session): Promise<Result<'status'>> {
   if (described.alive) return { holder: session.holder, ...status };
   if (!session.record.placement) return status;
   const terminal = await session.terminal();
-  const debuggerExit = await terminal.exit().catch(() => undefined);
+  const debuggerExit = await terminal.exit().catch(swallow('status: exit'));
   return { ...status, debuggerExit, lastOutput: await lastOutput(terminal) };
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { DriverError, type Params } from '../../../protocol';
+import { DriverError, remedy, type Params } from '../../../protocol';
 import type { Services } from '../context';
 import { findExecutable } from '../../platform/executables';
 import type { LaunchRequest } from '../hosts/host';
@@ -25,14 +25,10 @@ export function planLaunch(core: Services, params: Launch): Launch {
     );
   }
   if (!program && pid === undefined && !remote) {
-    throw new DriverError(
-      'invalid_params',
-      'No program was given.',
-      'Use: drive spawn PROGRAM [-- ARGS]',
-    );
+    throw new DriverError('invalid_params', 'No program was given.', remedy('name_program'));
   }
   if (pid !== undefined && !isAlive({ pid })) {
-    throw new DriverError('not_found', `There is no process ${pid}.`, '`drive ps` lists them.');
+    throw new DriverError('not_found', `There is no process ${pid}.`, remedy('list_processes'));
   }
   const absolute = (path: string) => resolve(core.cwd, path);
   const cwd = checkPath(absolute(params.cwd ?? '.'), 'folder', 'working directory');
@@ -51,11 +47,7 @@ export function findGdb(core: Services, given?: string): string {
   const name = given ?? (core.env.GDB_DRIVER_GDB || 'gdb');
   const path = findExecutable(name, core.env, core.cwd);
   if (path) return path;
-  throw new DriverError(
-    'missing_tool',
-    `Cannot find the debugger ${name}.`,
-    'Install gdb 13 or later (sudo apt-get install gdb), or name one with --gdb PATH.',
-  );
+  throw new DriverError('missing_tool', `Cannot find the debugger ${name}.`, remedy('install_gdb'));
 }
 
 /** Whether gdb itself starts the program, which then needs a pane. */

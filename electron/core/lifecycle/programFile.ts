@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy, type Advice } from '../../../protocol';
 import { findExecutable } from '../../platform/executables';
 import type { Env } from '../../platform/paths';
 
@@ -19,7 +19,7 @@ export function resolveProgram(name: string, folders: string[], env: Env): strin
     const interpreter = header.slice(2).split('\n')[0]!.trim();
     throw bad(
       `${path} is a script (${interpreter}), not a compiled program.`,
-      'Debug its interpreter, with the script as an argument: drive spawn INTERPRETER -- SCRIPT',
+      remedy('debug_interpreter'),
     );
   }
   if (!header.startsWith(ELF_MAGIC)) {
@@ -29,14 +29,14 @@ export function resolveProgram(name: string, folders: string[], env: Env): strin
     );
   }
   if (isCore(header)) {
-    throw bad(`${path} is a core file, not a program.`, 'Use: drive spawn --core FILE PROGRAM');
+    throw bad(`${path} is a core file, not a program.`, remedy('open_core'));
   }
   return path;
 }
 
 export function checkCore(path: string): string {
   if (isCore(readHeader(path, 'core file'))) return path;
-  throw bad(`${path} is not a core file.`, 'The order is: drive spawn --core FILE PROGRAM');
+  throw bad(`${path} is not a core file.`, remedy('core_order'));
 }
 
 /** For the files and folders that a launch names beside the program. */
@@ -70,6 +70,6 @@ function isCore(header: string): boolean {
   return header.startsWith(ELF_MAGIC) && header.charCodeAt(bigEndian ? 17 : 16) === ELF_TYPE_CORE;
 }
 
-function bad(message: string, hint: string): DriverError {
-  return new DriverError('bad_program', message, hint);
+function bad(message: string, advice: string | Advice): DriverError {
+  return new DriverError('bad_program', message, advice);
 }

@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy, type Advice } from '../../../protocol';
 import type { CallContext } from '../context';
 import type { Exit, Terminal } from '../hosts/host';
 import type { Env } from '../../platform/paths';
+import { swallow } from '../../platform/log';
 import { questionOnLine } from '../question';
 import type { Session } from '../session/session';
 
@@ -31,7 +32,7 @@ export async function untilReady(
     throw failure(
       (await lastOutput(terminal)) || (await complaintOf(session.record.launch!.gdb!, core.env)),
       `gdb ${describeExit(exit)} before it was ready.`,
-      'Correct what it reports, or try --no-init.',
+      remedy('correct_start'),
     );
   };
   const stuck = async () => {
@@ -43,7 +44,7 @@ export async function untilReady(
     throw failure(
       await lastOutput(terminal),
       `gdb was not ready within ${timeoutS} s.`,
-      'Give a longer --timeout, or try --no-init.',
+      remedy('slow_start'),
     );
   };
   try {
@@ -55,7 +56,7 @@ export async function untilReady(
 }
 
 export async function lastOutput(terminal: Terminal): Promise<string> {
-  const screen = await terminal.screen('main', LAST_LINES).catch(() => undefined);
+  const screen = await terminal.screen('main', LAST_LINES).catch(swallow('last output'));
   const lines = (screen?.text ?? '')
     .split('\n')
     .filter((line) => line.trim() && !line.startsWith('Pane is dead'));
@@ -79,7 +80,7 @@ function describeExit({ code, signal }: Exit): string {
 }
 
 async function inspectSlowStart(terminal: Terminal): Promise<void> {
-  const screen = await terminal.screen('main', 200).catch(() => undefined);
+  const screen = await terminal.screen('main', 200).catch(swallow('slow start'));
   if (!screen) return;
   if (
     /^gdb-driver cannot start|driver\.py", line|Error occurred in Python:.*gdb_driver/m.test(
@@ -89,7 +90,7 @@ async function inspectSlowStart(terminal: Terminal): Promise<void> {
     throw failure(
       await lastOutput(terminal),
       'gdb could not load the plugin.',
-      '`drive doctor` checks the set-up.',
+      remedy('check_gdb'),
     );
   }
   if (lacksPython(screen.text)) throw noPython();
@@ -98,10 +99,10 @@ async function inspectSlowStart(terminal: Terminal): Promise<void> {
     await terminal.send('main', Buffer.from('c\n'));
 }
 
-function failure(output: string, message: string, hint: string): DriverError {
+function failure(output: string, message: string, advice: Advice): DriverError {
   if (lacksPython(output)) return noPython();
   const shown = output ? `${message} Its last output:\n${output}` : message;
-  return new DriverError('spawn_failed', shown, hint, { output });
+  return new DriverError('spawn_failed', shown, advice, { output });
 }
 
 function lacksPython(text: string): boolean {
@@ -114,6 +115,6 @@ function noPython(): DriverError {
   return new DriverError(
     'missing_tool',
     'This gdb was built without Python, which gdb-driver needs.',
-    'Install a full gdb (sudo apt-get install gdb, not gdb-minimal), or name one with --gdb PATH.',
+    remedy('install_full_gdb'),
   );
 }

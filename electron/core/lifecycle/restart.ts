@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { DriverError, type Result } from '../../../protocol';
+import { DriverError, remedy, type Result } from '../../../protocol';
 import type { CallContext, Handler } from '../context';
 import { pollUntil } from '../../platform/pollUntil';
 import { RECORD_VERSION } from '../session/registry';
@@ -19,7 +19,7 @@ export const restart: Handler<'restart'> = async ({ session: selector, ...settle
     throw new DriverError(
       'unsupported',
       `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,
-      'Start a new one with `drive spawn PROGRAM`.',
+      remedy('launch_instead'),
     );
   }
   if (state === 'running') await core.call('interrupt', { session: session.id }, { signal });
@@ -49,8 +49,8 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
   if (!spawned || !placement) {
     throw new DriverError(
       'unsupported',
-      `Session ${id} was not started by \`drive spawn\`, so it cannot be started again.`,
-      'Remove it with `drive stop`, and start it as before.',
+      `Session ${id} is not a gdb that gdb-driver started, so it cannot be started again.`,
+      remedy('start_as_before'),
     );
   }
   const { breakpoints = [], sourceMappings = [], configured } = session.debuggerRecord ?? {};

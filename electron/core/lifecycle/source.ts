@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
+import { isOwnCode } from '../../../protocol/ownCode';
 import type { Handler, Services } from '../context';
 import { errnoOf, onDisk } from '../../platform/files';
 import { sourceLines } from '../sourceLines';
@@ -21,7 +22,7 @@ export const source: Handler<'source'> = async (
     lines: lines.slice(start - 1, count && start - 1 + count),
     totalLines: lines.length,
     // A system's sources are installed whenever; only a project's own are expected to be older.
-    stale: builtAt !== undefined && changedAt > builtAt + 1 && !file.startsWith('/usr/'),
+    stale: builtAt !== undefined && changedAt > builtAt + 1 && isOwnCode({ file }),
   };
 };
 
@@ -49,7 +50,7 @@ function unreadable(file: string, error: Error): DriverError {
     ? new DriverError(
         'not_found',
         `The source file ${file} does not exist.`,
-        'If its folder has moved, use `drive map-source FROM TO`.',
+        remedy('map_source'),
         { file },
       )
     : new DriverError(

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
-import { DriverError, hasCode, type StopMode } from '../../../protocol';
+import { DriverError, hasCode, remedy, type StopMode } from '../../../protocol';
 import type { Handler, Services } from '../context';
 import { hostFor } from '../hosts';
 import { pollUntil } from '../../platform/pollUntil';
 import { isAlive, type ProcessIdentity } from '../../platform/processIdentity';
+import { errnoOf } from '../../platform/files';
+import { logSwallowed } from '../../platform/log';
 import type { Session } from '../session/session';
 
 /** Each way of ending the debugger gets this long before the next, harder one. */
@@ -65,6 +67,7 @@ async function endDebugger(session: Session, mode: StopMode | undefined): Promis
     const wouldEndProgram = child !== undefined || session.record.adapter !== 'gdb';
     if (mode === 'detach' && wouldEndProgram && !hasCode(error, 'ended', 'failed'))
       throw cannotDetach(error);
+    logSwallowed('stop: quit', error);
     if (mode === 'terminate' && attached) send(attached, 'SIGKILL');
     // At this signal gdb ends a program that it launched, and detaches from any other.
     send(debuggerProcess, 'SIGTERM');
@@ -77,17 +80,14 @@ async function endDebugger(session: Session, mode: StopMode | undefined): Promis
 
 function cannotDetach(cause: unknown): DriverError {
   const reason = cause instanceof DriverError ? cause.message : 'The debugger does not answer.';
-  return new DriverError(
-    'busy',
-    `Cannot detach. ${reason}`,
-    'Free the debugger in its pane and try again, or end the program with --mode terminate.',
-  );
+  return new DriverError('busy', `Cannot detach. ${reason}`, remedy('free_or_terminate'));
 }
 
 function send(target: ProcessIdentity, signal: NodeJS.Signals): void {
   try {
     if (isAlive(target)) process.kill(target.pid, signal);
-  } catch {
+  } catch (error) {
     // It has just ended.
+    if (errnoOf(error) !== 'ESRCH') logSwallowed('stop: signal', error);
   }
 }

@@ -1,4 +1,5 @@
 import { watch, type FSWatcher } from 'node:fs';
+import { logSwallowed } from '../../platform/log';
 
 /** After this many events within one rest's time, the watch rests. */
 const BURST = 20;
@@ -31,8 +32,9 @@ export function watchPath(path: string, onChange: () => void): () => void {
     events = 0;
     try {
       watcher = start();
-    } catch {
+    } catch (error) {
       // It went away meanwhile, which is a change like any other.
+      logSwallowed('watch path', error);
     }
     onChange();
   }

@@ -1,4 +1,5 @@
 import type { SessionEvent } from '../../../protocol';
+import { swallow } from '../../platform/log';
 import type { SessionHandle } from '../client';
 
 export interface EventRange {
@@ -43,9 +44,6 @@ export async function readEvents(
     return received ?? since ?? subscription?.seq;
   } finally {
     signal.removeEventListener('abort', finish);
-    subscribing.then(
-      (subscription) => subscription.close(),
-      () => {},
-    );
+    subscribing.then((subscription) => subscription.close(), swallow('read events'));
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JournalEntry } from '../../../protocol';
+import { logSwallowed } from '../../platform/log';
 import type { Caller } from '../client';
 import type { Handler, Services } from '../context';
 import { unlessMissing } from '../output/spool';
@@ -38,7 +39,8 @@ function savedEntries(core: Services, id: string): JournalEntry[] | undefined {
     .flatMap((line) => {
       try {
         return JSON.parse(line) as JournalEntry;
-      } catch {
+      } catch (error) {
+        logSwallowed('saved journal', error);
         return [];
       }
     })

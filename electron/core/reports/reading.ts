@@ -1,4 +1,5 @@
 import { hasCode, type Excerpt, type Frame } from '../../../protocol';
+import { logSwallowed } from '../../platform/log';
 import type { Caller } from '../client';
 
 /** For a part that a report can do without: not every debugger or state has every part. */
@@ -7,7 +8,7 @@ export async function ifAvailable<T>(read: Promise<T>): Promise<T | undefined> {
     return await read;
   } catch (error) {
     if (hasCode(error, 'cancelled', 'internal')) throw error;
-    return undefined;
+    return logSwallowed('optional part', error);
   }
 }
 

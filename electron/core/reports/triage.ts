@@ -1,4 +1,4 @@
-import { DriverError, type Stop, type Triage, type ValidParams } from '../../../protocol';
+import { DriverError, remedy, type Stop, type Triage, type ValidParams } from '../../../protocol';
 import type { CallContext, Handler } from '../context';
 import { firstExcerpt, ifAvailable } from './reading';
 
@@ -15,7 +15,7 @@ export const triage: Handler<'triage'> = async (params, context) => {
   const startsSession = launch.program !== undefined || launch.pid !== undefined || launch.core;
   if (!startsSession) {
     const { id } = core.session(selector);
-    return { session: id, ...(await report(id, await stillStop(id, context), limits, context)) };
+    return { session: id, ...(await report(id, await currentStop(id, context), limits, context)) };
   }
   if (selector) {
     throw new DriverError(
@@ -25,15 +25,14 @@ export const triage: Handler<'triage'> = async (params, context) => {
     );
   }
   if (launch.core && launch.program === undefined) {
-    const hint = 'Use: drive triage --core FILE PROGRAM';
-    throw new DriverError('invalid_params', 'A core needs its program.', hint);
+    throw new DriverError('invalid_params', 'A core needs its program.', remedy('triage_core'));
   }
 
   const { id } = await core.call('spawn', { ...launch, detached: true }, { signal });
   let kept = false;
   try {
     const runs = launch.pid === undefined && !launch.core;
-    const stop = await (runs ? runToTrouble(id, timeout, context) : stillStop(id, context));
+    const stop = await (runs ? runToTrouble(id, timeout, context) : currentStop(id, context));
     const found = await report(id, stop, limits, context);
     kept = keep ?? false;
     return { session: kept ? id : undefined, ...found };
@@ -42,7 +41,7 @@ export const triage: Handler<'triage'> = async (params, context) => {
   }
 };
 
-async function stillStop(session: string, { core, signal }: CallContext): Promise<Stop> {
+async function currentStop(session: string, { core, signal }: CallContext): Promise<Stop> {
   const stop = await core.call('state', { session }, { signal });
   if (stop.target === 'running') {
     throw new DriverError('running', 'The program is running.', 'Interrupt it first.');

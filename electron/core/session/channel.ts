@@ -1,4 +1,5 @@
 import { DriverError, type Params, type Result, type SessionEvent } from '../../../protocol';
+import { log, logSwallowed } from '../../platform/log';
 import type { Subscription } from '../client';
 import { Connection, Disconnected, type RequestOptions } from '../connection';
 import type { Registration } from './registration';
@@ -44,7 +45,10 @@ export class Channel {
     params: Params<'subscribe'> = {},
   ): Promise<Subscription> {
     const connection = this.connect();
-    connection.onEvent = listener;
+    connection.onEvent = (event) => {
+      log({ kind: 'event', name: event.event, data: event });
+      listener(event);
+    };
     try {
       const { seq } = (await connection.request('subscribe', params)) as Result<'subscribe'>;
       return { seq, closed: connection.closed, close: () => connection.close() };
@@ -68,7 +72,10 @@ export class Channel {
     }
     const connection = new Connection(this.session.record.sock);
     // Requests are handled in order, so nothing need wait for this one.
-    connection.request('hello', this.hello).catch(() => connection.close());
+    connection.request('hello', this.hello).catch((error) => {
+      logSwallowed('hello', error);
+      connection.close();
+    });
     return connection;
   }
 

@@ -1,4 +1,10 @@
-import { DriverError, type Author, type Breakpoint, type PaneName } from '../../../protocol';
+import {
+  DriverError,
+  remedy,
+  type Author,
+  type Breakpoint,
+  type PaneName,
+} from '../../../protocol';
 import { pollUntil } from '../../platform/pollUntil';
 import { isAlive } from '../../platform/processIdentity';
 import type { Settings } from '../client';
@@ -89,12 +95,9 @@ export class Registration {
   /** Explains why the socket cannot be reached. */
   async whyGone(): Promise<DriverError> {
     if ((await this.howItEnded()) === 'ended') {
-      return new DriverError(
-        'ended',
-        `Session ${this.id} has ended.`,
-        'Start another with `drive spawn PROGRAM`.',
-        { state: 'ended' },
-      );
+      return new DriverError('ended', `Session ${this.id} has ended.`, remedy('start_another'), {
+        state: 'ended',
+      });
     }
     if (!this.debuggerRecord && this.alive) {
       return new DriverError(
@@ -104,11 +107,10 @@ export class Registration {
         { state: 'starting' },
       );
     }
-    const remedy = this.record.launch ? 'restart` brings it back' : 'stop` removes it';
     return new DriverError(
       'failed',
       `Session ${this.id} has failed: its debugger died.`,
-      `\`drive status\` shows its last output, and \`drive ${remedy}.`,
+      remedy(this.record.launch ? 'revive_session' : 'remove_failed'),
       { state: 'failed' },
     );
   }

@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Author, Breakpoint, Params } from '../../../protocol';
-import { writeAtomically } from '../../platform/files';
+import { errnoOf, writeAtomically } from '../../platform/files';
 import type { Placement } from '../hosts/placement';
 import type { Paths } from '../../platform/paths';
 import type { ProcessIdentity } from '../../platform/processIdentity';
+import { logSwallowed } from '../../platform/log';
 
 export const RECORD_VERSION = 1;
 
@@ -124,8 +125,9 @@ function readRecord<T extends { process: ProcessIdentity }>(path: string): T | u
   try {
     const record = JSON.parse(readFileSync(path, 'utf8')) as T;
     return Number.isInteger(record.process.pid) ? record : undefined;
-  } catch {
+  } catch (error) {
     // Removed since it was listed, or not ours.
+    if (errnoOf(error) !== 'ENOENT') logSwallowed('registry: read', error);
     return undefined;
   }
 }

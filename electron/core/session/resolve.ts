@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
 import { isAlive } from '../../platform/processIdentity';
 import { RECORD_VERSION, type Registry, type SessionRecord } from './registry';
 
@@ -20,7 +20,7 @@ export function resolveSession(registry: Registry, selector: string | undefined)
     throw new DriverError(
       'ambiguous_session',
       `Several sessions are live: ${describe(live)}.`,
-      'Choose one with --session ID_OR_NAME.',
+      remedy('choose_session'),
       { sessions: live.map(({ id }) => id) },
     );
   }
@@ -28,7 +28,7 @@ export function resolveSession(registry: Registry, selector: string | undefined)
   throw new DriverError(
     'no_session',
     selector ? `No live session matches "${selector}".` : 'No session is live.',
-    all.length > 0 ? `Known sessions: ${describe(all)}.` : 'Start one with `drive spawn PROGRAM`.',
+    all.length > 0 ? `Known sessions: ${describe(all)}.` : remedy('start_session'),
   );
 }
 

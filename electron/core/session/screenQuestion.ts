@@ -1,6 +1,7 @@
 // Reads off gdb's screen what it is waiting for, when gdb cannot say.
 import { DriverError, type Question } from '../../../protocol';
 import { readStat } from '../../platform/processIdentity';
+import { logSwallowed } from '../../platform/log';
 import type { Terminal } from '../hosts/host';
 import { questionOnLine } from '../question';
 import type { SessionRecord } from './registry';
@@ -13,8 +14,8 @@ export async function readQuestion(
   if (readStat(session.record.process.pid)?.state === 'T') return { cause: 'suspended' };
   try {
     return questionOnLine((await (await session.terminal()).screen('main')).cursorLine, frozen);
-  } catch {
-    return undefined;
+  } catch (error) {
+    return logSwallowed('read question', error);
   }
 }
 

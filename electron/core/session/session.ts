@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import {
   DriverError,
   hasCode,
+  remedy,
   type DebuggerMethod,
   type PaneName,
   type Params,
@@ -58,7 +59,7 @@ export class Session extends Registration implements SessionHandle {
       throw new DriverError(
         'unsupported',
         `Session ${this.id} has no pane that gdb-driver can reach.`,
-        'Run gdb inside tmux, or start it with `drive spawn`.',
+        remedy('run_in_tmux'),
       );
     }
     const { hostFor } = await import('../hosts');

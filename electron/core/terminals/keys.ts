@@ -1,4 +1,4 @@
-import { DriverError } from '../../../protocol';
+import { DriverError, remedy } from '../../../protocol';
 
 const ESC = '\x1b';
 
@@ -47,7 +47,7 @@ export function encodeKey(key: string, applicationCursor: boolean): string {
   throw new DriverError(
     'invalid_params',
     `"${key}" is not a key that a terminal can send.`,
-    'Keys have names such as C-c, M-x, Enter, Up and F5. To send text, use `drive type`.',
+    remedy('name_keys'),
   );
 }
 

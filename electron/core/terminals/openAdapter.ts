@@ -1,9 +1,11 @@
 // The front end's side of starting an adapter: runs the debugger, then its holder.
 import { spawn } from 'node:child_process';
-import { DriverError } from '../../../protocol';
+import { createInterface } from 'node:readline';
+import { DriverError, remedy, type Advice } from '../../../protocol';
 import type { CallContext } from '../context';
 import { withoutInheritedFiles } from '../../platform/inheritedFiles';
 import { packageFile } from '../../platform/paths';
+import { log } from '../../platform/log';
 import type { Session } from '../session/session';
 import { lastOutput } from '../lifecycle/readiness';
 import { discard } from '../lifecycle/stop';
@@ -12,6 +14,8 @@ import { planLaunch } from '../adapters/launchPlan';
 import { loadProfile } from '../adapters/profiles';
 
 const START_TIMEOUT_S = 30;
+
+type Problem = Advice & { message: string };
 
 interface AdapterRequest {
   adapter?: string;
@@ -36,8 +40,8 @@ export async function openAdapter(
     const output = await lastOutput(await session.terminal());
     throw new DriverError(
       'spawn_failed',
-      `${adapter} did not start. ${problem}${output && ` Its last output:\n${output}`}`,
-      `Check that the command runs ${adapter} with its usual prompt, or give a longer --timeout.`,
+      `${adapter} did not start. ${problem.message}${output && ` Its last output:\n${output}`}`,
+      problem.hint ? problem : remedy('check_adapter_command'),
       { output },
     );
   } catch (error) {
@@ -46,12 +50,12 @@ export async function openAdapter(
   }
 }
 
-/** The holder prints one line: empty when it serves, and otherwise what went wrong. */
+/** Gives what went wrong, if anything. The holder prints that as one line, or an empty one. */
 async function startHolder(
   orders: HolderOrders,
   timeoutS: number,
   { core, signal }: CallContext,
-): Promise<string> {
+): Promise<Problem | undefined> {
   const script = packageFile('dist/adapter-holder.cjs');
   const [program, ...args] = withoutInheritedFiles([
     process.execPath,
@@ -62,15 +66,21 @@ async function startHolder(
     cwd: '/',
     env: { ...core.env, ELECTRON_RUN_AS_NODE: '1' },
     detached: true,
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
-  let settle: (problem: string) => void = () => {};
-  const outcome = new Promise<string>((resolve) => (settle = resolve));
-  const cancel = () => settle('It was cancelled.');
-  const timer = setTimeout(settle, timeoutS * 1000, `No prompt came within ${timeoutS} s.`);
-  holder.stdout.once('data', (line: Buffer) => settle(line.toString().trim()));
-  holder.on('error', (error) => settle(error.message));
-  holder.on('close', () => settle('Its holder died.'));
+  let settle: (problem?: Problem) => void = () => {};
+  const outcome = new Promise<Problem | undefined>((resolve) => (settle = resolve));
+  const fail = (message: string) => settle({ message });
+  const cancel = () => fail('It was cancelled.');
+  const timer = setTimeout(fail, timeoutS * 1000, `No prompt came within ${timeoutS} s.`);
+  createInterface(holder.stdout).once('line', (line) =>
+    settle(line ? (JSON.parse(line) as Problem) : undefined),
+  );
+  holder.stderr.on('data', (text: Buffer) =>
+    log({ kind: 'note', name: 'adapter holder: stderr', data: text.toString() }),
+  );
+  holder.on('error', (error) => fail(error.message));
+  holder.on('close', () => fail('Its holder died.'));
   signal.addEventListener('abort', cancel);
   if (signal.aborted) cancel();
 
@@ -78,7 +88,7 @@ async function startHolder(
   clearTimeout(timer);
   signal.removeEventListener('abort', cancel);
   if (problem) holder.kill('SIGKILL');
-  holder.stdout.destroy();
+  for (const stream of holder.stdio) stream?.destroy();
   holder.unref();
   return problem;
 }

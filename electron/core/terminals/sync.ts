@@ -5,6 +5,7 @@ import { oneLine } from '../../../presentation/text';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Handler, Services } from '../context';
 import { errnoOf, makeFolder, writeAtomically } from '../../platform/files';
+import { swallow } from '../../platform/log';
 import { Spool, unlessMissing } from '../output/spool';
 import type { Session } from '../session/session';
 import { summarize, writeTranscript, type Summary } from './transcript';
@@ -119,9 +120,9 @@ async function watchSession(
 ): Promise<() => void> {
   const terminal = await session.terminal();
   // This starts the spool of an adopted pane, if it can have one.
-  await terminal.spool('main').catch(() => {});
+  await terminal.spool('main').catch(swallow('sync: spool'));
   const stop = new AbortController();
-  terminal.waitForExit(stop.signal).then(onChange, () => {});
+  terminal.waitForExit(stop.signal).then(onChange, swallow('sync: exit'));
   const watches = spoolsOf(core, session).map((it) => it.watch(onChange));
   return () => {
     stop.abort();

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DriverError, type ValidParams } from '../../../protocol';
+import { DriverError, remedy, type ValidParams } from '../../../protocol';
 import { openAdapter } from './openAdapter';
 import type { Handler, Services } from '../context';
 import { findExecutable, shellQuote } from '../../platform/executables';
@@ -18,7 +18,7 @@ export const term: Handler<'term'> = async (params, context) => {
   const open = (command: string[]) => openTerminal(context.core, { ...params, command });
   if (params.options && !params.adapter) {
     const message = 'Options belong to an adapter, and none is named.';
-    throw new DriverError('invalid_params', message, 'Add --adapter NAME.');
+    throw new DriverError('invalid_params', message, remedy('name_adapter'));
   }
   const session = await (params.adapter
     ? openAdapter(params, context, open)
@@ -59,13 +59,13 @@ async function openTerminal(core: Services, params: ValidParams<'term'>): Promis
 
 function assertRunnable(program: string, env: Services['env'], cwd: string): void {
   if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new DriverError('not_found', `${cwd} is not a folder.`, 'Give --cwd one that exists.');
+    throw new DriverError('not_found', `${cwd} is not a folder.`, remedy('choose_folder'));
   }
   if (!findExecutable(program, env, cwd)) {
     throw new DriverError(
       'not_found',
       `"${program}" is not a program that can be run.`,
-      "Check its path and permissions. For a shell command line, use `-- sh -c '...'`.",
+      remedy('check_command'),
     );
   }
 }

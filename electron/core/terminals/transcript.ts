@@ -4,6 +4,7 @@ import { oneLine } from '../../../presentation/text';
 import { hasCode, type PaneName } from '../../../protocol';
 import type { Services } from '../context';
 import { shellQuote } from '../../platform/executables';
+import { logSwallowed } from '../../platform/log';
 import { InputLog } from '../output/inputLog';
 import { readPage } from '../output/page';
 import { Spool } from '../output/spool';
@@ -86,8 +87,8 @@ async function lastCommand(core: Services, session: Session): Promise<string | u
   try {
     const { total } = await journal(0);
     return (await journal(Math.max(0, total - 1))).entries[0]?.command;
-  } catch {
+  } catch (error) {
     // The debugger is busy or gone; its output is still worth having.
-    return undefined;
+    return logSwallowed('transcript: last command', error);
   }
 }

@@ -1,4 +1,5 @@
 import { within } from '../../platform/deadline';
+import { swallow } from '../../platform/log';
 import { isAdopted, type PaneOutput } from './pane';
 
 const LAST_OUTPUT_S = 5;
@@ -29,7 +30,7 @@ export async function untilOutput<T>(
       ended = true;
       wake();
     };
-    terminal.waitForExit(limit).then(onExit, () => {});
+    terminal.waitForExit(limit).then(onExit, swallow('output: exit'));
     try {
       while (!limit.aborted) {
         const changed = new Promise<void>((resolve) => (wake = resolve));

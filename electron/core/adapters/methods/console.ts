@@ -1,4 +1,5 @@
-import { DriverError, type Result, type StopMode } from '../../../../protocol';
+import { DriverError, remedy, type Result, type StopMode } from '../../../../protocol';
+import { swallow } from '../../../platform/log';
 import { requireTypable } from '../dialogue';
 import type { Exchange } from '../exchange';
 import type { PromptDebugger } from '../promptDebugger';
@@ -77,7 +78,7 @@ async function quit(
     throw new DriverError(
       'unsupported',
       `${profile.name} cannot detach and leave the program running.`,
-      'End the program with --mode terminate.',
+      remedy('terminate_instead'),
     );
   }
   const isStill = () => status.isSettled || status.state === 'waiting';
@@ -96,7 +97,9 @@ async function quit(
     });
     // Killing a debugger that has failed to detach would take the program with it.
     const given =
-      mode === 'detach' ? job.result : job.endsWithin(QUIT_STAGE_MS / 1000).catch(() => {});
+      mode === 'detach'
+        ? job.result
+        : job.endsWithin(QUIT_STAGE_MS / 1000).catch(swallow('adapter: quit'));
     await Promise.race([child.exited, given]);
   }
   child.kill();

@@ -1,4 +1,5 @@
 import { DriverError, type Author } from '../../../../protocol';
+import { swallow } from '../../../platform/log';
 import type { PromptDebugger } from '../promptDebugger';
 import { inMilliseconds, type Call } from './method';
 
@@ -56,7 +57,8 @@ export class Job<T> {
     try {
       return (await this.endsWithin(seconds)) || (await abort('timeout'));
     } catch (error) {
-      if (this.call.signal.aborted && this.hasBegun) abort('cancelled').catch(() => {});
+      if (this.call.signal.aborted && this.hasBegun)
+        abort('cancelled').catch(swallow('adapter: abort'));
       throw error;
     }
   }

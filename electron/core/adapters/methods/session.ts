@@ -1,4 +1,5 @@
 import { DriverError, type Stop } from '../../../../protocol';
+import { logSwallowed } from '../../../platform/log';
 import type { PromptDebugger } from '../promptDebugger';
 import type { Control } from '../wire/control';
 import type { EventLog } from '../wire/events';
@@ -42,7 +43,10 @@ export function sessionMethods(
     state: {
       async serve({ snapshot }, call) {
         const isReadable = snapshot && status.isSettled;
-        const read = () => debug.inTurn(call, () => currentStop(debug, true)).catch(latest);
+        const read = () =>
+          debug
+            .inTurn(call, () => currentStop(debug, true))
+            .catch((error) => logSwallowed('adapter: state', error) ?? latest());
         return { ...(isReadable ? await read() : latest()), ...state() };
       },
     },

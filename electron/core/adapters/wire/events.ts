@@ -1,4 +1,5 @@
 import type { EventName, EventOf, Snapshot } from '../../../../protocol';
+import { log } from '../../../platform/log';
 import type { Client } from './client';
 
 const RETAINED = 4096;
@@ -21,6 +22,7 @@ export class EventLog {
     snapshot?: Snapshot,
   ): void {
     const message = { event, seq: ++this.seq, ...fields };
+    log({ kind: 'event', name: event, data: message });
     if (this.ring.push(message) > RETAINED) this.ring.shift();
     for (const [client, subscriber] of this.subscribers) {
       if (subscriber.cursor !== this.seq - 1 || client.isBehind) continue;

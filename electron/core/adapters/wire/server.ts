@@ -6,6 +6,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { z } from 'zod';
 import { DriverError } from '../../../../protocol';
 import { LineSplitter } from '../../../platform/lineSplitter';
+import { logRequest, logSwallowed, swallow } from '../../../platform/log';
 import { Client } from './client';
 
 const MAX_LINE_BYTES = 4 << 20;
@@ -51,7 +52,7 @@ export class Server {
 
   private admit(socket: Socket): void {
     const client = new Client(socket);
-    socket.on('error', () => socket.destroy());
+    socket.on('error', swallow('adapter: client'));
     if (this.clients.size >= MAX_CLIENTS) {
       const message = `${MAX_CLIENTS} clients are already connected.`;
       client.send({ id: null, error: new DriverError('limit', message, 'Close some first.') });
@@ -97,11 +98,13 @@ export class Server {
   private async answer(client: Client, line: string): Promise<void> {
     const request = { id: null as unknown, abort: new AbortController() };
     client.requests.add(request);
+    let logReply;
     try {
       const json = parse(line);
       request.id = Identified.safeParse(json).data?.id ?? null;
       const message = Message.safeParse(json).data;
       if (!message) throw new DriverError('invalid_request', 'That is not a request.', FORMAT);
+      logReply = logRequest(message.method, message.params, request.id);
       if (client.requests.size > MAX_UNANSWERED) throw tooMany();
       const outcome = this.service.call(
         client,
@@ -111,9 +114,13 @@ export class Server {
       );
       // An answer that is ready goes out at once, so that it keeps its place among the events.
       const result: unknown = outcome instanceof Promise ? await outcome : outcome;
+      logReply?.({ result });
       client.send({ id: request.id, result });
-    } catch (error) {
-      client.send({ id: request.id, error: DriverError.from(error) });
+    } catch (thrown) {
+      const error = DriverError.from(thrown);
+      if (logReply) logReply({ error });
+      else logSwallowed('adapter: unreadable request', error);
+      client.send({ id: request.id, error });
     }
     client.requests.delete(request);
     this.service.hasRoom(client);

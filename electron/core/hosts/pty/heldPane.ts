@@ -4,6 +4,7 @@ import type { Writable } from 'node:stream';
 import { SerializeAddon } from '@xterm/addon-serialize';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/headless';
+import { swallow } from '../../../platform/log';
 import { DEFAULT_SIZE, type Screen, type Size } from '../host';
 import { FULL_HISTORY } from '../pacer';
 import { screenText } from '../screenText';
@@ -29,7 +30,7 @@ export class HeldPane extends EventEmitter<{ data: [Buffer]; resize: [] }> {
     super();
     this.setMaxListeners(0);
     const writer = spawn('/bin/sh', ['-c', writerScript], { stdio: ['pipe', 'ignore', 'ignore'] });
-    this.spool = writer.stdin.on('error', () => {});
+    this.spool = writer.stdin.on('error', swallow('terminal holder: spool'));
     this.emulator.loadAddon(this.serializer);
     this.emulator.loadAddon(new Unicode11Addon());
     this.emulator.unicode.activeVersion = '11';

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { DriverError, type PaneName } from '../../../../protocol';
 import { LineSplitter } from '../../../platform/lineSplitter';
+import { log, logRequest, swallow } from '../../../platform/log';
 import { endProcesses } from '../endProcesses';
 import { commandEnded, noProgramPane } from '../errors';
 import type { Exit } from '../host';
@@ -45,7 +46,7 @@ class Holder {
   serve(socket: Socket): void {
     const handlers = this.handlers(socket);
     const lines = new LineSplitter();
-    socket.on('error', () => socket.destroy());
+    socket.on('error', swallow('terminal holder: client'));
     socket.on('data', (chunk) => {
       for (const line of lines.push(chunk)) void answer(socket, handlers, line);
     });
@@ -117,6 +118,7 @@ class Holder {
     const ended = new Promise<Exit>((resolve) => {
       child.on('exit', (code, signal) => {
         running.exited = true;
+        log({ kind: 'event', name: 'exit', data: { code, signal } });
         void pane.caughtUp().then(() => resolve(signal ? { signal } : { code: code ?? 0 }));
       });
     });
@@ -130,9 +132,11 @@ class Holder {
 
 async function answer(socket: Socket, handlers: Handlers, line: string): Promise<void> {
   const reply: { id?: number; result?: unknown; error?: DriverError } = {};
+  let logReply;
   try {
     const request = JSON.parse(line) as { id?: number; method: HolderMethod; params: never };
     reply.id = request.id;
+    logReply = logRequest(request.method, request.params, request.id);
     if (!Object.hasOwn(handlers, request.method))
       throw new DriverError('unknown_method', `A terminal holder cannot ${request.method}.`);
     const handler: (params: never) => unknown = handlers[request.method];
@@ -140,5 +144,6 @@ async function answer(socket: Socket, handlers: Handlers, line: string): Promise
   } catch (error) {
     reply.error = DriverError.from(error);
   }
+  logReply?.(reply);
   if (reply.id !== undefined) socket.write(`${JSON.stringify(reply)}\n`);
 }

@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { DriverError } from '../../../../protocol';
+import { DriverError, remedy } from '../../../../protocol';
 import { Connection } from '../../connection';
 import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
 import { packageFile, type Env } from '../../../platform/paths';
+import { log } from '../../../platform/log';
 import type { HolderMethod, HolderParams, HolderResult, MirrorEvent } from './holderProtocol';
 
 const TIMEOUT_MS = 20_000;
@@ -32,7 +33,7 @@ export class HolderClient {
       throw new DriverError(
         'timeout',
         `The terminal holder at ${this.socket} did not answer.`,
-        '`drive stop` removes the session.',
+        remedy('remove_session'),
       );
     }
   }
@@ -76,6 +77,7 @@ export function startHolder(socket: string, env: Env): Promise<{ pid: number; re
 }
 
 function holderFailed(complaint: string): DriverError {
+  log({ kind: 'note', name: 'terminal holder: stderr', data: complaint });
   const cause = /^\w*Error.*/m.exec(complaint)?.[0] ?? complaint.trim();
   if (!/node-pty|pty\.node/.test(cause))
     return new DriverError('spawn_failed', `The terminal holder did not start: ${cause}`);

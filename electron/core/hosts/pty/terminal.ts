@@ -3,6 +3,7 @@ import { DriverError, hasCode, type PaneName } from '../../../../protocol';
 import { Disconnected } from '../../connection';
 import { Spool } from '../../output/spool';
 import { isAlive } from '../../../platform/processIdentity';
+import { logSwallowed } from '../../../platform/log';
 import { noProgramPane, paneGone } from '../errors';
 import type * as host from '../host';
 import { launchCommand, removeFiles } from '../launchScript';
@@ -104,6 +105,7 @@ export class PtyTerminal implements host.Terminal {
       await this.ask('close', { how });
     } catch (error) {
       if (!hasCode(error, 'timeout')) throw error;
+      logSwallowed('close terminal holder', error);
       if (holder && isAlive(holder)) process.kill(holder.pid, 'SIGKILL');
     }
     rmSync(holderSocket, { force: true });

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import type { Writable } from 'node:stream';
+import { logSwallowed, swallow } from '../../../platform/log';
 import { ControlParser, quote, type ControlEvents } from './controlParser';
 import type { TmuxServer } from './server';
 
@@ -60,11 +61,12 @@ export class ControlClient {
     });
     // tmux may run a waiting command ahead of the attach itself, and then has no client for it.
     this.child.stdin?.cork();
-    this.child.on('error', end);
-    this.child.stdin?.on('error', end);
+    const fail = (error: unknown) => logSwallowed('tmux: control client', error) ?? end();
+    this.child.on('error', fail);
+    this.child.stdin?.on('error', fail);
     this.child.stdout?.on('data', (chunk: Buffer) => parser.push(chunk)).on('close', end);
     this.exited = new Promise((resolve) => this.child.on('exit', resolve).on('error', resolve));
-    void server.marks.during('attaching', () => this.start()).catch(end);
+    void server.marks.during('attaching', () => this.start()).catch(fail);
   }
 
   /**
@@ -90,13 +92,15 @@ export class ControlClient {
       for (const stream of this.child.stdio) stream?.destroy();
       return this.exited;
     };
-    void this.server.marks.during('announcing', hangUp).catch(hangUp);
+    void this.server.marks
+      .during('announcing', hangUp)
+      .catch((error) => logSwallowed('tmux: hang up', error) ?? hangUp());
   }
 
   /** Settles once tmux has taken the client in, or turned it away. */
   private async start(): Promise<void> {
     if (this.closed) return;
-    (this.child.stdio[3] as Writable).on('error', () => {}).write('\n');
+    (this.child.stdio[3] as Writable).on('error', swallow('tmux: control start')).write('\n');
     await new Promise((resolve) => this.child.stdout?.once('data', resolve).once('close', resolve));
   }
 

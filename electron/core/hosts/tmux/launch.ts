@@ -1,6 +1,7 @@
 import type { PaneName } from '../../../../protocol';
 import { Spool } from '../../output/spool';
 import { identify } from '../../../platform/processIdentity';
+import { logSwallowed, swallow } from '../../../platform/log';
 import {
   DEFAULT_SIZE,
   panesOf,
@@ -83,7 +84,7 @@ export class Launch {
     try {
       return launched(server, await server.launch(commands));
     } catch (error) {
-      await server.run([['kill-session', '-t', session]]).catch(() => {});
+      await server.run([['kill-session', '-t', session]]).catch(swallow('tmux: undo launch'));
       await server.sweep();
       throw error;
     }
@@ -120,7 +121,8 @@ export class Launch {
       return launched(server, await server.run(commands));
     } catch (error) {
       for (const id of ids) await server.runIfThere([['kill-pane', '-t', id]]);
-      if (error instanceof TmuxError && ids.length < this.panes.length) return undefined;
+      if (error instanceof TmuxError && ids.length < this.panes.length)
+        return logSwallowed('tmux: split', error);
       throw error;
     }
   }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { logSwallowed } from '../../../platform/log';
 import type { HostContext } from '../host';
 import { Format } from './formats';
 import { enclosingPane, TmuxServer } from './server';
@@ -45,7 +46,8 @@ async function listPanes(
   const command = ['list-panes', '-a', '-f', filter, '-F', PANE.text];
   try {
     return PANE.parseLines(await new TmuxServer(socket, context).run([command]));
-  } catch {
+  } catch (error) {
+    logSwallowed('tmux: list panes', error);
     return [];
   }
 }

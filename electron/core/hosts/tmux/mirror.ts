@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { swallow } from '../../../platform/log';
 import type { Spool } from '../../output/spool';
 import type { Mirror, MirrorListener, Size } from '../host';
 import { Pacer } from '../pacer';
@@ -97,7 +98,7 @@ export class TmuxMirror implements Mirror {
 
   private async reattach(): Promise<void> {
     this.client.close();
-    const session = await this.pane.locate().catch(() => undefined);
+    const session = await this.pane.locate().catch(swallow('tmux: locate pane'));
     if (this.closed) return;
     if (session && this.failedAttaches++ < MAX_FAILED_ATTACHES) return this.attach(session);
     this.close();

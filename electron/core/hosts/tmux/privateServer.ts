@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { logSwallowed } from '../../../platform/log';
 import type { HostContext } from '../host';
 import { TmuxError, TmuxServer, type Command } from './server';
 
@@ -28,6 +29,7 @@ export class PrivateServer extends TmuxServer {
         } catch (error) {
           // We reached a server that was on its way out.
           if (!(error instanceof TmuxError && error.gone) || attempt === ATTEMPTS) throw error;
+          logSwallowed('tmux: launch again', error);
         }
       }
     });

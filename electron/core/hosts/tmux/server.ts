@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { DriverError } from '../../../../protocol';
+import { DriverError, remedy } from '../../../../protocol';
 import { findExecutable } from '../../../platform/executables';
 import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
 import type { Env } from '../../../platform/paths';
+import { swallow } from '../../../platform/log';
 import type { HostContext } from '../host';
 import { Marks } from './marks';
 
@@ -17,7 +18,7 @@ export class TmuxError extends DriverError {
   readonly gone: boolean;
 
   constructor(complaint: string) {
-    super('io_error', `tmux failed: ${complaint}`, '`drive doctor` checks the tmux installation.');
+    super('io_error', `tmux failed: ${complaint}`, remedy('check_tmux'));
     this.gone = GONE.test(complaint);
   }
 }
@@ -31,7 +32,8 @@ export class TmuxServer {
     readonly socket: string,
     context: HostContext,
   ) {
-    this.env = context.env;
+    // A server hands its first client's environment to every window that a person opens later.
+    this.env = { ...context.env, GDB_DRIVER_LOG: undefined };
     this.marks = new Marks(context.paths);
   }
 
@@ -42,7 +44,7 @@ export class TmuxServer {
     throw new DriverError(
       'missing_tool',
       'tmux is not installed, or is not on PATH.',
-      'Install it (`sudo apt install tmux`), or pass `--host pty`.',
+      remedy('install_tmux'),
     );
   }
 
@@ -66,7 +68,7 @@ export class TmuxServer {
           reject(new TmuxError(error.killed ? silence : stderr.trim() || error.message));
         },
       );
-      child.stdin?.on('error', () => {}).end(input);
+      child.stdin?.on('error', swallow('tmux: stdin')).end(input);
     });
   }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { DriverError, type PaneName, type Result } from '../../../../protocol';
+import { DriverError, remedy, type PaneName, type Result } from '../../../../protocol';
 import { shellQuote } from '../../../platform/executables';
 import { Spool } from '../../output/spool';
 import { isAlive } from '../../../platform/processIdentity';
@@ -68,7 +68,7 @@ export class TmuxTerminal implements host.Terminal {
       throw new DriverError(
         'unsupported',
         'This pane is already piped elsewhere, and tmux allows a pane one pipe.',
-        'End that pipe with `tmux pipe-pane`, or use `drive screen --history N`.',
+        remedy('end_pipe'),
       );
     }
     await this.inPane(pane, (id) => [pipeTo(id, spool.prepareWriter(this.context.env))]);
@@ -137,7 +137,7 @@ export class TmuxTerminal implements host.Terminal {
       throw new DriverError(
         'unsupported',
         'This pane is your own, so gdb-driver starts nothing in it.',
-        'Start gdb there again, or use `drive spawn`.',
+        remedy('restart_in_own_pane'),
       );
     }
     const launch = new Launch(this.context, this.sessionId, request);
