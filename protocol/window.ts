@@ -150,7 +150,9 @@ export interface Pushes {
   /** The person chose this command from the native menu. */
   menu: { command: string };
   /** Something that the person should know, such as a saved file that was set aside. */
-  notice: { level: 'warning' | 'error'; message: string; hint?: string };
+  notice: { level: 'warning' | 'error'; message: string; hint?: string; remedy?: string };
+  /** The diagnostic log is on, so the backend wants `swallowed` messages. */
+  logging: object;
 }
 
 export type ToBackend =
@@ -158,6 +160,8 @@ export type ToBackend =
   | { type: 'connect'; again: boolean }
   | { type: 'call'; id: number; method: string; params: unknown; progress: boolean }
   | { type: 'cancel'; id: number }
+  /** An error of the page itself, for the diagnostic log. */
+  | { type: 'swallowed'; place: string; message: string; stack?: string }
   | { type: 'mirrorInput'; mirror: number; bytes: Uint8Array }
   /** The terminal has parsed this many more bytes. */
   | { type: 'mirrorAck'; mirror: number; count: number };

@@ -10,6 +10,8 @@ import { App } from './workbench/App';
 import { listenForKeys } from './workbench/keyboard';
 import { keepMenuCurrent } from './workbench/nativeMenu';
 
+addEventListener('error', ({ error }) => transport.logSwallowed('uncaught', error));
+addEventListener('unhandledrejection', ({ reason }) => transport.logSwallowed('uncaught', reason));
 followSessions();
 listenForKeys();
 keepMenuCurrent();

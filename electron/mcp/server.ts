@@ -14,6 +14,7 @@ import { oneLine } from '../../presentation/text';
 import { DriverError } from '../../protocol';
 import { validate } from '../../protocol/validate';
 import { createClient } from '../core';
+import { swallow } from '../platform/log';
 import { packageFile } from '../platform/paths';
 import { failure } from './errors';
 import { instructions } from './instructions';
@@ -56,7 +57,9 @@ export async function serve({ readOnly, signal }: Options): Promise<void> {
         ? undefined
         : new ProgressReporter((progress, message) => {
             const params = { progressToken, progress, message };
-            extra.sendNotification({ method: 'notifications/progress', params }).catch(() => {});
+            extra
+              .sendNotification({ method: 'notifications/progress', params })
+              .catch(swallow('mcp.progress'));
           });
     const call = new ToolCall(conversation, extra.signal, reporter?.report);
     return runTool(tool, params.arguments, call).finally(() => reporter?.stop());

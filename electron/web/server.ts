@@ -8,6 +8,7 @@ import { DriverError } from '../../protocol';
 import type { ToBackend } from '../../protocol/window';
 import { frameReader, toFrames } from '../../protocol/windowFrames';
 import { errnoOf } from '../platform/files';
+import { logSwallowed } from '../platform/log';
 import { WindowBackend, type BackendOptions } from '../window/backend';
 import { rendererPage, textPage, type Page } from '../window/pages';
 import { admit } from './guard';
@@ -84,7 +85,8 @@ function attachBackend(socket: WebSocket, options: WindowOptions): void {
   socket.on('message', (frame: Buffer, isBinary) => {
     try {
       read(isBinary ? frame : frame.toString());
-    } catch {
+    } catch (error) {
+      logSwallowed('web.message', error);
       socket.close(1007, 'Not a message of the window protocol.');
     }
   });

@@ -8,6 +8,7 @@ import {
   type ToRenderer,
 } from '../../protocol/window';
 import { createClient, type CallOptions, type Client } from '../core';
+import { log, logFile, logSwallowed } from '../platform/log';
 import type { Env } from '../platform/paths';
 import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
 import { WINDOW_AUTHOR } from './launch';
@@ -60,6 +61,8 @@ export class WindowBackend {
         return void this.answer(message);
       case 'cancel':
         return this.calls.get(message.id)?.abort();
+      case 'swallowed':
+        return logSwallowed(`renderer.${message.place}`, Object.assign(new Error(), message));
       case 'mirrorInput':
         return this.mirrors.write(message.mirror, message.bytes);
       case 'mirrorAck':
@@ -83,6 +86,7 @@ export class WindowBackend {
 
   private async open(again: boolean): Promise<void> {
     const { session, notices } = this.options.opening;
+    if (logFile) this.push('logging', {});
     for (const notice of notices.splice(0)) this.push('notice', notice);
     await this.feed.start();
     if (!again && session && this.feed.info(session)) this.push('show', { session });
@@ -98,8 +102,16 @@ export class WindowBackend {
         ? await this.handle(method, params, options)
         : await this.forward(method as Method, params as Params<Method>, options);
       this.send({ type: 'result', id, result: result ?? {} });
-    } catch (error) {
-      this.send({ type: 'error', id, error: DriverError.from(error).toJSON() });
+    } catch (thrown) {
+      const error = DriverError.from(thrown).toJSON();
+      // The page drops the errors of reads that it can do without, so they are logged here.
+      log({
+        kind: 'reply',
+        name: `window.${method}`,
+        id,
+        error: { code: error.code, message: error.message },
+      });
+      this.send({ type: 'error', id, error });
     } finally {
       this.calls.delete(id);
     }

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join, normalize } from 'node:path';
+import { swallow } from '../platform/log';
 
 /** Beside the bundles, and so inside the asar archive when there is one. */
 const ROOT = join(__dirname, 'renderer');
@@ -40,7 +41,7 @@ export function textPage(status: number, text: string): Page {
 export async function rendererPage(urlPath: string): Promise<Page> {
   const file = normalize(`/${urlPath || 'index.html'}`);
   const type = TYPES[extname(file)];
-  const body = type && (await readFile(join(ROOT, file)).catch(() => undefined));
+  const body = type && (await readFile(join(ROOT, file)).catch(swallow('window.page')));
   if (body) return { status: 200, headers: headersFor(type), body };
   return textPage(404, urlPath ? 'Not found.' : 'The renderer is not built. Run `npm run build`.');
 }

@@ -3,6 +3,8 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Breakpoint } from '../../protocol';
 import { Preferences, ProgramMemory } from '../../protocol/window';
+import { errnoOf } from '../platform/files';
+import { logSwallowed } from '../platform/log';
 import type { Paths } from '../platform/paths';
 import { SavedFile, type Report } from './savedFile';
 
@@ -122,8 +124,9 @@ export class SavedState {
   private programFiles(): string[] {
     try {
       return readdirSync(this.programsFolder).filter((name) => name.endsWith('.json'));
-    } catch {
-      // Nothing has been launched yet.
+    } catch (error) {
+      // The folder is missing until a program has been launched.
+      if (errnoOf(error) !== 'ENOENT') logSwallowed('window.recentPrograms', error);
       return [];
     }
   }

@@ -121,7 +121,7 @@ export class SessionFeed {
   }
 
   private report(error: unknown): void {
-    const { message, hint } = DriverError.from(error);
-    this.push('notice', { level: 'error', message, hint });
+    const { message, hint, remedy } = DriverError.from(error);
+    this.push('notice', { level: 'error', message, hint, remedy });
   }
 }

@@ -1,5 +1,12 @@
-import type { Breakpoint, SessionEvent, SessionInfo, SessionState } from '../../protocol';
+import {
+  hasCode,
+  type Breakpoint,
+  type SessionEvent,
+  type SessionInfo,
+  type SessionState,
+} from '../../protocol';
 import type { Client, SessionHandle, Subscription } from '../core';
+import { logSwallowed, swallow } from '../platform/log';
 
 /** Output that has paused this long may have ended in a question. */
 const QUIET_MS = 150;
@@ -49,8 +56,9 @@ export class SessionWatch {
         await session.subscribe((e) => this.receive(e), { snapshot: true }),
       );
       this.listener.died();
-    } catch {
+    } catch (error) {
       // It died since it was listed, which its pane will confirm.
+      logSwallowed('window.subscribe', error);
     }
     this.subscribed = false;
     this.state = undefined;
@@ -81,8 +89,10 @@ export class SessionWatch {
     this.awaitedPid = pid;
     try {
       await session.waitForExit(this.life.signal);
-    } catch {
+    } catch (error) {
       // We were disposed, or the pane is gone or never was. A listing tells which.
+      if (!hasCode(error, 'cancelled', 'unsupported', 'ended'))
+        logSwallowed('window.awaitExit', error);
     }
     this.listener.died();
   }
@@ -107,7 +117,7 @@ export class SessionWatch {
     const { seq, life } = this;
     const status = await this.core
       .call('status', { session: this.id }, { signal: life.signal })
-      .catch(() => undefined);
+      .catch(swallow('window.status'));
     if (!status || !this.subscribed || seq !== this.seq || status.state === this.state) return;
     if (status.state === 'waiting' || this.state !== undefined)
       this.receive({ event: 'state', seq, state: status.state, question: status.question });

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import type { Preferences } from '../../protocol/window';
 import { transport } from '../transport';
-import { reportError } from './toasts';
+import { fromStored, toStored, type SavedLayout } from './savedLayouts';
+import { reportError, toast } from './toasts';
 
 export const DEFAULT_FONT_SIZE = 13;
 const FONT_SIZES = { min: 9, max: 24 };
@@ -11,8 +12,8 @@ interface Appearance {
   theme: NonNullable<Preferences['theme']>;
   systemIsDark: boolean;
   fontSize: number;
-  /** Saved arrangements of the panels, by the kind of session that they are for. */
-  layout: Record<string, unknown>;
+  /** Absent if a newer release saved them, so that they are not overwritten. */
+  layouts?: SavedLayout[];
 }
 
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
@@ -22,7 +23,7 @@ export const usePreferences = create<Appearance>(() => ({
   theme: 'system',
   systemIsDark: darkScheme.matches,
   fontSize: DEFAULT_FONT_SIZE,
-  layout: {},
+  layouts: [],
 }));
 
 const themeOf = ({ theme, systemIsDark }: Appearance) =>
@@ -51,10 +52,17 @@ export async function loadPreferences(): Promise<void> {
   );
   try {
     const saved = await transport.call('preferences', {});
+    const layouts = fromStored(saved.layout);
+    if (!layouts)
+      toast(
+        'A newer gdb-driver saved the layout, so this is the default one.',
+        'warning',
+        'Changes to it are not saved until you choose Reset layout.',
+      );
     usePreferences.setState({
       theme: saved.theme ?? 'system',
       fontSize: saved.fontSize ?? DEFAULT_FONT_SIZE,
-      layout: { ...(saved.layout as object | undefined) },
+      layouts,
     });
   } catch (error) {
     reportError(error);
@@ -62,9 +70,14 @@ export async function loadPreferences(): Promise<void> {
   usePreferences.setState({ loaded: true });
 }
 
-export function savePreferences(change: Partial<Pick<Appearance, keyof Preferences>>): void {
+export function savePreferences(change: Partial<Pick<Appearance, 'theme' | 'fontSize'>>): void {
   usePreferences.setState(change);
   transport.call('savePreferences', change).catch(reportError);
+}
+
+export function saveLayouts(layouts: SavedLayout[]): void {
+  usePreferences.setState({ layouts });
+  transport.call('savePreferences', { layout: toStored(layouts) }).catch(reportError);
 }
 
 export function zoomBy(steps: number): void {

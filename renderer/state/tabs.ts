@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { SessionInfo } from '../../protocol';
+import { remedyFor } from '../../protocol/remedies';
 import { transport } from '../transport';
 import { onEvent, onInfo, onSubscribed } from './follow';
 import { Session } from './session';
@@ -115,5 +116,5 @@ export function followSessions(): void {
   );
   transport.on('show', ({ session }) => openSession(session));
   transport.on('connection', ({ connected }) => setState({ connected }));
-  transport.on('notice', ({ message, hint }) => toast(message, 'warning', hint));
+  transport.on('notice', (notice) => toast(notice.message, 'warning', remedyFor('window', notice)));
 }

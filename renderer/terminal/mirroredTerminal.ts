@@ -65,7 +65,9 @@ export class MirroredTerminal {
   /** The first call also opens the terminal, once its font is there to be measured. */
   async setAppearance(options: ITerminalOptions): Promise<void> {
     this.xterm.options = options;
-    await document.fonts.load(`${options.fontSize}px ${options.fontFamily}`).catch(() => {});
+    await document.fonts
+      .load(`${options.fontSize}px ${options.fontFamily}`)
+      .catch((error) => transport.logSwallowed('loadFont', error));
     if (this.disposed) return;
     if (!this.xterm.element) this.open();
     this.scheduleFit();

@@ -1,5 +1,6 @@
-import { DriverError, type PaneName, type Progress } from '../../protocol';
+import { DriverError, type PaneName, type Progress, type WireError } from '../../protocol';
 import { PendingRequests } from '../../protocol/pendingRequests';
+import { remedyFor } from '../../protocol/remedies';
 import type {
   AnyMethod,
   AnyParams,
@@ -39,8 +40,12 @@ const disconnected = () =>
   new DriverError(
     'io_error',
     'The connection to gdb-driver is lost.',
-    'Check that `drive serve` still runs. The sessions live on.',
+    'Check that the server of this page still runs. The sessions live on.',
   );
+
+/** Every error comes in through here, so that its `hint` is fit to show anywhere in the window. */
+const inWindowWords = (error: WireError) =>
+  DriverError.fromWire({ ...error, hint: remedyFor('window', error) });
 
 /** The renderer's one way out: calls, pushed messages and mirrors. */
 export class Transport {
@@ -50,8 +55,11 @@ export class Transport {
   private state: 'opening' | 'open' | 'lost' = 'opening';
   private readonly unsent: ToBackend[] = [];
   private readonly batch = new StepBatch((message) => this.receive(message));
+  private isLogging = false;
 
-  constructor(private readonly link: Link) {}
+  constructor(private readonly link: Link) {
+    this.on('logging', () => (this.isLogging = true));
+  }
 
   /** Call this once, after `on`: pushed messages start now. Earlier calls have waited for it. */
   connect(): void {
@@ -109,6 +117,13 @@ export class Transport {
     };
   }
 
+  /** Records an error that the page goes on without. The backend logs failed calls by itself. */
+  logSwallowed(place: string, error: unknown): void {
+    if (!this.isLogging) return;
+    const { message, stack } = error instanceof Error ? error : new Error(String(error));
+    this.send({ type: 'swallowed', place, message, stack });
+  }
+
   private send(message: ToBackend): void {
     if (this.state === 'open') this.link.send(message);
     else if (this.state === 'opening') this.unsent.push(message);
@@ -136,7 +151,7 @@ export class Transport {
       case 'result':
         return this.pending.get(message.id)?.resolve(message.result);
       case 'error':
-        return this.pending.get(message.id)?.reject(DriverError.fromWire(message.error));
+        return this.pending.get(message.id)?.reject(inWindowWords(message.error));
       case 'progress':
         return this.pending.get(message.id)?.onProgress?.(message.progress);
       case 'push':

@@ -74,7 +74,7 @@ export function App() {
       {!connected && (
         <Banner tone="danger" icon={Unplug}>
           <strong>The connection to gdb-driver is lost.</strong> The sessions live on, and this page
-          reconnects by itself once <code>drive serve</code> can be reached.
+          reconnects by itself once its server can be reached.
         </Banner>
       )}
       {ready && <TabBodies />}

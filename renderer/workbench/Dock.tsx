@@ -10,8 +10,9 @@ import { Empty } from '../widgets/states';
 import { GroupActions, PanelTab } from './DockHeader';
 import { focusPanel } from './focus';
 import {
+  ABSENT_PANEL,
   keepLayoutSaved,
-  layoutName,
+  layoutKind,
   openPanel,
   resetLayouts,
   restoreLayout,
@@ -24,12 +25,15 @@ import './dock.css';
 
 const THEME = { name: 'gdb-driver', className: 'dock-theme', dndTabIndicator: 'line' } as const;
 
-const COMPONENTS = Object.fromEntries(
-  allPanels.map((panel) => [
-    panel.id,
-    ({ api }: IDockviewPanelProps) => <PanelFrame panel={panel} api={api} />,
-  ]),
-);
+const COMPONENTS = {
+  [ABSENT_PANEL]: () => null,
+  ...Object.fromEntries(
+    allPanels.map((panel) => [
+      panel.id,
+      ({ api }: IDockviewPanelProps) => <PanelFrame panel={panel} api={api} />,
+    ]),
+  ),
+};
 
 function Watermark() {
   return (
@@ -44,7 +48,7 @@ function Panels({ panels, narrow }: { panels: Panel[]; narrow: boolean }) {
   const root = useRef<HTMLDivElement>(null);
   const [api, setApi] = useState<DockviewApi>();
 
-  useEffect(() => api && keepLayoutSaved(api, layoutName(panels, narrow)), [api, panels, narrow]);
+  useEffect(() => api && keepLayoutSaved(api, layoutKind(panels, narrow)), [api, panels, narrow]);
 
   // A layout effect, so that it listens before the effects of the children ask for panels.
   useLayoutEffect(() => {
@@ -98,5 +102,6 @@ export function Dock({ narrow }: { narrow: boolean }) {
     useShallow((view) => allPanels.filter((panel) => isAvailable(panel, view))),
   );
   const resets = useLayoutResets();
-  return <Panels key={`${layoutName(panels, narrow)} ${resets}`} panels={panels} narrow={narrow} />;
+  const key = JSON.stringify([layoutKind(panels, narrow), resets]);
+  return <Panels key={key} panels={panels} narrow={narrow} />;
 }

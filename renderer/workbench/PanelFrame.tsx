@@ -3,6 +3,7 @@ import { Component, useCallback, useState, useSyncExternalStore, type ReactNode 
 import { DriverError } from '../../protocol';
 import { usePanelVisible, VisibleContext } from '../state/context';
 import type { Panel } from '../state/contributions';
+import { transport } from '../transport';
 import { ErrorState } from '../widgets/states';
 
 /** Keeps a bug in one panel from blanking the window. */
@@ -11,6 +12,10 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: 
 
   static getDerivedStateFromError(error: unknown) {
     return { error: DriverError.from(error) };
+  }
+
+  override componentDidCatch(error: unknown) {
+    transport.logSwallowed('render', error);
   }
 
   override render() {
