@@ -1,9 +1,9 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { readFileSync, readlinkSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError, type Author, type ErrorCode } from '../../protocol';
 import { catalog, createClient, describeMethod, type CoreOptions } from '../core';
-import { packageFile } from '../platform/paths';
+import { packageVersion } from '../platform/paths';
 import { argumentNames, paramFlags, paramsOf, parseAs, takesSession, verbName } from './flags';
 import { Printer } from './streams';
 import { EXIT, type Verb } from './verb';
@@ -37,11 +37,8 @@ export function runCli(verbs: Verb[], argv: string[]): Promise<number> {
     );
   }
   if (named.length === 0) {
-    const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
-      version: string;
-    };
     program
-      .version(version)
+      .version(packageVersion())
       .addHelpText('after', '\n`drive VERB --help` shows its flags and examples.');
   }
   return run.parse(program);

@@ -8,14 +8,13 @@ import {
   type CallToolResult,
   type Tool as ListedTool,
 } from '@modelcontextprotocol/sdk/types.js';
-import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { oneLine } from '../../presentation/text';
 import { DriverError } from '../../protocol';
 import { validate } from '../../protocol/validate';
 import { createClient } from '../core';
 import { swallow } from '../platform/log';
-import { packageFile } from '../platform/paths';
+import { packageVersion } from '../platform/paths';
 import { failure } from './errors';
 import { instructions } from './instructions';
 import { ProgressReporter } from './progress';
@@ -30,12 +29,9 @@ interface Options {
 
 /** Serves until the client closes stdin. Sessions live on, for the person to take over. */
 export async function serve({ readOnly, signal }: Options): Promise<void> {
-  const { version } = JSON.parse(readFileSync(packageFile('package.json'), 'utf8')) as {
-    version: string;
-  };
   // Our own handlers, because a read-only server must explain the tools that it does not list.
   const { server } = new McpServer(
-    { name: 'gdb-driver', version },
+    { name: 'gdb-driver', version: packageVersion() },
     { instructions: instructions(readOnly) },
   );
   server.registerCapabilities({ tools: {} });

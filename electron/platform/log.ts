@@ -25,11 +25,16 @@ let lastId = 0;
 if (logFile) process.on('uncaughtExceptionMonitor', (error) => logSwallowed('uncaught', error));
 
 /** Appends one line, in one write, so that the lines of several processes never mix. */
+export function appendToLog(file: string, entry: LogEntry): void {
+  const line = { time: new Date().toISOString(), pid: process.pid, source, ...entry };
+  appendFileSync(file, JSON.stringify(line) + '\n', { mode: 0o600 });
+}
+
+/** Records an entry, if the log is on. */
 export function log(entry: LogEntry): void {
   if (!logFile) return;
   try {
-    const line = { time: new Date().toISOString(), pid: process.pid, source, ...entry };
-    appendFileSync(logFile, JSON.stringify(line) + '\n', { mode: 0o600 });
+    appendToLog(logFile, entry);
   } catch {
     // A log that cannot be written must not stop the debugger. `drive doctor` reports it.
   }

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { DriverError } from '../../protocol';
@@ -81,8 +81,17 @@ function privateFolder(path: string): string {
 
 /** A file of this package. Other programs must read it, so it is never inside the asar archive. */
 export function packageFile(...parts: string[]): string {
+  return join(packageRoot().replace(/\.asar$/, '.asar.unpacked'), ...parts);
+}
+
+export function packageVersion(): string {
+  const text = readFileSync(join(packageRoot(), 'package.json'), 'utf8');
+  return (JSON.parse(text) as { version: string }).version;
+}
+
+function packageRoot(): string {
   let root = import.meta.dirname;
   while (!existsSync(join(root, 'plugin/driver.py')) && root !== dirname(root))
     root = dirname(root);
-  return join(root.replace(/\.asar$/, '.asar.unpacked'), ...parts);
+  return root;
 }

@@ -72,8 +72,16 @@ export const reportMethods = {
   ),
   doctor: method(
     'read',
-    'Check gdb, its Python, tmux, ptrace permission, and the runtime and state folders',
-    { gdb },
-    z.object({ ok: z.boolean().describe('No check failed'), checks: z.array(Check) }),
+    'Check gdb, its Python, tmux, ptrace permission, the runtime and state folders, and the log',
+    {
+      gdb,
+      report: flag('Also gather what a bug report needs, in Markdown'),
+      withData: flag("Keep the program's data in that report: arguments, values and output"),
+    },
+    z.object({
+      ok: z.boolean().describe('No check failed'),
+      checks: z.array(Check),
+      report: text('If asked for').optional(),
+    }),
   ),
 };

@@ -12,7 +12,7 @@ export interface Command {
   /** Such as `Ctrl+Shift+P`. The first is the one shown. */
   keys?: string[];
   /** The native menu that lists it. Every command is in the palette. */
-  menu?: 'File' | 'View' | 'Run';
+  menu?: 'File' | 'View' | 'Run' | 'Help';
   group?: string;
   run: () => unknown;
 }

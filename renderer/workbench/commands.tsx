@@ -5,6 +5,7 @@ import { supports } from '../state/sessionView';
 import { showDialog } from '../widgets/DialogHost';
 import type { MenuAction } from '../widgets/Menu';
 import { activeSession } from '../state/tabs';
+import { bugReportCommand } from './bugReport';
 import { Palette } from './Palette';
 import { features, isAvailable, panels } from './registry';
 import { runCommands } from './runCommands';
@@ -31,6 +32,7 @@ const appCommands: Command[] = [
     run: showPalette,
   },
   ...viewCommands,
+  bugReportCommand,
 ];
 
 function sessionCommands({ view }: Session): SessionCommand[] {

@@ -83,5 +83,4 @@ test('new panels join a saved layout, and those that are gone leave it', async (
   await expect(panel(page, 'program').locator(':focus')).toHaveCount(0);
   await expect(currentLine(page)).toBeInViewport();
   await expect(toasts(page)).toHaveCount(0);
-  await page.screenshot({ path: '/tmp/fr/joined.png' }); // TEMP
 });

@@ -64,8 +64,12 @@ export const sharingVerbs: Verb[] = [
   methodVerb('doctor', {
     usage: 'doctor',
     group: 'Tools',
-    examples: ['drive doctor', 'drive doctor --gdb /opt/gdb/bin/gdb'],
-    render: formatChecks,
+    examples: [
+      'drive doctor',
+      'drive doctor --gdb /opt/gdb/bin/gdb',
+      'drive doctor --report > report.md',
+    ],
+    render: ({ checks, report }, paint) => report?.trimEnd() ?? formatChecks(checks, paint),
     status: ({ ok }) => (ok ? EXIT.done : EXIT.failed),
   }),
 ];

@@ -2,10 +2,12 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DriverError, type Check } from '../../../protocol';
+import { appendToLog } from '../../platform/log';
 import type { CallContext, Handler } from '../context';
 import { findExecutable } from '../../platform/executables';
 import { unlessMissing } from '../output/spool';
 import { findGdb } from '../lifecycle/launchPlan';
+import { bugReport, logFileOf } from './bugReport';
 
 const OLDEST_GDB = 13;
 const OLDEST_TMUX = '3.3';
@@ -13,15 +15,26 @@ const PROBE_TIMEOUT_MS = 30_000;
 const PTRACE_SCOPE = '/proc/sys/kernel/yama/ptrace_scope';
 const INSTALL_GDB = `Install gdb ${OLDEST_GDB} or later with Python (sudo apt-get install gdb), or name one in GDB_DRIVER_GDB.`;
 
-export const doctor: Handler<'doctor'> = async ({ gdb }, context) => {
+export const doctor: Handler<'doctor'> = async ({ gdb, report, withData = false }, context) => {
+  if (withData && !report)
+    throw new DriverError(
+      'invalid_params',
+      "Only a report has the program's data.",
+      'Ask for the report too.',
+    );
   const checks = [
     ...(await checkDebugger(gdb, context)),
     checkAttaching(),
     await checkTmux(context),
     checkRuntimeFolder(context),
     checkStateFolder(context),
+    ...checkLog(context),
   ];
-  return { ok: checks.every(({ status }) => status !== 'failed'), checks };
+  return {
+    ok: checks.every(({ status }) => status !== 'failed'),
+    checks,
+    report: report ? await bugReport(checks, withData, context) : undefined,
+  };
 };
 
 async function checkDebugger(given: string | undefined, context: CallContext): Promise<Check[]> {
@@ -112,6 +125,18 @@ function checkStateFolder({ core }: CallContext): Check {
   } catch {
     const remedy = 'Set XDG_STATE_HOME to a folder that you can write to.';
     return failed('state', `Output cannot be kept in ${core.paths.state}.`, remedy);
+  }
+}
+
+function checkLog(context: CallContext): Check[] {
+  const file = logFileOf(context);
+  if (!file) return [];
+  try {
+    appendToLog(file, { kind: 'note', name: 'doctor' });
+    return [ok('log', file)];
+  } catch (error) {
+    const remedy = 'Set GDB_DRIVER_LOG to a file in a folder that you can write to.';
+    return [warning('log', `${file} cannot be written: ${(error as Error).message}`, remedy)];
   }
 }
 
