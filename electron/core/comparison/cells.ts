@@ -1,4 +1,4 @@
-import type { Block, Layout } from './mirror';
+import type { Block, Layout } from './memoryImage';
 
 /** What the plugin has glibc fill freed memory with, and new memory. */
 const FREED = 0xe9;

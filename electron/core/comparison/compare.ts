@@ -1,8 +1,8 @@
 import type { Comparison, Difference, Frame, Result, Stop, ValidParams } from '../../../protocol';
 import { DriverError, remedy } from '../../../protocol';
 import type { CallContext } from '../context';
-import { Leniency } from './leniency';
-import { Mirror } from './mirror';
+import { IgnoreRules } from './ignoreRules';
+import { MemoryImage } from './memoryImage';
 import { each, SIDES, together, whole, type Pair } from './pair';
 import { Sources } from './sources';
 import { toDifference, variableDifferences } from './variables';
@@ -28,18 +28,18 @@ export async function compare(
   const captures = await together((side) =>
     core.call('capture', { session: sessions[side], watches, limit }, { signal }),
   );
-  const leniency = new Leniency(params);
-  leniency.addOwnPaths(each((side) => core.session(sessions[side]).debuggerRecord?.program ?? ''));
-  const sources = new Sources((files) => leniency.addOwnPaths(files));
+  const rules = new IgnoreRules(params);
+  rules.addOwnPaths(each((side) => core.session(sessions[side]).debuggerRecord?.program ?? ''));
+  const sources = new Sources((files) => rules.addOwnPaths(files));
   const stack = stackDifferences(
     each((side) => captures[side].frames),
     sources,
   );
-  const mirrors = each((side) => new Mirror().apply(captures[side]));
-  const variables = variableDifferences(mirrors, { leniency, max: MAX_DIFFERENCES });
+  const images = each((side) => new MemoryImage().apply(captures[side]));
+  const variables = variableDifferences(images, { rules, max: MAX_DIFFERENCES });
   const differences = [
     ...stack,
-    ...returnDifferences(stops, mirrors, leniency),
+    ...returnDifferences(stops, images, rules),
     ...variables.map(toDifference),
     ...watchErrors(
       watches,
@@ -50,8 +50,7 @@ export async function compare(
       ? await memoryDifferences(sessions, params.memory, params.length, context)
       : []),
   ];
-  const isCut =
-    variables.length >= MAX_DIFFERENCES || SIDES.some((side) => mirrors[side].truncated);
+  const isCut = variables.length >= MAX_DIFFERENCES || SIDES.some((side) => images[side].truncated);
   return {
     same: differences.length === 0,
     together: stack.length === 0,
@@ -96,11 +95,11 @@ export function stackDifferences(stacks: Pair<Frame[]>, sources: Sources): Diffe
 
 function returnDifferences(
   stops: Pair<Stop>,
-  mirrors: Pair<Mirror>,
-  leniency: Leniency,
+  images: Pair<MemoryImage>,
+  rules: IgnoreRules,
 ): Difference[] {
   const values = whole(each((side) => stops[side].returnValue?.value));
-  if (!values || leniency.sameText(values, mirrors) || leniency.ignores('', '$return')) return [];
+  if (!values || rules.sameText(values, images) || rules.ignores('', '$return')) return [];
   return [{ path: '$return', ...values, scope: 'result' }];
 }
 

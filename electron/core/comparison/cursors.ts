@@ -1,6 +1,6 @@
 import { addressOf, bytesOf, cellOf, unsignedOf, type Cell } from './cells';
 import { haveSameBytes } from './leaves';
-import type { Block } from './mirror';
+import type { Block } from './memoryImage';
 import { each, mapPair, SIDES, type Pair } from './pair';
 import type { Trail } from './trail';
 

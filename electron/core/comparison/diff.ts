@@ -1,9 +1,11 @@
 import { resolve } from 'node:path';
 import { DriverError, type Divergence } from '../../../protocol';
 import type { CallContext, Services } from '../context';
-import { Investigation, type DiffParams } from './investigation';
+import { GdbSide } from './gdbSide';
+import { Investigation, type Budget, type DiffParams } from './investigation';
 import { resolvePair, saveLink } from './link';
-import { SIDES, together, type Pair } from './pair';
+import { translateLocation } from './locations';
+import { each, SIDES, together, type Pair } from './pair';
 
 const DEFAULT_BUDGET_S = 300;
 const ONLY_FOR_PROGRAMS = [
@@ -11,7 +13,7 @@ const ONLY_FOR_PROGRAMS = [
   ...SIDES.flatMap((side) => [`${side}Args`, `${side}Env`, `${side}Stdin`] as const),
 ];
 
-/** Sessions that it opens outlive it only if there is something to see in them. */
+/** Finds where two runs part. Sessions that it opens stay only if there is something to see. */
 export async function diff(params: DiffParams, context: CallContext): Promise<Divergence> {
   const { core, progress } = context;
   const budget = { from: performance.now(), ms: (params.timeout ?? DEFAULT_BUDGET_S) * 1000 };
@@ -20,13 +22,32 @@ export async function diff(params: DiffParams, context: CallContext): Promise<Di
   let result: Divergence | undefined;
   try {
     const sessions = params.sessions ? adopt(core, params) : await open(params, context, opened);
-    result = await (await Investigation.prepare(sessions, params, context, budget)).run();
+    result = await investigate(sessions, params, context, budget);
     if (result.sessions) saveLink(core, result.sessions);
     return result;
   } finally {
     if (!result?.sessions)
       await Promise.all(opened.map((session) => core.call('stop', { session })));
   }
+}
+
+async function investigate(
+  sessions: Pair<string>,
+  params: DiffParams,
+  context: CallContext,
+  budget: Budget,
+): Promise<Divergence> {
+  const { core } = context;
+  const statuses = await together((side) => core.call('info', { session: sessions[side] }));
+  const programs = each((side) => statuses[side].program ?? params[side]);
+  const investigation = new Investigation(programs, params, context, budget);
+  const checkpoints = params.checkpoint
+    ? await translateLocation(core, sessions, params.checkpoint, investigation.sources)
+    : undefined;
+  const result = await investigation.run(
+    each((side) => new GdbSide(core, sessions[side], investigation.halted, checkpoints?.[side])),
+  );
+  return { ...result, sessions: result.stacks && !params.close ? sessions : undefined };
 }
 
 function adopt(core: Services, params: DiffParams): Pair<string> {

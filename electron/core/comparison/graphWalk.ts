@@ -15,9 +15,9 @@ import {
 } from './cells';
 import { Cursors } from './cursors';
 import { haveSameBytes, isNumeric, numbersDiffer, pointersDiffer, showKey } from './leaves';
-import type { Leftovers } from './leftovers';
-import type { Leniency } from './leniency';
-import type { Block, Layout, Mirror } from './mirror';
+import type { StaleMemory } from './staleMemory';
+import type { IgnoreRules } from './ignoreRules';
+import type { Block, Layout, MemoryImage } from './memoryImage';
 import { mapPair, SIDES, whole, type Pair, type SideName } from './pair';
 import { castTo, dereferenced, indexed, memberOf, type Trail } from './trail';
 
@@ -48,14 +48,14 @@ export class GraphWalk {
   private readonly reported = new Set<number>();
 
   constructor(
-    private readonly mirrors: Pair<Mirror>,
-    private readonly leniency: Leniency,
+    private readonly images: Pair<MemoryImage>,
+    private readonly rules: IgnoreRules,
     private readonly max: number,
-    private readonly leftovers?: Leftovers,
+    private readonly stale?: StaleMemory,
   ) {}
 
   add(trail: Trail, blocks: Pair<Block>): void {
-    if (this.leniency.ignores(trail.owner, trail.path, trail.origin)) return;
+    if (this.rules.ignores(trail.owner, trail.path, trail.origin)) return;
     this.visited.add(`${blocks.left.id} ${blocks.right.id}`);
     this.queue.push(() => this.value(trail, firstCells(blocks)));
   }
@@ -88,11 +88,11 @@ export class GraphWalk {
   }
 
   private numbersDiffer(cells: Pair<Cell>): boolean {
-    return numbersDiffer(cells, this.mirrors, this.leniency);
+    return numbersDiffer(cells, this.images, this.rules);
   }
 
   private sameText(texts: Pair<string>): boolean {
-    return this.leniency.sameText(texts, this.mirrors);
+    return this.rules.sameText(texts, this.images);
   }
 
   /** Members are matched by name, so that a struct may gain or lose some. */
@@ -133,7 +133,7 @@ export class GraphWalk {
       if (parts.left.layout.kind === 'pointer') this.pointee(member, parts);
     if (haveSameBytes(cells)) return;
     const findings = members.map((member) => {
-      const walk = new GraphWalk(this.mirrors, this.leniency, 1, this.leftovers);
+      const walk = new GraphWalk(this.images, this.rules, 1, this.stale);
       walk.value(...member);
       return walk.found[0];
     });
@@ -146,12 +146,12 @@ export class GraphWalk {
   }
 
   private hasWrittenDifference({ cells, trail }: Found): boolean {
-    const { leftovers } = this;
-    if (!leftovers || !cells) return true;
+    const { stale } = this;
+    if (!stale || !cells) return true;
     // Every byte is looked at, so that each unset one is known when it is copied.
     const written = [...bytesOf(cells.left).keys()].filter((offset) => {
       const bytes = partsOf(cells, offset, BYTE);
-      return !haveSameBytes(bytes) && !leftovers.excuses(bytes, `${trail.origin}+${offset}`);
+      return !haveSameBytes(bytes) && !stale.excuses(bytes, `${trail.origin}+${offset}`);
     });
     return written.length > 0;
   }
@@ -179,7 +179,7 @@ export class GraphWalk {
     const texts = isFlat && left.kind === 'char' ? whole(mapPair(bytes, textOf)) : undefined;
     const end = texts ? Math.min(texts.left.length, texts.right.length) : -1;
     const isSameText = texts && this.sameText(mapPair(texts, String));
-    // A string's buffer keeps leftovers after the terminator, and a struct's copy takes them along.
+    // A string's buffer keeps old bytes after the terminator, and a struct's copy takes them along.
     if (isSameText && (!texts.left.equals(texts.right) || (all.inStruct && end > 0))) return;
 
     for (let index = 0; index < count && !this.full; index++) {
@@ -196,7 +196,7 @@ export class GraphWalk {
   }
 
   private pointer(trail: Trail, cells: Pair<Cell>): void {
-    const shown = pointersDiffer(cells, this.mirrors);
+    const shown = pointersDiffer(cells, this.images);
     if (shown) return void this.report(trail, cells, shown);
     this.cursors.addPointer(trail, cells);
     this.pointee(trail, cells);
@@ -254,7 +254,7 @@ export class GraphWalk {
       const words = mapPair(blocks, (block) => cellOf(block, index));
       if (linkOf(words.left)) this.pointee(indexed(castTo(pointer, 'void **'), index), words);
       const isAddress = (side: SideName) =>
-        this.mirrors[side].isAddress(unsignedOf(bytesOf(words[side])));
+        this.images[side].isAddress(unsignedOf(bytesOf(words[side])));
       if (haveSameBytes(words) || SIDES.some(isAddress)) continue;
       for (let offset = 0; offset < size; offset += INT.size) {
         const trail = indexed(castTo(pointer, 'int *'), (index * size + offset) / INT.size);
@@ -326,7 +326,7 @@ export class GraphWalk {
         ),
       );
     const keys = part('first');
-    const shown = mapPair(keys, (key, side) => showKey(key, this.mirrors[side]));
+    const shown = mapPair(keys, (key, side) => showKey(key, this.images[side]));
     if (shown.left !== shown.right) {
       this.report(map, keys, { left: `key ${shown.left}`, right: `key ${shown.right}` });
       return false;
@@ -340,12 +340,12 @@ export class GraphWalk {
   }
 
   private isGarbage(cells: Pair<Cell>): boolean {
-    return !haveSameBytes(cells) && !!this.leftovers?.isUnset(cells);
+    return !haveSameBytes(cells) && !!this.stale?.isUnset(cells);
   }
 
   private blocksAt(links: Pair<BlockLink | undefined>, index: number): Pair<Block | undefined> {
     return mapPair(links, (link, side) =>
-      this.mirrors[side].blocks.get(link?.blocks?.[index] ?? ''),
+      this.images[side].blocks.get(link?.blocks?.[index] ?? ''),
     );
   }
 
@@ -371,9 +371,9 @@ export class GraphWalk {
     shown: Pair<string>,
     type = cells.left.layout.name,
   ): boolean {
-    if (this.leftovers?.excuses(cells, trail.inStruct ? trail.origin : undefined)) return false;
+    if (this.stale?.excuses(cells, trail.inStruct ? trail.origin : undefined)) return false;
     if (!this.isFirstAt(cells.left)) return true;
-    if (this.leniency.ignores(trail.owner, trail.path, trail.origin)) return true;
+    if (this.rules.ignores(trail.owner, trail.path, trail.origin)) return true;
     this.found.push({ path: trail.path, ...shown, type, scope: trail.scope, trail, cells });
     return true;
   }

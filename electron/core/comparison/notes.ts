@@ -1,13 +1,17 @@
 import { SIDES } from './pair';
 import type { Search } from './search';
-import type { Tandem } from './tandem';
+import type { PairWalker } from './pairWalker';
 import type { Verdict } from './verdict';
 import { describeEnd } from '../../../presentation/comparison';
 
 const MAX_PATHS = 5;
 
 /** What the verdict leads to, and what it cannot vouch for. */
-export function notesOn({ outcome, kind }: Verdict, search: Search, tandem: Tandem): string[] {
+export function notesOn(
+  { outcome, kind }: Verdict,
+  search: Search,
+  pairWalker: PairWalker,
+): string[] {
   const { symptom, options } = search;
   const diverged = outcome === 'diverged';
   const consequences = SIDES.map((side) => {
@@ -20,8 +24,8 @@ export function notesOn({ outcome, kind }: Verdict, search: Search, tandem: Tand
   return [
     ...consequences,
     diverged &&
-      tandem.checkpointHits &&
-      `Hits of the checkpoint until then: ${tandem.checkpointHits}.`,
+      pairWalker.checkpointHits &&
+      `Hits of the checkpoint until then: ${pairWalker.checkpointHits}.`,
     !diverged &&
       outcome !== 'agreed' &&
       paths.length > 0 &&
@@ -30,7 +34,7 @@ export function notesOn({ outcome, kind }: Verdict, search: Search, tandem: Tand
       search.areUnlike &&
       'Only one build is optimised, so only their output and exit status were compared.',
     diverged &&
-      SIDES.some((side) => tandem.sides[side].optimised) &&
+      SIDES.some((side) => pairWalker.walkers[side].optimised) &&
       'Optimisation moves lines and drops variables, so this may not be the cause. Build both with -O0.',
     outcome === 'agreed' &&
       !search.areUnlike &&
@@ -40,7 +44,7 @@ export function notesOn({ outcome, kind }: Verdict, search: Search, tandem: Tand
     outcome === 'timeout' && 'Give the search more time, or narrow it with a checkpoint.',
     search.sawThreads &&
       'One thread was followed. A checkpoint in another thread follows that one.',
-    SIDES.some((side) => tandem.sides[side].mirror.truncated) &&
+    SIDES.some((side) => pairWalker.walkers[side].image.truncated) &&
       `Pointers were followed to the nearest ${options.limit} objects; a difference beyond those may have come earlier.`,
   ].filter((note) => typeof note === 'string');
 }

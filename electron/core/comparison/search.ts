@@ -1,15 +1,15 @@
 import { DriverError, type Progress, type UnstableValue } from '../../../protocol';
 import type { Found } from './graphWalk';
-import type { Leniency } from './leniency';
+import type { IgnoreRules } from './ignoreRules';
 import { renamedHere } from './naming';
 import { each, SIDES, type Pair, type SideName } from './pair';
-import { Pins, type Pin } from './pins';
-import type { Mark, WalkOptions } from './side';
-import { culpritOf, isEdited, stridesOfLine, stridesOfStatement } from './statement';
-import type { Stride, Tandem } from './tandem';
+import { WatchedCells, type WatchedCell } from './watchedCells';
+import type { ReplayPoint, WalkOptions } from './walker';
+import { culpritOf, isEdited, intervalsOfLine, intervalsOfStatement } from './statement';
+import type { Interval, PairWalker } from './pairWalker';
 import { describeEnd, describePlace } from '../../../presentation/comparison';
 
-const START: Pair<Mark> = each(() => ({ moves: 0 }));
+const START: Pair<ReplayPoint> = each(() => ({ moves: 0 }));
 /**
  * A mismatch is repeated at least once; more often while that is cheap, or if there is cause.
  * A branch that is a coin toss goes the same way again on both sides one time in four.
@@ -19,14 +19,14 @@ const PROGRESS_MS = 100;
 const OWN_PATH_LENGTH = /\bstrlen *\( *argv\[0\] *\)/;
 
 export type Finding =
-  | { outcome: 'diverged'; stride: Stride }
+  | { outcome: 'diverged'; interval: Interval }
   /** Globals or statics that differ before `main` has done anything. */
   | { outcome: 'initialised'; differences: Found[] }
-  | { outcome: 'agreed' | 'stuck'; stride: Stride }
+  | { outcome: 'agreed' | 'stuck'; interval: Interval }
   | { outcome: 'unstable' };
 
 /** A program did not do again what it had done before. */
-class Astray extends Error {}
+class NotRepeated extends Error {}
 
 /** Finds the first mismatch, and makes the move that led to it finer until it is one line. */
 export class Search {
@@ -34,19 +34,19 @@ export class Search {
   /** The last point at which the two agreed. */
   agreed = START;
   /** The first and coarsest mismatch, which shows what the divergence leads to. */
-  symptom?: Stride;
+  symptom?: Interval;
   sawThreads = false;
-  private readonly pins: Pins;
+  private readonly watches: WatchedCells;
   private wasThorough = false;
   private lastProgress = 0;
 
   constructor(
-    private readonly tandem: Tandem,
-    private readonly leniency: Leniency,
+    private readonly pairWalker: PairWalker,
+    private readonly rules: IgnoreRules,
     readonly options: WalkOptions,
     private readonly progress: (progress: Progress) => void,
   ) {
-    this.pins = new Pins(tandem.sides, leniency);
+    this.watches = new WatchedCells(pairWalker.walkers, rules);
   }
 
   async run(): Promise<Finding> {
@@ -60,28 +60,28 @@ export class Search {
         if (finding) return finding;
       }
     } catch (error) {
-      if (error instanceof Astray) return { outcome: 'unstable' };
+      if (error instanceof NotRepeated) return { outcome: 'unstable' };
       throw error;
     }
   }
 
-  /** An optimised build has other lines and variables than a plain one, though it does the same. */
+  /** Only one build is optimised, so their lines and variables differ even if they do the same. */
   get areUnlike(): boolean {
-    return this.tandem.sides.left.optimised !== this.tandem.sides.right.optimised;
+    return this.pairWalker.walkers.left.optimised !== this.pairWalker.walkers.right.optimised;
   }
 
-  /** Undefined, and back at the start, unless the two print the same and exit alike. */
+  /** Runs both to their end. Unless they print and exit alike, gives undefined and starts again. */
   private async compareEnds(): Promise<Finding | undefined> {
-    await this.tandem.rewind(START, { ...this.options, leap: true });
-    const stride = await this.tandem.stride(true);
-    if (!isMismatch(stride) && stride.ends.left?.exitCode !== undefined)
-      return { outcome: 'agreed', stride };
+    await this.pairWalker.rewind(START, { ...this.options, leap: true });
+    const interval = await this.pairWalker.nextInterval(true);
+    if (!isMismatch(interval) && interval.ends.left?.exitCode !== undefined)
+      return { outcome: 'agreed', interval };
     await this.restart();
     return undefined;
   }
 
   private async begin(): Promise<Found[]> {
-    for (const side of SIDES) this.tandem.sides[side].forget();
+    for (const side of SIDES) this.pairWalker.walkers[side].forget();
     const isGlobal = (found: Found) => found.scope === 'global';
     const first = await this.restart(isGlobal);
     // A constructor may have read the clock before `main`.
@@ -92,7 +92,7 @@ export class Search {
     try {
       return await this.rewind(START, keep);
     } catch (error) {
-      if (!(error instanceof Astray)) throw error;
+      if (!(error instanceof NotRepeated)) throw error;
       throw new DriverError(
         'bad_program',
         'A program ended before it reached `main`.',
@@ -102,115 +102,121 @@ export class Search {
   }
 
   private async advance(): Promise<Finding | undefined> {
-    const stride = await this.stride();
-    const { ends } = stride;
+    const interval = await this.nextInterval();
+    const { ends } = interval;
     const bothFail = SIDES.every((side) => ends[side] && ends[side].exitCode === undefined);
     // Two runs that fail alike may still have parted on the way.
-    if (!isMismatch(stride) && !(bothFail && isCoarse(stride))) {
-      if (ends.left) return { outcome: ends.left.interrupted ? 'stuck' : 'agreed', stride };
-      this.agreed = this.tandem.marks;
+    if (!isMismatch(interval) && !(bothFail && isCoarse(interval))) {
+      if (ends.left) return { outcome: ends.left.interrupted ? 'stuck' : 'agreed', interval };
+      this.agreed = this.pairWalker.points;
       return undefined;
     }
-    this.symptom ??= stride;
-    const suspect = isCoarse(stride)
-      ? stride
-      : stridesOfStatement(stride, this.tandem).findLast(isCoarse);
-    if (!suspect) return this.excuseOwnPath(stride) ? undefined : this.settle(stride);
+    this.symptom ??= interval;
+    const suspect = isCoarse(interval)
+      ? interval
+      : intervalsOfStatement(interval, this.pairWalker).findLast(isCoarse);
+    if (!suspect) return this.excuseOwnPath(interval) ? undefined : this.settle(interval);
     for (const side of SIDES) {
       const move = suspect.coarse[side];
-      if (move !== undefined) this.tandem.sides[side].refine(move);
+      if (move !== undefined) this.pairWalker.walkers[side].refine(move);
     }
     // What a call left in its caller's variable is taken as given once the run is resumed there.
-    const candidates = stride.via === 'return' ? this.pins.candidates(stride.differences) : [];
+    const candidates =
+      interval.via === 'return' ? this.watches.candidates(interval.differences) : [];
     await this.rewind(suspect.from);
-    const [older] = await this.pins.heldAlready(candidates);
+    const [older] = await this.watches.heldAlready(candidates);
     return older && this.watchFor(older);
   }
 
-  /** A call's result can be unreadable, so an unedited line has its calls followed in full, once. */
-  private async settle(stride: Stride): Promise<Finding | undefined> {
-    const [opening, ...within] = stridesOfLine(stride, this.tandem);
-    const isExplained = isEdited(culpritOf(stride, this.tandem), this.tandem);
+  /** Confirms a mismatch. Once, it first follows an unedited line's calls, as a result can be unreadable. */
+  private async settle(interval: Interval): Promise<Finding | undefined> {
+    const [opening, ...within] = intervalsOfLine(interval, this.pairWalker);
+    const isExplained = isEdited(culpritOf(interval, this.pairWalker), this.pairWalker);
     if (isExplained || this.wasThorough || !opening || !within.some(isCoarse))
-      return this.confirm(stride);
+      return this.confirm(interval);
     this.wasThorough = true;
     for (const side of SIDES) {
       const move = opening.last[side]?.moves;
-      if (move !== undefined) this.tandem.sides[side].refine(move, 2);
+      if (move !== undefined) this.pairWalker.walkers[side].refine(move, 2);
     }
     await this.rewind(opening.from);
     return undefined;
   }
 
-  /** Two programs' paths differ in length too, so what an unedited line makes of that is left out. */
-  private excuseOwnPath(stride: Stride): boolean {
+  /** Leaves out what an unedited line makes of the length of the program's own path. */
+  private excuseOwnPath(interval: Interval): boolean {
     const { left, right } = each((side) => {
-      const position = stride.last[side]?.position;
-      return position && this.tandem.sources.line(position);
+      const position = interval.last[side]?.position;
+      return position && this.pairWalker.sources.line(position);
     });
-    const isOnlyData = !stride.parted && !stride.ends.left && !stride.ends.right;
+    const isOnlyData = !interval.parted && !interval.ends.left && !interval.ends.right;
     if (!isOnlyData || left !== right || !OWN_PATH_LENGTH.test(left ?? '')) return false;
-    for (const { trail } of stride.differences) this.leniency.addUnstable(trail.origin);
+    for (const { trail } of interval.differences) this.rules.addUnstable(trail.origin);
     this.symptom = undefined;
     return true;
   }
 
   /** Makes the same move in further runs, to tell a divergence from a program's own variation. */
-  private async confirm(stride: Stride): Promise<Finding | undefined> {
+  private async confirm(interval: Interval): Promise<Finding | undefined> {
     const started = performance.now();
-    const candidates = this.pins.candidates(stride.differences);
-    const isUnexplained = !isEdited(culpritOf(stride, this.tandem), this.tandem);
-    const least = this.repeatsFor(stride);
+    const candidates = this.watches.candidates(interval.differences);
+    const isUnexplained = !isEdited(culpritOf(interval, this.pairWalker), this.pairWalker);
+    const least = this.repeatsFor(interval);
     const isCheap = () => performance.now() - started < REPEATS.cheapMs;
-    let suspects: Pin[] = [];
-    let before = this.tandem.sides.left.mirror;
+    let suspects: WatchedCell[] = [];
+    let before = this.pairWalker.walkers.left.image;
     for (let repeat = 0; repeat < least || (repeat < REPEATS.most && isCheap()); repeat++) {
-      await this.rewind(stride.from);
-      before = this.tandem.sides.left.mirror.edited((block) => block);
-      const older = repeat === 0 ? await this.pins.heldAlready(candidates) : [];
-      const unseen = older.find((pin) => pin.isNewInView);
+      await this.rewind(interval.from);
+      before = this.pairWalker.walkers.left.image.edited((block) => block);
+      const older = repeat === 0 ? await this.watches.heldAlready(candidates) : [];
+      const unseen = older.find((watch) => watch.isNewInView);
       if (unseen) return this.watchFor(unseen);
-      if (repeat === 0 && isUnexplained) suspects = await this.pins.untyped(this.options.limit);
-      const again = await this.stride();
-      if (course(again) !== course(stride)) throw this.astray(stride, again);
+      if (repeat === 0 && isUnexplained) suspects = await this.watches.untyped(this.options.limit);
+      const again = await this.nextInterval();
+      if (course(again) !== course(interval)) throw this.notRepeated(interval, again);
       // What differs where a run is resumed is taken as given, and so seems to have gone.
       const given = older.find(({ found }) => !again.differences.some(hasPathOf(found)));
       if (given) return this.watchFor(given);
-      const outputs = [stride.output, again.output];
-      stride.differences = this.keepStable(stride.differences, again.differences, outputs);
-      if (isMismatch(stride)) continue;
+      const outputs = [interval.output, again.output];
+      interval.differences = this.keepStable(interval.differences, again.differences, outputs);
+      if (isMismatch(interval)) continue;
       this.symptom = undefined;
-      return again.ends.left ? { outcome: 'agreed', stride: again } : undefined;
+      return again.ends.left ? { outcome: 'agreed', interval: again } : undefined;
     }
-    const cause = await this.causeAmong(suspects, stride);
+    const cause = await this.causeAmong(suspects, interval);
     if (cause) return this.watchFor(cause);
-    stride.differences = stride.differences.map((found) =>
-      stride.via === 'return' || this.pins.has(found) ? renamedHere(found, before) : found,
+    interval.differences = interval.differences.map((found) =>
+      interval.via === 'return' || this.watches.has(found) ? renamedHere(found, before) : found,
     );
-    return { outcome: 'diverged', stride };
+    return { outcome: 'diverged', interval };
   }
 
   /** Starts again, to see when a difference that was made out of sight appears. */
-  private async watchFor(pin: Pin): Promise<Finding | undefined> {
-    this.pins.add(pin);
+  private async watchFor(watch: WatchedCell): Promise<Finding | undefined> {
+    this.watches.add(watch);
     await this.restart();
-    const differences = this.pins.held().filter((found) => found.trail.declared);
-    const isInitial = pin.isStatic && differences.some(hasPathOf(pin.found));
+    const differences = this.watches.held().filter((found) => found.trail.declared);
+    const isInitial = watch.isStatic && differences.some(hasPathOf(watch.found));
     return isInitial ? { outcome: 'initialised', differences } : undefined;
   }
 
   /**
-   * Memory of unknown type may differ in mere padding. It is the cause if the mismatch goes away
-   * once the right is given the left's bytes.
+   * Finds the memory of unknown type that causes a mismatch: the mismatch goes away once the right
+   * is given the left's bytes there. The rest may differ in mere padding.
    */
-  private async causeAmong(suspects: Pin[], stride: Stride): Promise<Pin | undefined> {
-    const explains = async (pins: Pin[]) => {
-      await this.rewind(stride.from);
-      return (await this.pins.level(pins)) && !isMismatch(await this.tandem.stride());
+  private async causeAmong(
+    suspects: WatchedCell[],
+    interval: Interval,
+  ): Promise<WatchedCell | undefined> {
+    const explains = async (watches: WatchedCell[]) => {
+      await this.rewind(interval.from);
+      return (
+        (await this.watches.equalise(watches)) && !isMismatch(await this.pairWalker.nextInterval())
+      );
     };
-    const { trail } = this.tandem;
+    const { history } = this.pairWalker;
     if (suspects.length === 0 || !(await explains(suspects))) {
-      this.tandem.trail = trail;
+      this.pairWalker.history = history;
       return undefined;
     }
     while (suspects.length > 1) {
@@ -220,7 +226,7 @@ export class Search {
     return suspects[0];
   }
 
-  private repeatsFor({ parted }: Stride): number {
+  private repeatsFor({ parted }: Interval): number {
     if (this.unstable.length > 0) return parted ? REPEATS.coinToss : REPEATS.inDoubt;
     return this.sawThreads ? REPEATS.inDoubt : REPEATS.least;
   }
@@ -230,10 +236,10 @@ export class Search {
       const again = second.find(hasPathOf(found));
       const side = SIDES.find((side) => again?.[side] !== found[side]);
       if (!side) return true;
-      if (found.scope !== 'output') this.leniency.addUnstable(found.trail.origin);
+      if (found.scope !== 'output') this.rules.addUnstable(found.trail.origin);
       else
         for (const output of outputs)
-          for (const each of SIDES) this.leniency.addUnstableOutput(output[each]);
+          for (const each of SIDES) this.rules.addUnstableOutput(output[each]);
       const { path, trail } = found;
       // If they now agree, then one of them has changed from one of the two values to the other.
       const [one, another] = again ? [found[side], again[side]] : [found.left, found.right];
@@ -251,7 +257,7 @@ export class Search {
     });
   }
 
-  private astray(first: Stride, second: Stride): Astray {
+  private notRepeated(first: Interval, second: Interval): NotRepeated {
     const side = SIDES.find((side) => courseOf(first, side) !== courseOf(second, side)) ?? 'left';
     const from = first.from[side].position;
     this.unstable.push({
@@ -259,38 +265,43 @@ export class Search {
       first: courseOf(first, side),
       second: courseOf(second, side),
     });
-    return new Astray();
+    return new NotRepeated();
   }
 
-  private async stride(): Promise<Stride> {
-    const stride = await this.tandem.stride();
-    const pinned = this.pins.check();
-    if (stride.differences.length === 0) stride.differences = pinned;
-    this.sawThreads ||= SIDES.some((side) => (this.tandem.sides[side].sample.threads ?? 1) > 1);
+  private async nextInterval(): Promise<Interval> {
+    const interval = await this.pairWalker.nextInterval();
+    const watched = this.watches.check();
+    if (interval.differences.length === 0) interval.differences = watched;
+    this.sawThreads ||= SIDES.some(
+      (side) => (this.pairWalker.walkers[side].sample.threads ?? 1) > 1,
+    );
     if (performance.now() - this.lastProgress > PROGRESS_MS)
-      this.report('comparing at', stride.from);
-    return stride;
+      this.report('comparing at', interval.from);
+    return interval;
   }
 
-  private async rewind(marks: Pair<Mark>, keep?: (found: Found) => boolean): Promise<Found[]> {
-    if (marks !== START) this.report('running again to', marks);
-    if (!(await this.tandem.rewind(marks, this.options))) throw new Astray();
-    this.agreed = this.tandem.marks;
-    this.pins.check();
-    return this.tandem.accept(keep);
+  private async rewind(
+    points: Pair<ReplayPoint>,
+    keep?: (found: Found) => boolean,
+  ): Promise<Found[]> {
+    if (points !== START) this.report('running again to', points);
+    if (!(await this.pairWalker.rewind(points, this.options))) throw new NotRepeated();
+    this.agreed = this.pairWalker.points;
+    this.watches.check();
+    return this.pairWalker.accept(keep);
   }
 
-  private report(doing: string, marks: Pair<Mark>): void {
+  private report(doing: string, points: Pair<ReplayPoint>): void {
     this.lastProgress = performance.now();
-    const { runs, comparisons } = this.tandem;
+    const { runs, comparisons } = this.pairWalker;
     this.progress({
-      message: `Run ${runs}: ${doing} ${describePlace(marks.left.position)}`,
+      message: `Run ${runs}: ${doing} ${describePlace(points.left.position)}`,
       done: comparisons,
     });
   }
 }
 
-export function endsDiffer({ ends }: Stride): boolean {
+export function endsDiffer({ ends }: Interval): boolean {
   const { left, right } = each((side) => {
     const end = ends[side];
     return end && `${end.exitCode} ${end.signal} ${end.interrupted}`;
@@ -300,14 +311,14 @@ export function endsDiffer({ ends }: Stride): boolean {
 
 const hasPathOf = (one: Found) => (another: Found) => one.path === another.path;
 
-const isCoarse = ({ coarse }: Stride) => SIDES.some((side) => coarse[side] !== undefined);
+const isCoarse = ({ coarse }: Interval) => SIDES.some((side) => coarse[side] !== undefined);
 
-const isMismatch = (stride: Stride) =>
-  stride.parted || endsDiffer(stride) || stride.differences.length > 0;
+const isMismatch = (interval: Interval) =>
+  interval.parted || endsDiffer(interval) || interval.differences.length > 0;
 
-function courseOf({ ends, to }: Stride, side: SideName): string {
+function courseOf({ ends, to }: Interval, side: SideName): string {
   const end = ends[side];
   return end ? describeEnd({ ...end, frames: undefined }) : describePlace(to[side]);
 }
 
-const course = (stride: Stride) => SIDES.map((side) => courseOf(stride, side)).join();
+const course = (interval: Interval) => SIDES.map((side) => courseOf(interval, side)).join();

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import type { CapturedVariable, Difference } from '../../../protocol';
 import { GraphWalk, type Found } from './graphWalk';
-import type { Leftovers } from './leftovers';
-import type { Leniency } from './leniency';
-import type { Block, Mirror } from './mirror';
+import type { StaleMemory } from './staleMemory';
+import type { IgnoreRules } from './ignoreRules';
+import type { Block, MemoryImage } from './memoryImage';
 import { each, SIDES, type Pair } from './pair';
 import { withoutParameters } from '../../../presentation/comparison';
 
@@ -24,10 +24,10 @@ interface Match {
   blocks: Pair<Block>;
 }
 
-export interface Scrutiny {
-  leniency: Leniency;
+export interface DifferenceOptions {
+  rules: IgnoreRules;
   max: number;
-  leftovers?: Leftovers;
+  stale?: StaleMemory;
   /** The stop was reached by a leap, so a new variable with an initialiser has been set. */
   leapt?: boolean;
   /** The stop was reached by a return, so a variable on this line may have been filled in. */
@@ -35,9 +35,12 @@ export interface Scrutiny {
 }
 
 /** What differs in the newest frame and the globals, and then in the callers' frames. */
-export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): Found[] {
-  const { leniency, max, leftovers } = scrutiny;
-  const walk = new GraphWalk(mirrors, leniency, max, leftovers);
+export function variableDifferences(
+  images: Pair<MemoryImage>,
+  options: DifferenceOptions,
+): Found[] {
+  const { rules, max, stale } = options;
+  const walk = new GraphWalk(images, rules, max, stale);
   const add = (owner: string, prefix: string, { variables, blocks }: Match) => {
     const { name, role } = variables.left;
     if (SIDES.some((side) => variables[side].role === 'unborn')) return;
@@ -57,19 +60,19 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
     );
   };
 
-  leftovers?.nextStop();
-  const frames = mirrors.left.scopes.map((scope, level) => {
-    const matches = match(mirrors, (mirror) => mirror.scopes[level]?.variables);
-    for (const each of matches) noteLeftovers(`${scope.id}`, level, each, scrutiny);
+  stale?.nextStop();
+  const frames = images.left.scopes.map((scope, level) => {
+    const matches = match(images, (image) => image.scopes[level]?.variables);
+    for (const each of matches) noteStale(`${scope.id}`, level, each, options);
     return { owner: withoutParameters(scope.function), matches };
   });
   const [newest, ...callers] = frames;
-  for (const each of match(mirrors, (mirror) => mirror.result && [mirror.result])) {
+  for (const each of match(images, (image) => image.result && [image.result])) {
     add(newest?.owner ?? '', '', each);
   }
   for (const each of newest?.matches ?? []) add(newest!.owner, '', each);
-  const qualifierOf = qualifiers(mirrors.left);
-  for (const each of match(mirrors, (mirror) => mirror.globals))
+  const qualifierOf = qualifiers(images.left);
+  for (const each of match(images, (image) => image.globals))
     add('', qualifierOf(each.variables.left), each);
   walk.run();
   for (const { owner, matches } of callers) {
@@ -80,7 +83,7 @@ export function variableDifferences(mirrors: Pair<Mirror>, scrutiny: Scrutiny): 
 }
 
 /** A global's bare name may mean a local, or another file's static. */
-function qualifiers({ globals, scopes }: Mirror): (global: CapturedVariable) => string {
+function qualifiers({ globals, scopes }: MemoryImage): (global: CapturedVariable) => string {
   const uses = new Map<string, number>();
   for (const { name } of globals) uses.set(name, (uses.get(name) ?? 0) + 1);
   const locals = new Set(scopes[0]?.variables.map(({ name }) => name));
@@ -88,31 +91,31 @@ function qualifiers({ globals, scopes }: Mirror): (global: CapturedVariable) => 
     file && uses.get(name)! > 1 ? `'${basename(file)}'::` : locals.has(name) ? '::' : '';
 }
 
-function noteLeftovers(call: string, level: number, found: Match, scrutiny: Scrutiny): void {
+function noteStale(call: string, level: number, found: Match, options: DifferenceOptions): void {
   const roles = SIDES.map((side) => found.variables[side].role);
   const key = `${call} ${found.blocks.left.id}`;
   if (!roles.some((role) => ['unborn', 'declared', 'initialised'].includes(role))) return;
   const isSet = roles.every((role) => role === 'initialised');
-  if (scrutiny.leapt && isSet && !scrutiny.leftovers?.knows(key)) return;
+  if (options.leapt && isSet && !options.stale?.knows(key)) return;
   // A callee may be filling in its caller's unborn variable, so that is not garbage afresh.
-  const isUnset = level === 0 && !scrutiny.returned && roles.includes('unborn');
-  scrutiny.leftovers?.note(key, found.blocks, isUnset);
+  const isUnset = level === 0 && !options.returned && roles.includes('unborn');
+  options.stale?.note(key, found.blocks, isUnset);
 }
 
 /** Pairs variables by name. Several files may each have a static of one name. */
 function match(
-  mirrors: Pair<Mirror>,
-  pick: (mirror: Mirror) => CapturedVariable[] | undefined,
+  images: Pair<MemoryImage>,
+  pick: (image: MemoryImage) => CapturedVariable[] | undefined,
 ): Match[] {
   const others = new Map<string, CapturedVariable[]>();
-  for (const variable of pick(mirrors.right) ?? []) {
+  for (const variable of pick(images.right) ?? []) {
     others.set(variable.name, [...(others.get(variable.name) ?? []), variable]);
   }
-  return (pick(mirrors.left) ?? []).flatMap((variable) => {
+  return (pick(images.left) ?? []).flatMap((variable) => {
     const counterpart = others.get(variable.name)?.shift();
     if (!counterpart) return [];
     const variables = { left: variable, right: counterpart };
-    const { left, right } = each((side) => mirrors[side].blocks.get(variables[side].block));
+    const { left, right } = each((side) => images[side].blocks.get(variables[side].block));
     return left && right ? [{ variables, blocks: { left, right } }] : [];
   });
 }

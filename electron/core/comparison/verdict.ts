@@ -2,9 +2,9 @@ import type { Difference, Divergence, LoopFrame, WalkEnd } from '../../../protoc
 import type { Found } from './graphWalk';
 import { each, other, SIDES, type Pair, type SideName } from './pair';
 import { endsDiffer, type Finding, type Search } from './search';
-import type { Mark } from './side';
-import { culpritOf, marksBefore } from './statement';
-import type { Stride, Tandem } from './tandem';
+import type { ReplayPoint } from './walker';
+import { culpritOf, pointsBefore } from './statement';
+import type { Interval, PairWalker } from './pairWalker';
 import { toDifference } from './variables';
 import { describeEnd, describePlace, withoutParameters } from '../../../presentation/comparison';
 
@@ -13,20 +13,24 @@ export type Verdict = Pick<
   'outcome' | 'summary' | 'kind' | 'left' | 'right' | 'differences' | 'then'
 > & {
   /** Where to leave the two programs. */
-  marks?: Pair<Mark>;
+  points?: Pair<ReplayPoint>;
   /** The line is a global's declaration, which no frame executes. */
   isDeclaration?: boolean;
 };
 
-const frameAt = ({ position }: Mark): LoopFrame | undefined =>
+const frameAt = ({ position }: ReplayPoint): LoopFrame | undefined =>
   position && { level: 0, function: position.function, file: position.file, line: position.line };
 
 /** Says in the user's terms what a search found. */
-export function verdictOn(finding: Finding | undefined, search: Search, tandem: Tandem): Verdict {
-  if (finding?.outcome === 'diverged') return blame(finding.stride, tandem);
+export function verdictOn(
+  finding: Finding | undefined,
+  search: Search,
+  pairWalker: PairWalker,
+): Verdict {
+  if (finding?.outcome === 'diverged') return blame(finding.interval, pairWalker);
   if (finding?.outcome === 'initialised') return blameInitialiser(finding.differences);
   if (finding?.outcome === 'agreed') {
-    const both = describeEnd(finding.stride.ends.left!);
+    const both = describeEnd(finding.interval.ends.left!);
     const apart = search.unstable.length > 0 ? ', apart from values that vary from run to run' : '';
     return { outcome: 'agreed', summary: `No divergence${apart}: each ${both}.`, differences: [] };
   }
@@ -41,25 +45,27 @@ export function verdictOn(finding: Finding | undefined, search: Search, tandem: 
   return { outcome, summary, differences: [], ...each((side) => frameAt(search.agreed[side])) };
 }
 
-function blame(stride: Stride, tandem: Tandem): Verdict {
-  const culprit = culpritOf(stride, tandem);
-  const marks = marksBefore(culprit);
+function blame(interval: Interval, pairWalker: PairWalker): Verdict {
+  const culprit = culpritOf(interval, pairWalker);
+  const points = pointsBefore(culprit);
   // What happens after `main` is put down to the last line that ran.
   const latest = (side: SideName) =>
-    tandem.trail.findLast(({ from }) => from[side].position)?.from[side];
-  for (const side of SIDES) if (!marks[side].position) marks[side] = latest(side) ?? marks[side];
-  const frames = each((side) => frameAt(marks[side]));
+    pairWalker.history.findLast(({ from }) => from[side].position)?.from[side];
+  for (const side of SIDES) if (!points[side].position) points[side] = latest(side) ?? points[side];
+  const frames = each((side) => frameAt(points[side]));
   for (const side of SIDES) {
     // A side that only waited has no code for the line that the other ran, but may have its text.
-    const ran = marks[other(side)].position;
-    const line = !culprit.last[side] && ran && tandem.sources.partner(other(side), ran);
+    const ran = points[other(side)].position;
+    const line = !culprit.last[side] && ran && pairWalker.sources.partner(other(side), ran);
     if (line && frames[side]) frames[side].line = line;
   }
-  const { ends, to } = stride;
-  const leavesMain = stride.via === 'return' && !to.left && !to.right;
-  const differences = stride.differences.map((found) => inBlamedFrame(found, stride, leavesMain));
-  const isExit = endsDiffer(stride) || differences[0]?.scope === 'exit';
-  const kind = isExit ? 'exit' : stride.parted ? 'control' : 'data';
+  const { ends, to } = interval;
+  const leavesMain = interval.via === 'return' && !to.left && !to.right;
+  const differences = interval.differences.map((found) =>
+    inBlamedFrame(found, interval, leavesMain),
+  );
+  const isExit = endsDiffer(interval) || differences[0]?.scope === 'exit';
+  const kind = isExit ? 'exit' : interval.parted ? 'control' : 'data';
   const then = each((side) => {
     const end = ends[side];
     return end ? describeEnd(end) : `goes on to ${describePlace(to[side])}`;
@@ -77,11 +83,11 @@ function blame(stride: Stride, tandem: Tandem): Verdict {
     ...frames,
     differences: [...endDifferences(ends), ...differences],
     then: then.left === then.right || kind === 'data' ? undefined : then,
-    marks,
+    points,
   };
 }
 
-function inBlamedFrame(found: Found, { via, from }: Stride, leavesMain: boolean): Difference {
+function inBlamedFrame(found: Found, { via, from }: Interval, leavesMain: boolean): Difference {
   const difference = toDifference(found);
   if (leavesMain && found.scope === 'result')
     return { ...difference, path: '$_exitcode', scope: 'exit' };
@@ -117,7 +123,7 @@ function blameInitialiser(differences: Found[]): Verdict {
     summary: `${differences[0]!.path} differs from the start, at ${describePlace(frames.right)}.`,
     ...frames,
     differences: differences.map(toDifference),
-    marks: each(() => ({ moves: 0 })),
+    points: each(() => ({ moves: 0 })),
     isDeclaration: true,
   };
 }

@@ -5,6 +5,10 @@ import { mutantsOf, SUBJECTS } from './mutants';
 const COUNT = Number(process.env.GDB_DRIVER_TEST_MUTANTS || 2);
 const SEED = Number(process.env.GDB_DRIVER_TEST_SEED || 1);
 
+// Below ten mutants, one miss is already more than one in ten.
+const ALLOWED_MISSES = Math.floor(COUNT / 10);
+const NAME = `blames the mutated line for ${COUNT - ALLOWED_MISSES} of ${COUNT} mutants`;
+
 describe.each(SUBJECTS)('%s', (subject) => {
   test('does not diverge from itself', async ({ box }) => {
     const [left, right] = [program(subject), program(subject, ['-DSAME'])];
@@ -12,7 +16,7 @@ describe.each(SUBJECTS)('%s', (subject) => {
     expect(result).toMatchObject({ diverged: false, outcome: 'agreed', unstable: [] });
   });
 
-  test('blames the mutated line 9 times in 10', { timeout: COUNT * 90_000 }, async ({ box }) => {
+  test(NAME, { timeout: COUNT * 90_000 }, async ({ box }) => {
     const misses: string[] = [];
     const seconds: number[] = [];
     for (const { path, lines, description } of mutantsOf(box, subject, SEED)) {
@@ -34,6 +38,7 @@ describe.each(SUBJECTS)('%s', (subject) => {
         '\n',
       ),
     );
-    expect(misses.length, misses.join('\n')).toBeLessThanOrEqual(seconds.length / 10);
+    expect(seconds, 'The program has too few mutants').toHaveLength(COUNT);
+    expect(misses.length, misses.join('\n')).toBeLessThanOrEqual(ALLOWED_MISSES);
   });
 });

@@ -81,8 +81,8 @@ async function quit(
       remedy('terminate_instead'),
     );
   }
-  const isStill = () => status.isSettled || status.state === 'waiting';
-  if (mode !== 'kill') await interruptUntil(debug, isStill, QUIT_STAGE_MS);
+  const isAtRest = () => status.isSettled || status.state === 'waiting';
+  if (mode !== 'kill') await interruptUntil(debug, isAtRest, QUIT_STAGE_MS);
   if (mode === 'detach' && !status.isSettled) throw status.refusal('detach');
 
   child.expectExit();

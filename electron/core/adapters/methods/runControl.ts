@@ -17,18 +17,18 @@ const STILL_RUNNING: Stop = { target: 'running', reason: 'timeout' };
 export function runControlMethods(debug: PromptDebugger): Methods {
   const { resume: commands, select } = debug.profile;
   const { status } = debug;
-  const isStill = () => status.isSettled || status.state === 'waiting';
+  const isAtRest = () => status.isSettled || status.state === 'waiting';
 
   const methods: Methods = {
     wait: {
       async serve(params, call) {
-        await status.changes.until(isStill, inMilliseconds(params.timeout), call.signal);
+        await status.changes.until(isAtRest, inMilliseconds(params.timeout), call.signal);
         return report(debug, params, call);
       },
     },
     interrupt: {
       async serve(params, call) {
-        await interruptUntil(debug, isStill, inMilliseconds(params.timeout), call.signal);
+        await interruptUntil(debug, isAtRest, inMilliseconds(params.timeout), call.signal);
         return report(debug, params, call);
       },
     },

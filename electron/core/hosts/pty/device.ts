@@ -6,8 +6,9 @@ import { errnoOf } from '../../../platform/files';
 import type { Size } from '../host';
 
 /**
- * node-pty's `spawn` ties a terminal to one process, and can drop its last output. Its binding
- * gives a bare terminal, which a debugged program can take over and a second command can reuse.
+ * node-pty's `spawn` ties a terminal to one process, and can drop its last output. Its binding,
+ * which is not public API, gives a bare terminal: a debugged program can take that over, and a
+ * second command can reuse it.
  */
 const { native } = nodePty as unknown as {
   native: {

@@ -66,7 +66,7 @@ export class ControlClient {
     this.child.stdin?.on('error', fail);
     this.child.stdout?.on('data', (chunk: Buffer) => parser.push(chunk)).on('close', end);
     this.exited = new Promise((resolve) => this.child.on('exit', resolve).on('error', resolve));
-    void server.marks.during('attaching', () => this.start()).catch(fail);
+    void server.lock.during('attaching', () => this.start()).catch(fail);
   }
 
   /**
@@ -92,7 +92,7 @@ export class ControlClient {
       for (const stream of this.child.stdio) stream?.destroy();
       return this.exited;
     };
-    void this.server.marks
+    void this.server.lock
       .during('announcing', hangUp)
       .catch((error) => logSwallowed('tmux: hang up', error) ?? hangUp());
   }

@@ -27,8 +27,8 @@ $SIG{$_} = "DEFAULT" for @signals;
 exec "/bin/sh", "-c", "ulimit -c 0; kill -$signal \\$\\$"`;
 
 /**
- * tmux closes a pane as soon as its process exits, and can drop all but 4 KiB of what it had yet
- * to read. So the pane's process is one that runs the command, waits for tmux, and ends as it did.
+ * Wraps a command in a process that runs it, waits for tmux, and ends as it did. tmux closes a pane
+ * as soon as its process exits, and can drop all but 4 KiB of what it had yet to read.
  */
 export class Linger {
   private readonly pidFile: string;

@@ -21,11 +21,11 @@ export class PrivateServer extends TmuxServer {
 
   /** Runs commands that make a session, starting the server if need be. */
   launch(commands: Command[]): Promise<string> {
-    const { marks } = this;
-    return marks.during('launching', async () => {
+    const { lock } = this;
+    return lock.during('launching', async () => {
       for (let attempt = 1; ; attempt++) {
         try {
-          return await marks.during('announcing', () => this.run([...SETTINGS, ...commands]));
+          return await lock.during('announcing', () => this.run([...SETTINGS, ...commands]));
         } catch (error) {
           // We reached a server that was on its way out.
           if (!(error instanceof TmuxError && error.gone) || attempt === ATTEMPTS) throw error;
@@ -37,7 +37,7 @@ export class PrivateServer extends TmuxServer {
 
   /** Removes the socket, which tmux leaves behind, unless a session needs it. */
   sweep(): Promise<void> {
-    return this.marks.during('sweeping', async () => {
+    return this.lock.during('sweeping', async () => {
       if (!(await this.runIfThere([['list-sessions']]))) rmSync(this.socket, { force: true });
     });
   }

@@ -5,7 +5,7 @@ import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
 import type { Env } from '../../../platform/paths';
 import { swallow } from '../../../platform/log';
 import type { HostContext } from '../host';
-import { Marks } from './marks';
+import { ActivityLock } from './activityLock';
 
 /** A tmux command and its arguments. */
 export type Command = string[];
@@ -26,7 +26,7 @@ export class TmuxError extends DriverError {
 /** A tmux server, known by its socket. It need not be running. */
 export class TmuxServer {
   readonly env: Env;
-  readonly marks: Marks;
+  readonly lock: ActivityLock;
 
   constructor(
     readonly socket: string,
@@ -34,7 +34,7 @@ export class TmuxServer {
   ) {
     // A server hands its first client's environment to every window that a person opens later.
     this.env = { ...context.env, GDB_DRIVER_LOG: undefined };
-    this.marks = new Marks(context.paths);
+    this.lock = new ActivityLock(context.paths);
   }
 
   /** `-u` keeps tabs and non-ASCII text in replies. `-f` only matters if the server starts. */

@@ -48,7 +48,7 @@ export class TmuxTerminal implements host.Terminal {
     if (bytes.length === 0) return;
     const buffer = `gdb-driver-${randomUUID()}`;
     const paste = (id: string) => [['load-buffer', '-b', buffer, '-'], pasteCommand(buffer, id)];
-    if (await this.server.marks.during('announcing', () => this.inPane(pane, paste, bytes)))
+    if (await this.server.lock.during('announcing', () => this.inPane(pane, paste, bytes)))
       throw commandEnded();
   }
 
@@ -96,7 +96,7 @@ export class TmuxTerminal implements host.Terminal {
 
   async focus(pane: PaneName): Promise<Result<'focus'>> {
     const inside = enclosingPane(this.context.env)?.socket === this.placement.tmuxSocket;
-    await this.server.marks.during('announcing', () =>
+    await this.server.lock.during('announcing', () =>
       this.inPane(pane, (id) => [
         ['select-window', '-t', id],
         ['select-pane', '-t', id],
@@ -226,7 +226,7 @@ export class TmuxTerminal implements host.Terminal {
   private async removePanes(how: 'gracefully' | 'now'): Promise<void> {
     const [main, program] = await this.statuses();
     if (main) await endProcesses({ pid: Number(main.pane_pid), exited: hasExitStatus(main) }, how);
-    await this.server.marks.during('announcing', async () => {
+    await this.server.lock.during('announcing', async () => {
       for (const pane of [program, main]) {
         if (pane) await this.ask([['kill-pane', '-t', pane.pane_id]]);
       }

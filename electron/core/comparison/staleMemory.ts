@@ -1,12 +1,12 @@
 import { addressOf, bytesOf, type Cell } from './cells';
-import type { Block } from './mirror';
+import type { Block } from './memoryImage';
 import { SIDES, type Pair } from './pair';
 
 /**
  * Memory that differed before it mattered: a variable that is not yet set, or whatever differed
  * when the comparison began. It does not count until one side writes something else there.
  */
-export class Leftovers {
+export class StaleMemory {
   private variables = new Map<string, Pair<Block>>();
   private previous = new Map<string, Pair<Block>>();
   private readonly inherited = new Map<Block, Pair<Block>>();

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Mirror } from './mirror';
+import type { MemoryImage } from './memoryImage';
 import { each, SIDES, type Pair, type SideName } from './pair';
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/gi;
@@ -12,7 +12,7 @@ const MIN_NAME = 3;
 const escapeRegExp = (text: string) => text.replace(/[^\w\s]/g, '\\$&');
 
 /** What two sides may differ in and still agree. */
-export class Leniency {
+export class IgnoreRules {
   private readonly ignored?: RegExp;
   private readonly ownNames = each(() => new Map<string, string>());
   private readonly unstableOrigins = new Set<string>();
@@ -55,9 +55,9 @@ export class Leniency {
     return Number.isFinite(scale) && Math.abs(left - right) <= this.options.tolerance * scale;
   }
 
-  sameText(texts: Pair<string>, mirrors: Pair<Mirror>): boolean {
+  sameText(texts: Pair<string>, images: Pair<MemoryImage>): boolean {
     if (texts.left === texts.right) return true;
-    const { left, right } = each((side) => this.neutral(side, texts[side], mirrors[side]));
+    const { left, right } = each((side) => this.neutral(side, texts[side], images[side]));
     if (left === right) return true;
     if (!this.options.tolerance || withoutNumbers(left) !== withoutNumbers(right)) return false;
     const others = right.match(NUMBER) ?? [];
@@ -68,7 +68,7 @@ export class Leniency {
     });
   }
 
-  private neutral(side: SideName, text: string, mirror: Mirror): string {
+  private neutral(side: SideName, text: string, image: MemoryImage): string {
     const names = [...this.ownNames[side].keys()].sort((a, b) => b.length - a.length);
     const own = new RegExp(`(?<!\\w)(${names.map(escapeRegExp).join('|')})(?!\\w)`, 'g');
     const named = names.length ? text.replace(own, (name) => this.ownNames[side].get(name)!) : text;
@@ -77,7 +77,7 @@ export class Leniency {
       .map((line) => (this.unstableLines.has(withoutNumbers(line)) ? withoutNumbers(line) : line))
       .join('\n')
       .replace(ADDRESS, '0x')
-      .replace(LONG_HEX, (hex) => (mirror.isAddress(BigInt(hex)) ? '0x' : hex));
+      .replace(LONG_HEX, (hex) => (image.isAddress(BigInt(hex)) ? '0x' : hex));
   }
 }
 

@@ -5,7 +5,7 @@ import { unlessMissing } from '../../output/spool';
 import type { Paths } from '../../../platform/paths';
 import { identify, isAlive } from '../../../platform/processIdentity';
 
-/** A process that is stopped while it holds a mark delays the others by no more than this. */
+/** A process that is stopped while it holds a ticket delays the others by no more than this. */
 const PATIENCE_MS = 20_000;
 
 const RIVALS = {
@@ -14,7 +14,8 @@ const RIVALS = {
   sweeping: 'launching',
   // tmux 3.3a and 3.6a crash, with every pane, if they have something to announce to control
   // clients while one is still introducing itself. They announce a session, client or buffer that
-  // comes or goes, and a change of focus.
+  // comes or goes, and a change of focus. This keeps only our own actions apart: a person's tmux
+  // command in that instant can still cause the crash.
   attaching: 'announcing',
   announcing: 'attaching',
 } as const;
@@ -25,7 +26,7 @@ type Activity = keyof typeof RIVALS;
  * Keeps rival activities apart, across processes, first come first served. It is Lamport's bakery
  * with files for tickets: Node has no `flock`, and a dead process's ticket can simply be ignored.
  */
-export class Marks {
+export class ActivityLock {
   private readonly folder: string;
 
   constructor(paths: Paths) {
@@ -34,16 +35,17 @@ export class Marks {
 
   async during<T>(activity: Activity, work: () => Promise<T>): Promise<T> {
     const { pid, started = '' } = identify(process.pid);
-    const mark = (ticket: bigint) => join(this.folder, [activity, pid, started, ticket].join('.'));
+    const fileOf = (ticket: bigint) =>
+      join(this.folder, [activity, pid, started, ticket].join('.'));
     // Until the ticket is drawn, 0 makes every rival wait.
-    writeFileSync(mark(0n), '');
+    writeFileSync(fileOf(0n), '');
     const ticket = process.hrtime.bigint();
-    renameSync(mark(0n), mark(ticket));
+    renameSync(fileOf(0n), fileOf(ticket));
     try {
       await pollUntil(PATIENCE_MS, () => !this.isAhead(RIVALS[activity], ticket));
       return await work();
     } finally {
-      rmSync(mark(ticket), { force: true });
+      rmSync(fileOf(ticket), { force: true });
     }
   }
 

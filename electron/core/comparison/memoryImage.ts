@@ -20,7 +20,7 @@ export interface Block {
 }
 
 /** One side's variables and what they lead to, rebuilt from the plugin's changes. */
-export class Mirror {
+export class MemoryImage {
   captures = 0;
   scopes: Capture['scopes'] = [];
   globals: CapturedVariable[] = [];
@@ -61,9 +61,9 @@ export class Mirror {
   }
 
   /** The same variables, with other contents. */
-  edited(edit: (block: Block) => Block): Mirror {
+  edited(edit: (block: Block) => Block): MemoryImage {
     const blocks = new Map([...this.blocks].map(([id, block]) => [id, edit(block)]));
-    return Object.assign(new Mirror(), this, { blocks });
+    return Object.assign(new MemoryImage(), this, { blocks });
   }
 
   /** Without a memory map, as for a core file, anything past the first pages may be an address. */
