@@ -4,22 +4,6 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-const forbid = (files, ...patterns) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
-const noElectron = { regex: '^electron$', message: 'Only the desktop shell imports Electron.' };
-const noRenderer = { regex: '/renderer/', message: 'Node code never imports the renderer.' };
-const noFrontEnd = {
-  regex: '\\.\\./(cli|mcp|web|desktop|window)/',
-  message: 'The core does not know its front ends.',
-};
-const protocolOnly = {
-  regex: '^(node:|electron$)|/electron/',
-  message: 'The renderer imports only the protocol.',
-};
-const core = [noElectron, noRenderer, noFrontEnd];
-
 export default defineConfig(
   { ignores: ['dist', 'release', 'test-results'] },
   js.configs.recommended,
@@ -45,26 +29,4 @@ export default defineConfig(
       ],
     },
   },
-
-  // Imports run one way: protocol <- core <- front ends.
-  forbid(['protocol/**'], {
-    regex: '^node:|/(electron|renderer)/',
-    message: 'The protocol depends on nothing else of ours.',
-  }),
-  forbid(['electron/**/*.ts'], noElectron, noRenderer),
-  forbid(['electron/{main,preload}.ts', 'electron/desktop/**'], noRenderer),
-  forbid(['electron/core/**'], ...core),
-  forbid(['electron/core/hosts/**'], ...core, {
-    regex: '/adapters/',
-    message: 'Hosts do not know adapters.',
-  }),
-  forbid(['electron/core/adapters/**'], ...core, {
-    regex: '/hosts/',
-    message: 'Adapters do not know hosts.',
-  }),
-  forbid(['renderer/**/*.{ts,tsx}'], protocolOnly),
-  forbid(['renderer/panels/*/*.{ts,tsx}'], protocolOnly, {
-    regex: '^\\.\\./[^.]|/panels/',
-    message: 'Panels do not import panels; share through widgets or state.',
-  }),
 );

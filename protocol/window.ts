@@ -155,6 +155,8 @@ export interface Pushes {
   logging: object;
 }
 
+export type Push = <N extends keyof Pushes>(name: N, payload: Pushes[N]) => void;
+
 export type ToBackend =
   /** `again` after a lost connection, when the page keeps the tab that it was showing. */
   | { type: 'connect'; again: boolean }

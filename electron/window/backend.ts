@@ -3,6 +3,7 @@ import { validate } from '../../protocol/validate';
 import {
   desktopMethods,
   windowMethods,
+  type Push,
   type Pushes,
   type ToBackend,
   type ToRenderer,
@@ -10,7 +11,7 @@ import {
 import { createClient, type CallOptions, type Client } from '../core';
 import { log, logFile, logSwallowed } from '../platform/log';
 import type { Env } from '../platform/paths';
-import { windowHandlers, type DesktopHandlers, type Push } from './handlers';
+import { windowHandlers, type DesktopHandlers } from './handlers';
 import { WINDOW_AUTHOR } from './launch';
 import { Mirrors } from './mirrors';
 import { withHomeExpanded } from './pathCompletion';

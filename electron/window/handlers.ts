@@ -2,7 +2,7 @@ import type { SessionInfo } from '../../protocol';
 import type {
   AnyResult,
   desktopMethods,
-  Pushes,
+  Push,
   WindowMethod,
   windowMethods,
   WindowValidParams,
@@ -14,8 +14,6 @@ import type { Mirrors } from './mirrors';
 import { completePath } from './pathCompletion';
 import type { SavedState } from './savedState';
 import type { SessionFeed } from './sessionFeed';
-
-export type Push = <N extends keyof Pushes>(name: N, payload: Pushes[N]) => void;
 
 type Answer<M extends WindowMethod> =
   AnyResult<M> extends Record<string, never> ? void : AnyResult<M>;

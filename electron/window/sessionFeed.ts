@@ -1,6 +1,6 @@
 import { DriverError, type SessionInfo, type SessionState } from '../../protocol';
+import type { Push } from '../../protocol/window';
 import type { Client } from '../core';
-import type { Push } from './handlers';
 import type { SavedState } from './savedState';
 import { SessionWatch } from './sessionWatch';
 

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { PathField } from '../widgets/PathField';
-import { StartForm, TextField, useFields } from '../start/StartForm';
-import { splitEnvironment, splitWords } from '../start/words';
+import { StartForm, TextField, useFields } from '../widgets/StartForm';
+import { splitEnvironment, splitWords } from '../../presentation/shellWords';
 import { isGone, titleOf } from '../state/sessionView';
 import { useTabs } from '../state/tabs';
 import { transport, type CallOptions } from '../transport';

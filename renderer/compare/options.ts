@@ -1,5 +1,5 @@
 import { DriverError } from '../../protocol';
-import { splitWords, joinWords } from '../start/words';
+import { splitWords, joinWords } from '../../presentation/shellWords';
 import { showForm } from '../widgets/FormDialog';
 import { useComparing } from './store';
 

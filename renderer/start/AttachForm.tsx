@@ -7,7 +7,7 @@ import { IconButton } from '../widgets/Button';
 import { BarInput } from '../widgets/inputs';
 import { Empty, ErrorState, Loading, PanelBar } from '../widgets/states';
 import { VirtualList } from '../widgets/VirtualList';
-import { StartForm } from './StartForm';
+import { StartForm } from '../widgets/StartForm';
 import { useAnswer } from './useAnswer';
 
 export function AttachForm() {

@@ -1,8 +1,13 @@
 import type { ProgramMemory } from '../../protocol/window';
 import { transport, type CallOptions } from '../transport';
 import { PathField } from '../widgets/PathField';
-import { StartForm, TextField, useFields } from './StartForm';
-import { joinEnvironment, joinWords, splitEnvironment, splitWords } from './words';
+import { StartForm, TextField, useFields } from '../widgets/StartForm';
+import {
+  joinEnvironment,
+  joinWords,
+  splitEnvironment,
+  splitWords,
+} from '../../presentation/shellWords';
 
 function fieldsOf({ program = '', launch = {} }: Partial<ProgramMemory>) {
   const { args = [], cwd = '', env = {}, stdin = '' } = launch;

@@ -4,7 +4,7 @@ import type { ProgramMemory } from '../../protocol/window';
 import { IconButton } from '../widgets/Button';
 import { Spinner } from '../widgets/states';
 import { launchProgram } from './launchProgram';
-import { joinWords } from './words';
+import { joinWords } from '../../presentation/shellWords';
 
 interface RecentActions {
   onEdit: (memory: ProgramMemory) => void;

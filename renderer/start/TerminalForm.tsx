@@ -2,9 +2,9 @@ import type { HostName } from '../../protocol';
 import { transport, type CallOptions } from '../transport';
 import { Field, Select } from '../widgets/inputs';
 import { PathField } from '../widgets/PathField';
-import { StartForm, TextField, useFields } from './StartForm';
+import { StartForm, TextField, useFields } from '../widgets/StartForm';
 import { useAnswer } from './useAnswer';
-import { splitWords } from './words';
+import { splitWords } from '../../presentation/shellWords';
 
 const HOSTS = [{ value: '', label: 'Automatic' }, 'tmux', 'pty'];
 

@@ -1,6 +1,6 @@
 import { transport } from '../transport';
 import { PathField } from '../widgets/PathField';
-import { StartForm, TextField, useFields } from './StartForm';
+import { StartForm, TextField, useFields } from '../widgets/StartForm';
 
 export function CoreForm() {
   const { values, field } = useFields({ core: '', program: '' });

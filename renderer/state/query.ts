@@ -25,7 +25,7 @@ export interface Query<T> {
   retry?: () => void;
 }
 
-export function blockedBy(view: SessionView, follows: Follows): Blocked | undefined {
+function blockedBy(view: SessionView, follows: Follows): Blocked | undefined {
   if (follows !== 'symbols' && view.past) return 'past';
   if (isGone(view)) return 'gone';
   // A quick step goes unnoticed here, so that it costs each panel one render and no flicker.

@@ -72,7 +72,7 @@ export function closePage(id: string): void {
 }
 
 /** Shows a session in place of the start screen, whose job is then done. */
-export function openSession(id: string): void {
+function openSession(id: string): void {
   if (!findSession(id)) return;
   showTab(id);
   closePage(START_PAGE);

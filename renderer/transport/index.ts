@@ -4,7 +4,7 @@ import { browserPlatform, desktopPlatform } from './platform';
 import { SocketLink } from './socketLink';
 import { Transport } from './transport';
 
-export type { CallOptions, Mirror, MirrorListener, Notifications } from './transport';
+export type { CallOptions, Mirror } from './transport';
 
 const bridge = (window as { gdbDriver?: DesktopBridge<File> }).gdbDriver;
 

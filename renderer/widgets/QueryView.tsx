@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Blocked, Query } from '../state/query';
 import { Empty, ErrorState, Loading, Stale } from './states';
 
-export function BlockedState({ blocked }: { blocked: Blocked }) {
+function BlockedState({ blocked }: { blocked: Blocked }) {
   switch (blocked) {
     case 'starting':
       return <Loading />;

@@ -1,4 +1,4 @@
-import { joinWords, splitWords } from '../start/words';
+import { joinWords, splitWords } from '../../presentation/shellWords';
 import { hasProcess, pause, restart } from '../state/runControl';
 import type { Session } from '../state/session';
 import { showForm } from '../widgets/FormDialog';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { joinWords, splitEnvironment, splitWords } from '../../renderer/start/words';
+import { joinWords, splitEnvironment, splitWords } from '../../presentation/shellWords';
 
 test('splits as a shell would, and expands nothing', () => {
   expect(splitWords(String.raw` ~x 'a b' $HOME -v a; "" c\ d "e \"f\" \n"g `)).toEqual([

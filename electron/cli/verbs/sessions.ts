@@ -5,9 +5,9 @@ import type { Params, Result, SessionInfo } from '../../../protocol';
 import { methodVerb, type Verb } from '../verb';
 import { stopStatus } from './runControl';
 
-export const spawnParamsOf = (input: Record<string, unknown>) => input as Params<'spawn'>;
+const spawnParamsOf = (input: Record<string, unknown>) => input as Params<'spawn'>;
 
-export const spawnVerb = methodVerb('spawn', {
+const spawnVerb = methodVerb('spawn', {
   usage: 'spawn [program] [args...]',
   group: 'Sessions',
   examples: [

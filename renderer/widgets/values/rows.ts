@@ -2,7 +2,7 @@
 import type { Format, Value } from '../../../protocol';
 
 /** Long arrays open as ranges of this many, nested, so that no level is long. */
-export const RANGE = 100;
+const RANGE = 100;
 /** Members of a struct are never grouped. */
 const MEMBERS = 1000;
 

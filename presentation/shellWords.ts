@@ -1,4 +1,4 @@
-import { DriverError } from '../../protocol';
+import { DriverError } from '../protocol';
 
 const PART = /'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])|([^\s'"\\]+)|(\s+)|[^]/g;
 

@@ -2,9 +2,9 @@ import { useRef, useState, type ReactNode } from 'react';
 import { DriverError, hasCode } from '../../protocol';
 import { reportError } from '../state/toasts';
 import type { CallOptions } from '../transport';
-import { Button } from '../widgets/Button';
-import { Field, TextInput } from '../widgets/inputs';
-import { ErrorNote, Spinner } from '../widgets/states';
+import { Button } from './Button';
+import { Field, TextInput } from './inputs';
+import { ErrorNote, Spinner } from './states';
 
 interface StartFormProps {
   /** The text of the button. */
