@@ -1,9 +1,8 @@
 import type { Stop } from '../protocol';
+import { CRASH_SIGNALS } from '../protocol/signals';
 import { formatFrame } from './frames';
 import type { Paint } from './paint';
 import { formatValue } from './values';
-
-const CRASH_SIGNALS = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGSYS'];
 
 export const isCrash = (signal = ''): boolean => CRASH_SIGNALS.includes(signal);
 

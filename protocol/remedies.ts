@@ -248,6 +248,21 @@ export const REMEDIES = {
     window: 'To step backwards, first start a recording.',
     agent: 'To step backwards, first start a recording.',
   },
+  select_held_process: {
+    cli: 'Go on with it after `select --process N`.',
+    window: 'Select one of its threads in the Threads panel, then go on.',
+    agent: 'Go on with it after `command` with "inferior N".',
+  },
+  load_file: {
+    cli: 'Load one with `cmd file PATH`.',
+    window: "Load one by typing `file PATH` in the debugger's terminal.",
+    agent: 'Load one by `command` with "file PATH".',
+  },
+  list_sections: {
+    cli: '`cmd info files` lists its sections.',
+    window: "Type `info files` in the debugger's terminal to list its sections.",
+    agent: '`command` with "info files" lists its sections.',
+  },
 } as const satisfies Record<string, Record<Audience, string>>;
 
 export type RemedyName = keyof typeof REMEDIES;

@@ -146,6 +146,20 @@ export const Question = z
   .meta({ id: 'Question', description: 'What a `waiting` debugger wants from the person' });
 export type Question = z.infer<typeof Question>;
 
+/** What a journal entry means, where its `command` is not one of gdb's own. */
+export const JournalDetails = z.object({
+  logpoint: z
+    .object({ location: z.string(), message: z.string() })
+    .optional()
+    .describe('The logpoint that it set'),
+  trace: z
+    .object({ location: z.string(), count: z.int(), condition: z.string().optional() })
+    .optional()
+    .describe('The trace that it ran'),
+  revived: flag('It marks where gdb was started again'),
+});
+export type JournalDetails = z.infer<typeof JournalDetails>;
+
 export const JournalEntry = z
   .object({
     index: natural('Position in the journal'),
@@ -156,6 +170,7 @@ export const JournalEntry = z
     whileRunning: flag('It took effect during the run that an earlier command began'),
     error: z.string().optional(),
     stop: Stop.optional().describe('Where the command left the program, if it resumed it'),
+    ...JournalDetails.shape,
   })
   .meta({ id: 'JournalEntry' });
 export type JournalEntry = z.infer<typeof JournalEntry>;

@@ -2,10 +2,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
+import { pythonModule, pythonStub } from './python';
 import { referencePage } from './reference';
 
 const generated: Record<string, string> = {
   'plugin/methods.json': JSON.stringify(toCatalog(debuggerMethods), null, 1) + '\n',
+  'plugin/gdb_driver/protocol.py': pythonModule(),
+  'plugin/gdb_driver/protocol.pyi': pythonStub(),
   'docs/reference.md': referencePage(),
 };
 

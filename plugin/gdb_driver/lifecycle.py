@@ -8,7 +8,7 @@ from typing import Any
 
 import gdb
 
-from .base import paths
+from .base import log, paths
 from .base.errors import DriverError
 from .gdbapi import filenames, safe_exit
 from .gdbapi.gef import gef
@@ -40,6 +40,7 @@ def start() -> None:
         journal.open_file(paths.session_file(session_id, "journal"))
         server = Server(sock)
     except (DriverError, OSError) as error:
+        log.swallowed(error)
         gdb.write(f"gdb-driver cannot start: {error} {getattr(error, 'hint', '')}\n", gdb.STDERR)
         return
 
@@ -52,6 +53,7 @@ def start() -> None:
     gdb.events.gdb_exiting.connect(lambda _: _finish(session_id, sock, bool(spawned_as)))
     gdb.events.gdb_exiting.connect(lambda event: safe_exit.skip_destructors(event.exit_code))
     server.start()
+    log.write("note", "started", data={"session": session_id, "gdb": gdb.VERSION})
     if not spawned_as:
         gdb.write(f"gdb-driver: session {session_id} is listening on {sock}\n")
 
@@ -113,7 +115,8 @@ def _release_panes(session_id: str) -> None:
     try:
         with open(paths.session_file(session_id, "json"), encoding="utf-8") as file:
             placement = json.load(file)["placement"]
-    except (OSError, ValueError, KeyError):
+    except (OSError, ValueError, KeyError) as error:
+        log.swallowed(error)
         return
     in_users_window = not placement.get("tmuxSocket", "").startswith(paths.runtime_dir())
     if placement["host"] == "tmux" and in_users_window:

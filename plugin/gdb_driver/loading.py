@@ -10,7 +10,7 @@ from typing import Iterator
 
 import gdb
 
-from .base import paths
+from .base import xdg
 
 OLDEST_GDB = 13
 
@@ -33,7 +33,7 @@ def _quick_imports() -> Iterator[None]:
     gc.disable()
     if not (cache or os.access(os.path.dirname(__file__), os.W_OK)):
         # Or an installed copy would be compiled again at every start.
-        sys.pycache_prefix = os.path.join(paths.state_dir(), "pycache")
+        sys.pycache_prefix = os.path.join(xdg.state_dir(), "pycache")
     try:
         yield
     finally:

@@ -1,11 +1,9 @@
 import type { Paint } from '../../../presentation/paint';
 import { formatStop, withWarnings } from '../../../presentation/stops';
 import { table } from '../../../presentation/text';
-import type { Params, Result, SessionInfo } from '../../../protocol';
+import type { Result, SessionInfo } from '../../../protocol';
 import { methodVerb, type Verb } from '../verb';
 import { stopStatus } from './runControl';
-
-const spawnParamsOf = (input: Record<string, unknown>) => input as Params<'spawn'>;
 
 const spawnVerb = methodVerb('spawn', {
   usage: 'spawn [program] [args...]',

@@ -4,19 +4,18 @@ import { oneLine } from '../../../presentation/text';
 import type { Frame, JournalEntry } from '../../../protocol';
 import { shellQuote } from '../../platform/executables';
 import { joinTypedBlocks } from '../../../presentation/typedBlocks';
+import { withDetails } from './oldJournals';
 import type { StartingPoint } from './startingPoint';
 
-const REVIVED = '# gdb was started again';
 /** These need a terminal or the plugin, or would end the replay. */
 const NOT_REPLAYED =
   /^\s*((q|quit|exit|drive|driven|tui|lay|layout|focus|edit|pi|python-interactive)(\s|$)|(shell|!)\s*$|(source|so) .*\bdriver\.py\s*$)/;
 const IN_BACKGROUND =
   /^(\s*(?:r|run|c|cont|continue|n|next|s|step|fin|finish|u|until)\b.*?)\s*&\s*$/;
-const LOGPOINT = /^drive logpoint (.+?) -- /;
-const TRACE = /^drive trace (\d+) (.+?)(?: if (.+?))? -- /;
 
-export function replayScript(start: StartingPoint, journal: JournalEntry[]): string {
-  const revival = journal.findLastIndex(({ command }) => command === REVIVED);
+export function replayScript(start: StartingPoint, entries: JournalEntry[]): string {
+  const journal = entries.map(withDetails);
+  const revival = journal.findLastIndex(({ revived }) => revived);
   const lines = preamble(start);
   let paused = false;
   let author: string | undefined;
@@ -53,15 +52,13 @@ function inReplayOrder(entries: JournalEntry[]): JournalEntry[] {
 }
 
 function replay(entry: JournalEntry, paused: boolean): string[] {
-  const { command, outcome, error, stop } = entry;
+  const { command, outcome, error, stop, logpoint, trace } = entry;
   const leftOut = (why: string) => [comment(`${why}: ${command}`)];
-  const logpoint = LOGPOINT.exec(command);
-  const trace = TRACE.exec(command);
   if (command.startsWith('#') && !command.includes('\n')) return [comment(command.slice(1).trim())];
   if (outcome === 'pending') return leftOut('unfinished');
   if (outcome !== 'done' && !stop) return leftOut(error ? `failed (${error})` : outcome);
   // It keeps the logpoint's number, and like a logpoint it ends no step.
-  if (logpoint) return [comment(command), literal(`dprintf ${logpoint[1]},""`)];
+  if (logpoint) return [comment(command), literal(`dprintf ${logpoint.location},""`)];
 
   const resume = trace ? (paused ? 'continue' : 'run') : command.replace(IN_BACKGROUND, '$1');
   if (stop?.reason === 'interrupt' && stop.frame) {
@@ -73,9 +70,9 @@ function replay(entry: JournalEntry, paused: boolean): string[] {
     ];
   }
   if (trace) {
-    const [, count, location, condition] = trace;
-    const settings = { condition, ignore_count: Number(count) - 1 };
-    return [comment(command), ...stoppingAt(location!, settings, resume)];
+    const { count, location, condition } = trace;
+    const settings = { condition, ignore_count: count - 1 };
+    return [comment(command), ...stoppingAt(location, settings, resume)];
   }
   if (NOT_REPLAYED.test(command)) return leftOut('left out');
   // It failed after it had moved the program, as a call that hits a breakpoint does.

@@ -6,6 +6,7 @@ import contextlib
 import os
 import stat
 
+from . import log, xdg
 from .errors import DriverError
 from .patterns import pattern
 
@@ -13,17 +14,12 @@ _ODD_BYTE = pattern(r"\\x([89a-f][0-9a-f])")
 
 
 def runtime_dir() -> str:
-    base = _xdg("XDG_RUNTIME_DIR")
+    base = xdg.folder("XDG_RUNTIME_DIR")
     return _private(os.path.join(base, "gdb-driver") if base else f"/tmp/gdb-driver-{os.getuid()}")
 
 
 def session_file(session_id: str, suffix: str) -> str:
     return os.path.join(_private(os.path.join(runtime_dir(), "sessions")), f"{session_id}.{suffix}")
-
-
-def state_dir() -> str:
-    base = _xdg("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return os.path.join(base, "gdb-driver")
 
 
 def write_atomically(path: str, text: str) -> None:
@@ -40,7 +36,7 @@ def write_atomically(path: str, text: str) -> None:
 
 
 def remove(path: str) -> None:
-    with contextlib.suppress(OSError):
+    with log.ignoring(OSError), contextlib.suppress(FileNotFoundError):
         os.unlink(path)
 
 
@@ -57,11 +53,6 @@ def on_disk(path: str) -> bytes:
         return name
     text = _ODD_BYTE.sub(lambda byte: chr(int(byte[1], 16)), name.decode("latin-1"))
     return text.encode("latin-1")
-
-
-def _xdg(name: str) -> str | None:
-    value = os.environ.get(name, "")
-    return value if os.path.isabs(value) else None
 
 
 def _private(path: str) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import signal
 
+from . import log
 from .errors import Json, compact
 
 
@@ -41,7 +41,7 @@ def hides_sigint(pid: int) -> bool:
 
 
 def send_signal(pid: int, number: int) -> None:
-    with contextlib.suppress(OSError):
+    with log.ignoring(OSError):
         os.kill(pid, number)
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import time
 from typing import Generator, Iterator, TypeVar
 
-from .errors import Json, compact
+from ..protocol import Progress
 
 Result = TypeVar("Result")
-Work = Generator[Json, None, Result]
+Work = Generator["Progress", None, Result]
 
 _SLICE_SECONDS = 0.04
 
@@ -21,9 +21,9 @@ class Pace:
         self._total = total
         self._deadline = time.monotonic() + _SLICE_SECONDS
 
-    def tick(self, done: int) -> Iterator[Json]:
+    def tick(self, done: int) -> Iterator[Progress]:
         if time.monotonic() >= self._deadline:
-            yield compact(message=self._message, done=done, total=self._total)
+            yield Progress(message=self._message, done=done, total=self._total)
             self._deadline = time.monotonic() + _SLICE_SECONDS
 
 

@@ -11,8 +11,10 @@ from typing import Any, Callable, Iterator, NamedTuple
 
 import gdb
 
+from ..base import log
 from ..base.patterns import pattern
 from ..inspection import printers
+from ..protocol import BlockLinkShape
 from .layouts import Layout, Layouts
 from .memory import Memory
 
@@ -30,7 +32,7 @@ class Run(NamedTuple):
 
 
 class Contents(NamedTuple):
-    shape: str
+    shape: BlockLinkShape
     length: int
     runs: list[Run]
     text: str | None = None
@@ -59,7 +61,8 @@ class Reader:
             if family == "list":
                 return self._linked(address, layout, self._ring, count_at=2, header=2)
             return self._printed(address, layout)
-        except (gdb.error, RuntimeError, UnicodeError):
+        except (gdb.error, RuntimeError, UnicodeError) as error:
+            log.swallowed(error)
             return None
 
     def _element(self, layout: Layout) -> Layout:
@@ -104,7 +107,7 @@ class Reader:
         contents = self._contiguous("bits", run) if start <= end else None
         return contents and contents._replace(length=length)
 
-    def _contiguous(self, shape: str, run: Run) -> Contents | None:
+    def _contiguous(self, shape: BlockLinkShape, run: Run) -> Contents | None:
         if not run.length:
             return Contents(shape, 0, [])
         last = run.address + run.length * run.layout.size - 1

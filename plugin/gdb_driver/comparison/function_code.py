@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import contextlib
 import functools
 import itertools
 import os
@@ -12,18 +11,13 @@ from typing import Any, Iterable, Iterator, NamedTuple
 
 import gdb
 
-from ..base import paths
+from ..base import log, paths
 from ..base.patterns import pattern
 from ..gdbapi import filenames
 from ..inspection import files
 from ..symbols import linespecs
+from ..symbols.own_code import is_own_library, is_own_path, is_own_source, own_function
 
-_SYSTEM_SOURCE = pattern(
-    r"^/usr/(include|lib)/|/include/c\+\+/|^/rustc/|^/rust/deps/|/rustc-[\d.]+/library/"
-    r"|^library/\w+/src/.*\.rs|/rustlib/src/"
-)
-_SYSTEM_LIBRARY = pattern(r"^(/usr)?/lib(32|64)?/|/lib(stdc\+\+|gcc_s)\.so")
-_COPY_OR_MOVE = pattern(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
 # The branches of x86 and AArch64, in either syntax.
 _BRANCH = pattern(
     r"(?:(?:bnd|notrack|repz) +)?"
@@ -186,9 +180,9 @@ def _bodies(symtabs: list[gdb.Symtab]) -> list[int]:
 def own_symtabs() -> Iterator[gdb.Symtab]:
     """The source files of the program and of the user's own libraries."""
     program = filenames.of(gdb.selected_inferior().progspace)
-    own = [filenames.of(each) for each in gdb.objfiles() if _is_own_library(each, program)]
+    own = [filenames.of(each) for each in gdb.objfiles() if is_own_library(each, program)]
     for location in _own_locations(_identify(program), *map(_identify, own)):
-        with contextlib.suppress(gdb.error):
+        with log.ignoring(gdb.error):
             for place in gdb.decode_line(location)[1] or ():
                 if place.symtab and is_own_source(place.symtab):
                     yield place.symtab
@@ -198,10 +192,10 @@ def own_symtabs() -> Iterator[gdb.Symtab]:
 def _own_locations(_program: tuple[str, int], *libraries: tuple[str, int]) -> list[str]:
     """A line of each file, which is the only way to ask gdb for its symbols."""
     listed = files.source_files(0, _MAX_EAGER_FILES * 10)["files"]
-    paths = set(filter(_is_own_path, listed))
+    paths = set(filter(is_own_path, listed))
     if libraries:
         everything = files.source_files(0, _MAX_EAGER_FILES * 100, all=True)["files"]
-        paths.update(filter(os.path.isfile, filter(_is_own_path, everything)))
+        paths.update(filter(os.path.isfile, filter(is_own_path, everything)))
     if len(paths) > _MAX_EAGER_FILES:
         return []
     tails = map(linespecs.nameable_tail, sorted(paths))
@@ -211,51 +205,15 @@ def _own_locations(_program: tuple[str, int], *libraries: tuple[str, int]) -> li
 def _line_with_code(path: str) -> int:
     """Newer versions of gdb refuse any other line; the older ones that lack this call do not."""
     execute_mi = getattr(gdb, "execute_mi", None)
-    with contextlib.suppress(gdb.error):
+    with log.ignoring(gdb.error):
         entries = execute_mi("-symbol-list-lines", path)["lines"] if execute_mi else []
         return next(filter(None, (int(each["line"]) for each in entries)), 1)
     return 1
 
 
-def _is_own_path(path: str) -> bool:
-    return not path.startswith("/usr/") and not _SYSTEM_SOURCE.search(path)
-
-
-def _is_own_library(objfile: gdb.Objfile, program: str) -> bool:
-    name = filenames.of(objfile, "username")
-    is_library = objfile.owner is None and filenames.of(objfile) != program
-    return is_library and "/" in name and not _SYSTEM_LIBRARY.search(name)
-
-
-def own_function(pc: int) -> gdb.Block | None:
-    """The function around `pc`, if it is the user's and has debug information."""
-    block = gdb.block_for_pc(pc) if pc else None
-    # An inlined function lies within the block around it; a lambda only seems to.
-    while block and (outer := block.superblock) and not outer.is_static:
-        if block.function and not outer.start <= pc < outer.end:
-            break
-        block = outer
-    function = block and block.function
-    if not (block and function) or _is_implicit(block, function):
-        return None
-    if _SYSTEM_LIBRARY.search(filenames.library_at(pc)) or not is_own_source(function.symtab):
-        return None
-    return block
-
-
-def _is_implicit(block: gdb.Block, function: gdb.Symbol) -> bool:
-    """The copies and moves that the compiler writes have no name for their parameter."""
-    return bool(_COPY_OR_MOVE.search(function.print_name)) and not any(
-        each.is_argument and each.name not in ("this", "") for each in block
-    )
-
-
-def is_own_source(symtab: gdb.Symtab | None) -> bool:
-    return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(filenames.of(symtab)))
-
-
 def _identify(path: str) -> tuple[str, int]:
     try:
         return path, os.stat(paths.on_disk(path)).st_mtime_ns
-    except OSError:
+    except OSError as error:
+        log.swallowed(error)
         return path, 0

@@ -7,12 +7,12 @@ Addresses only name blocks; the client walks two graphs in step and never compar
 from __future__ import annotations
 
 import collections
-import contextlib
 from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
+from ..protocol import BlockLink, Capture, CaptureBlocksItem
 from . import containers
 from .layouts import MAX_LINKS, Layout, Layouts
 from .memory import FREED, PAGE, Memory
@@ -44,7 +44,7 @@ class Root(NamedTuple):
 
 class _Block(NamedTuple):
     raw: bytes
-    links: Json
+    links: dict[str, BlockLink]
     leads: list[tuple[str, Spot]]
     # Its links depend on its own bytes alone.
     settled: bool
@@ -58,15 +58,19 @@ class Graph:
         self._dynamic_layouts: dict[tuple[int, int], tuple[Layout, int]] = {}
         self._regions: object = None
 
-    def capture(self, memory: Memory, stack_pointer: int, *tiers: list[Root]) -> Json:
-        """Each tier of roots is explored breadth first, with an allowance of its own."""
+    def capture(self, memory: Memory, stack_pointer: int, *tiers: list[Root]) -> Capture:
+        """Each tier of roots is explored breadth first, with an allowance of its own.
+
+        The caller adds the variables.
+        """
         look = _Look(self, memory, stack_pointer, [root for tier in tiers for root in tier])
         for tier in tiers:
             look.explore(tier, self._limit)
         previous, self._blocks = self._blocks, look.blocks
         remapped, self._regions = self._regions is not memory.regions, memory.regions
-        return compact(
+        return Capture(
             layouts=self.layouts.take_new(),
+            scopes=[],
             blocks=look.changes,
             dropped=[id for id in previous if id not in look.blocks],
             mapped=[[hex(each.start), hex(each.end)] for each in memory.regions]
@@ -83,7 +87,7 @@ class Graph:
         key = (layout.id, vtable)
         if key not in self._dynamic_layouts:
             self._dynamic_layouts[key] = (layout, 0)
-            with contextlib.suppress(gdb.error):
+            with log.ignoring(gdb.error):
                 # Asked first, because gdb prints a warning when it seeks the type of garbage.
                 if vtable and gdb.execute(f"info symbol {vtable:#x}", to_string=True).startswith(
                     "vtable for"
@@ -103,7 +107,7 @@ class _Look:
 
     def __init__(self, graph: Graph, memory: Memory, stack_pointer: int, roots: list[Root]) -> None:
         self.blocks: dict[str, _Block] = {}
-        self.changes: Json = {}
+        self.changes: dict[str, CaptureBlocksItem] = {}
         self.truncated = False
         self._graph = graph
         self._memory = memory
@@ -159,16 +163,18 @@ class _Look:
             return old.leads
         block = self.blocks[id] = self._link(spot, raw, garbage)
         if not old or old.raw != raw or old.links != block.links:
-            self.changes[id] = compact(
+            at, changed = _patch(old.raw if old else b"", raw)
+            self.changes[id] = CaptureBlocksItem(
                 address=hex(spot.address),
                 layout=spot.layout.id,
                 links=block.links or None,
-                **_patch(old.raw if old else b"", raw),
+                hex=changed.hex(),
+                patchAt=at,
             )
         return block.leads
 
     def _link(self, spot: Spot, raw: bytes, garbage: bytes | None) -> _Block:
-        links: Json = {}
+        links: dict[str, BlockLink] = {}
         leads: list[Spot] = []
         settled = not garbage
         for start, layout in _linking_parts(spot, len(raw)):
@@ -192,24 +198,24 @@ class _Look:
                 break
         return _Block(raw, links, [(lead.id, lead) for lead in leads], settled)
 
-    def _open(self, address: int, holder: Layout, leads: list[Spot]) -> Json | None:
+    def _open(self, address: int, holder: Layout, leads: list[Spot]) -> BlockLink | None:
         contents = address and self._containers.contents(address, holder)
         if not contents:
             return None
         spots = [Spot(*run) for run in contents.runs]
         leads += spots
-        return compact(
+        return BlockLink(
             shape=contents.shape,
             length=contents.length,
             blocks=[spot.id for spot in spots],
             text=contents.text,
         )
 
-    def _follow(self, address: int, holder: Layout, leads: list[Spot]) -> Json | None:
+    def _follow(self, address: int, holder: Layout, leads: list[Spot]) -> BlockLink | None:
         layout = self._graph.layouts.target(holder)
         if layout.type.code == gdb.TYPE_CODE_FUNC:
             block = gdb.block_for_pc(address) if self._memory.read(address, 1) else None
-            return block and block.function and {"text": block.function.print_name}
+            return {"text": block.function.print_name} if block and block.function else None
         if layout.kind == "opaque" or not layout.size:
             return None
         if layout.kind == "untyped" and not self._memory.allocation_size(address):
@@ -263,10 +269,10 @@ def _linking_parts(spot: Spot, size: int) -> Iterator[tuple[int, Layout]]:
         yield from ((at, layout) for at in range(start, size - layout.size + 1, layout.size))
 
 
-def _patch(old: bytes, new: bytes) -> Json:
-    """Of a large block, only the pages between the first change and the last are sent."""
+def _patch(old: bytes, new: bytes) -> tuple[int | None, bytes]:
+    """What to send, and its offset if it is a part: the pages from the first change to the last."""
     if len(old) != len(new) or len(new) <= PAGE:
-        return {"hex": new.hex()}
+        return None, new
     starts = range(0, len(new), PAGE)
     changed = [at for at in starts if old[at : at + PAGE] != new[at : at + PAGE]] or [0]
-    return {"hex": new[changed[0] : changed[-1] + PAGE].hex(), "patchAt": changed[0]}
+    return changed[0], new[changed[0] : changed[-1] + PAGE]

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from ..base.errors import Json
+from ..protocol import CaptureResult, FlowResult, WalkOnResult, WalkToResult
 from ..wire.handler import action, read
 from ..wire.request import Request
 
 
 @read("capture")
-def capture(*, watches: list[str], limit: int, untyped: bool) -> Json:
+def capture(*, watches: list[str], limit: int, untyped: bool) -> CaptureResult:
     from . import paused_state
 
     return paused_state.capture(watches, limit, untyped)
 
 
 @read("flow")
-def flow() -> Json:
+def flow() -> FlowResult:
     from . import paused_state
 
     return paused_state.flow()
@@ -34,7 +35,7 @@ def walk_to(
     checkpoint: str | None = None,
     stay: bool = False,
     leap: bool = False,
-) -> Json:
+) -> WalkToResult:
     from . import run
 
     route = run.Route(moves, refine, exhaustive, checkpoint, leap)
@@ -42,7 +43,7 @@ def walk_to(
 
 
 @action("walkOn")
-def walk_on(*, request: Request, moves: int) -> Json:
+def walk_on(*, request: Request, moves: int) -> WalkOnResult:
     from . import run
 
     return run.walker.go_on(request, moves)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import struct
 from typing import Hashable
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..base.patterns import pattern
 from ..gdbapi.debuggee import language
+from ..protocol import TypeLayout, TypeLayoutFieldsItem, TypeLayoutKind
 
 # These hold handles, saved registers or positions in other objects: nothing to compare.
 _OPAQUE = pattern(
@@ -39,7 +39,7 @@ class Layout:
         self.id = id
         self.type = type
         self.size = type.sizeof
-        self.kind = "opaque"
+        self.kind: TypeLayoutKind = "opaque"
         # The template's name, for a container.
         self.family = ""
         # Where its pointers and containers are.
@@ -50,7 +50,8 @@ class Layout:
         # The offset and element of a flexible array member.
         self.tail: tuple[int, Layout] | None = None
         self.members: list[tuple[int, Layout]] = []
-        self.details: Json = {}
+        self.names: dict[str, str] | None = None
+        self.fields: list[TypeLayoutFieldsItem] | None = None
 
     def has_part(self, offset: int, part: Layout) -> bool:
         if not 0 <= offset < self.size or (offset == 0 and part is self):
@@ -65,7 +66,7 @@ class Layouts:
 
     def __init__(self, untyped: bool) -> None:
         self._known: dict[Hashable, Layout] = {}
-        self._unsent: Json = {}
+        self._unsent: dict[str, TypeLayout] = {}
         self._count = 0
         # Stands for heap memory of unknown type, any word of which may be a pointer.
         self.untyped: Layout | None = None
@@ -91,12 +92,14 @@ class Layouts:
             elif not _OPAQUE.match(type.name or declared.name or ""):
                 self._fill(layout)
             self._known[key] = layout
-            self._unsent[str(layout.id)] = compact(
+            self._unsent[str(layout.id)] = TypeLayout(
                 kind=layout.kind,
                 name=name,
                 size=layout.size,
                 polymorphic=layout.polymorphic or None,
-                **layout.details,
+                element=layout.element.id if layout.element else None,
+                names=layout.names,
+                fields=layout.fields,
             )
         return self._known[key]
 
@@ -108,7 +111,7 @@ class Layouts:
             pointer.target = self.untyped if is_unknown and self.untyped else target
         return pointer.target
 
-    def take_new(self) -> Json:
+    def take_new(self) -> dict[str, TypeLayout]:
         new, self._unsent = self._unsent, {}
         return new
 
@@ -117,7 +120,7 @@ class Layouts:
         if code in _INTEGERS:
             layout.kind = "char" if type.name == "char" else _signedness(type)
             if code == gdb.TYPE_CODE_ENUM:
-                layout.details["names"] = {str(each.enumval): each.name for each in type.fields()}
+                layout.names = {str(each.enumval): each.name or "" for each in type.fields()}
         elif code == gdb.TYPE_CODE_BOOL:
             layout.kind = "bool"
         elif code == gdb.TYPE_CODE_FLT:
@@ -133,7 +136,6 @@ class Layouts:
     def _fill_array(self, layout: Layout) -> None:
         element = layout.element = self.of(layout.type.target())
         layout.kind = "array"
-        layout.details["element"] = element.id
         if element.links and element.size:
             reach = min(layout.size, element.size * (MAX_LINKS // len(element.links) + 1))
             starts = range(0, reach, element.size)
@@ -151,7 +153,7 @@ class Layouts:
             layout.links = [(0, layout)]
             return
         layout.kind = "union" if type.code == gdb.TYPE_CODE_UNION else "struct"
-        fields = layout.details["fields"] = []
+        fields = layout.fields = []
         for field in type.fields():
             # Static members and virtual bases have no fixed place.
             position = getattr(field, "bitpos", None)
@@ -163,7 +165,7 @@ class Layouts:
             layout.members.append((position // 8, member))
             layout.polymorphic |= field.is_base_class and member.polymorphic
             fields.append(
-                compact(
+                TypeLayoutFieldsItem(
                     name="" if field.is_base_class else field.name or "",
                     offset=position // 8,
                     layout=member.id,
@@ -189,7 +191,7 @@ def _is_rust_enum(type: gdb.Type) -> bool:
     return type.dynamic and language() == "rust"
 
 
-def _signedness(type: gdb.Type) -> str:
+def _signedness(type: gdb.Type) -> TypeLayoutKind:
     return "signed" if type.is_signed else "unsigned"
 
 
@@ -219,7 +221,7 @@ def pack(value: gdb.Value) -> bytes:
     if type.code in (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION):
         bits = 0
         for field in type.fields():
-            with contextlib.suppress(AttributeError, TypeError):
+            with log.ignoring(AttributeError, TypeError):
                 member = int.from_bytes(pack(value[field]), "little")
                 bits |= (member % (1 << field.bitsize) if field.bitsize else member) << (
                     field.bitpos or 0

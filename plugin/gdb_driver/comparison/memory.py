@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import gdb
 
+from ..base import log
 from ..gdbapi import debuggee
 
 PAGE = 4096
@@ -94,7 +95,8 @@ def _read_maps() -> str:
     try:
         with open(f"/proc/{pid}/maps", errors="replace") as maps:
             return maps.read()
-    except OSError:
+    except OSError as error:
+        log.swallowed(error)
         return ""
 
 

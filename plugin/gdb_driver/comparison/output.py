@@ -13,7 +13,7 @@ import threading
 
 import gdb
 
-from ..base import threads
+from ..base import log, threads
 from ..gdbapi import settings
 from .memory import Memory
 
@@ -87,7 +87,7 @@ class Output:
             self._drain()
 
     def _drain(self) -> None:
-        with self._lock, contextlib.suppress(OSError):
+        with self._lock, log.ignoring(OSError), contextlib.suppress(BlockingIOError):
             while True:
                 self._written += os.read(self._master, 1 << 16)
                 # A program that prints without end must not fill our memory.

@@ -6,9 +6,11 @@ import bisect
 
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base.errors import DriverError
 from ..inspection import expressions, frames, scope
-from .function_code import Code, own_function
+from ..protocol import CaptureResult, FlowResult
+from ..symbols import own_code
+from .function_code import Code
 from .graph import Graph
 from .memory import Memory
 from .variables import Variable, Variables
@@ -16,7 +18,7 @@ from .variables import Variable, Variables
 _MAX_FRAMES = 200
 
 
-def capture(watches: list[str], limit: int, untyped: bool) -> Json:
+def capture(watches: list[str], limit: int, untyped: bool) -> CaptureResult:
     with scope.selected():
         frame, memory, graph = gdb.selected_frame(), Memory(), Graph(limit, untyped)
         variables = Variables(graph.layouts)
@@ -38,9 +40,9 @@ def capture(watches: list[str], limit: int, untyped: bool) -> Json:
         }
 
 
-def flow() -> Json:
+def flow() -> FlowResult:
     frame = gdb.newest_frame()
-    block = own_function(frame.pc())
+    block = own_code.own_function(frame.pc())
     if block is None:
         return {"lines": [], "index": -1}
     starts = Code(block, frame.architecture()).line_starts
@@ -52,7 +54,7 @@ def _trusted(variable: Variable) -> Variable:
     return variable._replace(root=variable.root._replace(garbage=None))
 
 
-def _evaluate(watches: list[str], variables: Variables) -> tuple[list[Variable], Json]:
+def _evaluate(watches: list[str], variables: Variables) -> tuple[list[Variable], dict[str, str]]:
     watched, errors = [], {}
     for expression in watches:
         try:

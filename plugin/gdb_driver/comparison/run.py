@@ -9,10 +9,11 @@ from typing import Iterator, NamedTuple
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError, Json, without_none
 from ..gdbapi import debuggee, settings
 from ..inspection import files, frames
 from ..prompt.console import console
+from ..protocol import WalkEnd, WalkOnResult, WalkSample, WalkSampleVia, WalkToResult
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.stops import stops
 from ..wire.request import Request
@@ -78,26 +79,24 @@ class _Run:
             yield
         self.resumes = stops.runs
 
-    def sample(self, via: str) -> Json:
+    def sample(self, via: WalkSampleVia) -> WalkSample:
         assert self.sampler
-        state = self.sampler.sample(self.stepper.returned)
         top = self.stack.top
-        return compact(
-            via=via,
-            coarse=self.walk.coarse,
-            midLine=(via == "return" and top is not None and top.kept_line) or None,
-            lapping=self.walk.next_crossing() is not None or None,
-            position=self.sampler.position(),
-            **state,
+        return without_none(
+            {
+                **self.sampler.sample(via, self.walk.coarse, self.stepper.returned),
+                "midLine": (via == "return" and top is not None and top.kept_line) or None,
+                "lapping": self.walk.next_crossing() is not None or None,
+            }
         )
 
-    def last_sample(self, how: Json) -> Json:
+    def last_sample(self, how: WalkEnd) -> WalkSample:
         alive = debuggee.is_paused()
         stack = frames.page_from(gdb.newest_frame(), _STACK_FRAMES)[0] if alive else None
         return {
             "via": "end",
             "coarse": self.walk.coarse,
-            "end": compact(**how, frames=stack),
+            "end": {**how, "frames": stack} if alive else how,
             "output": _output().take(Memory() if alive else None),
         }
 
@@ -109,7 +108,7 @@ class Walker:
         self._program: Program | None = None
         self._run: _Run | None = None
 
-    def start(self, request: Request, route: Route, watch: Watch, stay: bool) -> Json:
+    def start(self, request: Request, route: Route, watch: Watch, stay: bool) -> WalkToResult:
         """With `stay`, this is the run that the person keeps, so it has its own terminal."""
         self._run = None
         program = self._check_program()
@@ -125,14 +124,14 @@ class Walker:
                 request.check()
                 return {"end": ended.how, "stack": []}
             hits = run.walk.checkpoint_hits or None
-            result = compact(stack=run.stack.describe(_STACK_FRAMES), checkpointHits=hits)
+            result = WalkToResult(stack=run.stack.describe(_STACK_FRAMES), checkpointHits=hits)
             if stay:
                 return result
             run.sampler = Sampler(run.stack, _output(), watch.limit, watch.pins)
             self._run = run
             return {**result, "sample": run.sample("start"), "optimised": program.optimised}
 
-    def go_on(self, request: Request, moves: int) -> Json:
+    def go_on(self, request: Request, moves: int) -> WalkOnResult:
         run = self._run
         if not run or run.pid != gdb.selected_inferior().pid or run.resumes != stops.runs:
             raise DriverError(
@@ -140,7 +139,7 @@ class Walker:
                 "Someone else ran the program during the comparison.",
                 "Start the comparison again, and leave both sessions to it.",
             )
-        samples: list[Json] = []
+        samples: list[WalkSample] = []
         deadline = time.monotonic() + _BATCH_SECONDS
         with _borrowed(request), run.driven(request):
             try:

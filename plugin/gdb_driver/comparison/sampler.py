@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
+from ..base.errors import Json
+from ..protocol import CapturedVariable, WalkPosition, WalkSample, WalkSampleVia
 from .function_code import Code
 from .graph import Graph
 from .memory import Memory
@@ -33,7 +33,7 @@ class Sampler:
         self._watched: list[Variable] = []
         self._previous: list[Variable] | None = None
 
-    def sample(self, returned: gdb.Value | None) -> Json:
+    def sample(self, via: WalkSampleVia, coarse: bool, returned: gdb.Value | None) -> WalkSample:
         memory = Memory()
         calls = self._stack.calls
         shown = calls[: -1 - _INNER_CALLERS][:_OUTER_CALLERS] + calls[-1 - _INNER_CALLERS :]
@@ -48,27 +48,31 @@ class Sampler:
         tiers = ([variable.root for variable in tier] for tier in (near, globals, far))
         stack_pointer = int(gdb.newest_frame().read_register("sp"))
         resent, self._previous = self._previous is not globals, globals
-        return compact(
-            **self._graph.capture(memory, stack_pointer, *tiers),
-            scopes=[
-                {"id": call.id, "function": call.code.name, "variables": _described(variables)}
-                for call, variables in scopes
-            ],
-            globals=_described(globals) if resent else None,
-            result=result.to_json() if result else None,
+        capture = self._graph.capture(memory, stack_pointer, *tiers)
+        capture["scopes"] = [
+            {"id": call.id, "function": call.code.name, "variables": _described(variables)}
+            for call, variables in scopes
+        ]
+        capture["globals"] = _described(globals) if resent else None
+        capture["result"] = result.to_json() if result else None
+        return WalkSample(
+            via=via,
+            coarse=coarse,
+            **capture,
+            position=self._position(),
             output=self._output.take(memory),
             pinned=[(memory.read(*pin) or b"").hex() for pin in self._pins] or None,
             stackPointer=hex(stack_pointer),
             threads=len(gdb.selected_inferior().threads()),
         )
 
-    def position(self) -> Json | None:
+    def _position(self) -> WalkPosition | None:
         call = self._stack.top
         if call is None:
             return None
         is_new = call.code not in self._outlined
         self._outlined.add(call.code)
-        return compact(
+        return WalkPosition(
             function=call.code.name,
             file=call.place[0],
             line=call.place[1],
@@ -82,7 +86,7 @@ class Sampler:
         self._variables.add_globals(call.frame.find_sal().symtab)
         variables = self._variables.of_frame(call.frame, memory, call.garbage)
         if call.constructs:
-            with contextlib.suppress(gdb.error, ValueError):
+            with log.ignoring(gdb.error, ValueError):
                 value = call.frame.read_var("this").dereference()
                 built = self._variables.of_value("*this", "declared", value, call.id)
                 if built:
@@ -104,5 +108,5 @@ class Sampler:
         return self._watched
 
 
-def _described(variables: list[Variable]) -> list[Json]:
+def _described(variables: list[Variable]) -> list[CapturedVariable]:
     return [variable.to_json() for variable in variables]

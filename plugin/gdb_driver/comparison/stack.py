@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..base.patterns import pattern
 from ..gdbapi import filenames
 from ..inspection import scope
+from ..protocol import LoopFrame, LoopFrameLoopsItem, WalkSampleVia
 from .function_code import Code, Program, Stretch
 from .graph import RED_ZONE
 
@@ -44,7 +44,7 @@ class Call:
     def begin(self) -> None:
         self.followed = True
         low = max(int(self.frame.read_register("sp")) - RED_ZONE, self.base - _MAX_FRAME_BYTES)
-        with contextlib.suppress(gdb.error, ValueError):
+        with log.ignoring(gdb.error, ValueError):
             self._remember(low, self.base - low)
             if self.constructs:
                 this = self.frame.read_var("this")
@@ -68,15 +68,15 @@ class Call:
         if self.lapped:
             self.laps[self.lapped] = self.laps.get(self.lapped, 0) + 1
 
-    def describe(self) -> Json:
+    def describe(self) -> LoopFrame:
         around = [loop for loop in reversed(self.code.loops) if loop.holds(self.pc)]
-        loops = [
+        loops: list[LoopFrameLoopsItem] = [
             {"line": self.code.loop_line(loop), "iteration": self.laps.get(loop, 0) + 1}
             for loop in around
             if self.followed
         ]
         file, line = self.place
-        return compact(
+        return LoopFrame(
             level=self.frame.level(),
             function=self.frame.name() or self.code.name,
             file=file,
@@ -101,7 +101,7 @@ class Stack:
     def top(self) -> Call | None:
         return self.calls[-1] if self.calls else None
 
-    def update(self) -> str:
+    def update(self) -> WalkSampleVia:
         """Catches up with the program, and says how it moved: by a line, a call or a return."""
         frame: gdb.Frame | None = real_frame()
         base = base_of(real_frame())
@@ -132,7 +132,7 @@ class Stack:
         self.in_library = not self.top or self.top.base != base
         return "call" if entered else "line" if self.top is before else "return"
 
-    def describe(self, count: int) -> list[Json]:
+    def describe(self, count: int) -> list[LoopFrame]:
         return [call.describe() for call in reversed(self.calls[-count:])]
 
 

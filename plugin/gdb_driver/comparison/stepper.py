@@ -7,21 +7,21 @@ from typing import Iterable, Iterator
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
+from ..protocol import CRASH_SIGNALS, WalkEnd
+from ..symbols import own_code
 from ..tracking.stops import signal_name, stops
 from ..wire.request import Request
-from . import function_code as codes
 from .function_code import Program, Stretch
 from .stack import Call, Stack, base_of, caller_of, real_frame
 
-_FATAL = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL", "SIGABRT", "SIGSYS")
 _MAX_CATCHING_CALLS = 50
 _REGISTER_RESULT_BYTES = 16
 
 
 class Ended(Exception):
-    def __init__(self, how: Json) -> None:
-        self.how = how
+    def __init__(self, how: WalkEnd) -> None:
+        self.how: WalkEnd = how
 
 
 class _Gate(gdb.Breakpoint):
@@ -68,7 +68,7 @@ class Stepper:
         """To the next line or out of the call; with `enter`, into the user's next function."""
         line = call.code.line_at(call.pc)
         # A library may call the user's code back, as qsort does, where `step` would not stop.
-        calls_library = self._stack.in_library or not all(map(codes.own_function, line.callees))
+        calls_library = self._stack.in_library or not all(map(own_code.own_function, line.callees))
         callbacks = self._program.callbacks(call.pc) if enter and calls_library else []
         with _breakpoints(self._plain(pc) for pc in callbacks):
             moved = False
@@ -137,7 +137,8 @@ class Stepper:
                     watch.silent = True
                     self._resume_ours("continue")
                 return
-            except gdb.error:
+            except gdb.error as error:
+                log.swallowed(error)
                 self._has_watchpoints = False
         self._until_return(frame)
 
@@ -190,9 +191,9 @@ def check_alive(request: Request) -> None:
         code = gdb.convenience_variable("_exitcode")
         if code is not None:
             raise Ended({"exitCode": int(code)})
-        raise Ended(compact(signal=signal_name("$_exitsignal")))
+        raise Ended(WalkEnd(signal=signal_name("$_exitsignal")))
     signal = stops.last_signal()
-    if signal in _FATAL:
+    if signal in CRASH_SIGNALS:
         raise Ended({"signal": signal})
     if request.aborted or signal == "SIGINT":
         raise Ended({"interrupted": True})

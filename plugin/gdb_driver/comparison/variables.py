@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 from typing import Callable, Iterator, NamedTuple
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..gdbapi import filenames
 from ..gdbapi.debuggee import language
 from ..inspection.statics import is_stored
+from ..protocol import CapturedVariable, CapturedVariableRole
+from ..symbols import own_code
 from . import function_code, layouts
 from .graph import Root, Spot
 from .layouts import Layout, Layouts
@@ -24,13 +25,15 @@ GarbageLookup = Callable[[int, int], "bytes | None"]
 
 class Variable(NamedTuple):
     name: str
-    role: str
+    role: CapturedVariableRole
     root: Root
     declared: tuple[str, int] | None = None
 
-    def to_json(self) -> Json:
+    def to_json(self) -> CapturedVariable:
         file, line = self.declared or (None, None)
-        return compact(name=self.name, role=self.role, block=self.root.id, file=file, line=line)
+        return CapturedVariable(
+            name=self.name, role=self.role, block=self.root.id, file=file, line=line
+        )
 
 
 class Variables:
@@ -41,13 +44,16 @@ class Variables:
         self._global_ids: set[str] = set()
         self._facts: dict[tuple[int, str], tuple[Layout | None, bool]] = {}
 
-    def of_value(self, name: str, role: str, value: gdb.Value, owner: object) -> Variable | None:
+    def of_value(
+        self, name: str, role: CapturedVariableRole, value: gdb.Value, owner: object
+    ) -> Variable | None:
         """`owner` tells apart values that have the same name and no address."""
         try:
             return Variable(
                 name, role, _root(value, self._layouts.of(value.type), f"{owner}{name}")
             )
-        except _UNREADABLE:
+        except _UNREADABLE as error:
+            log.swallowed(error)
             return None
 
     def of_frame(self, frame: gdb.Frame, memory: Memory, garbage: GarbageLookup) -> list[Variable]:
@@ -56,7 +62,7 @@ class Variables:
         for block, symbol in _symbols(frame):
             if symbol.name in found or symbol.name.startswith("__"):
                 continue
-            with contextlib.suppress(*_UNREADABLE):
+            with log.ignoring(*_UNREADABLE):
                 layout, has_initialiser = self._facts_of(block, symbol)
                 role = _role(symbol, line, has_initialiser)
                 if layout is None and role == "unborn":
@@ -78,7 +84,7 @@ class Variables:
             self.add_globals(symtab)
 
     def add_globals(self, symtab: gdb.Symtab | None) -> None:
-        if symtab is None or not function_code.is_own_source(symtab):
+        if symtab is None or not own_code.is_own_source(symtab):
             return
         statics = symtab.static_block()
         if (statics.start, statics.end) in self._units:
@@ -98,7 +104,8 @@ class Variables:
             variable = self.of_value(
                 symbol.name.partition("[abi:")[0], "global", symbol.value(), ""
             )
-        except _UNREADABLE:
+        except _UNREADABLE as error:
+            log.swallowed(error)
             return None
         return variable and variable._replace(declared=_declared_at(symbol))
 
@@ -136,7 +143,7 @@ def _sized_value(symbol: gdb.Symbol, frame: gdb.Frame) -> gdb.Value:
         selected.select()
 
 
-def _role(symbol: gdb.Symbol, line: int, has_initialiser: bool) -> str:
+def _role(symbol: gdb.Symbol, line: int, has_initialiser: bool) -> CapturedVariableRole:
     if symbol.is_argument:
         return "argument"
     if symbol.addr_class == gdb.SYMBOL_LOC_STATIC:
@@ -161,6 +168,6 @@ def _symbols(frame: gdb.Frame) -> Iterator[tuple[gdb.Block, gdb.Symbol]]:
 def _is_own_global(symbol: gdb.Symbol) -> bool:
     return (
         is_stored(symbol)
-        and function_code.is_own_source(symbol.symtab)
+        and own_code.is_own_source(symbol.symtab)
         and not symbol.name.startswith("__")
     )

@@ -13,6 +13,7 @@ from __future__ import annotations
 import collections
 import math
 
+from ..protocol import WalkSampleVia
 from .function_code import Stretch
 from .stack import Call, Stack
 from .stepper import Stepper
@@ -74,7 +75,7 @@ class Walk:
         # The latest move, or the one in progress, can be refined.
         self.coarse = False
 
-    def move(self) -> str:
+    def move(self) -> WalkSampleVia:
         """Makes the next move, and says how the program got where it is. Raises `Ended`."""
         crossing = self.next_crossing()
         refined = self._refinements[self.moves] > 0
@@ -118,7 +119,7 @@ class Walk:
         is_familiar = (call.id, loop) in self._plans and not call.recursive
         return loop if is_familiar or call.laps[loop] >= patience else None
 
-    def _cross(self, call: Call, loop: Stretch, stride: int | None) -> str:
+    def _cross(self, call: Call, loop: Stretch, stride: int | None) -> WalkSampleVia:
         self.coarse = True
         with self._stepper.catching():
             laps = call.laps[loop] + self._stepper.laps(call, loop, stride)
@@ -129,7 +130,7 @@ class Walk:
             self._plans[call.id, loop] = _Plan()
         return via
 
-    def _take_line(self, call: Call, refined: bool) -> str:
+    def _take_line(self, call: Call, refined: bool) -> WalkSampleVia:
         line = call.place[1]
         if refined:
             self._opened[call.id] = line
@@ -146,7 +147,7 @@ class Walk:
             self._stepper.line(call, enter)
         return self._arrive()
 
-    def _arrive(self) -> str:
+    def _arrive(self) -> WalkSampleVia:
         via = self._stack.update()
         if via == "call" and not self.coarse and self._stack.top:
             self._stack.top.begin()

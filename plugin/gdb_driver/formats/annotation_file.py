@@ -9,7 +9,7 @@ import time
 from contextlib import contextmanager
 from typing import Iterator
 
-from ..base import paths
+from ..base import paths, xdg
 from ..base.errors import DriverError
 
 VERSION = 1
@@ -80,7 +80,7 @@ def editing(identity: str | None, binary: str) -> Iterator[Notes]:
 
 @functools.lru_cache(maxsize=None)
 def _folder() -> str:
-    return os.path.join(paths.state_dir(), "annotations")
+    return os.path.join(xdg.state_dir(), "annotations")
 
 
 def _path(identity: str | None) -> str | None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import struct
-from contextlib import suppress
 from typing import Iterator
 
+from ..base import log
 from .elf import Elf
 
 # A pointer's encoding gives its form in the low four bits, and what it is relative to above them.
@@ -62,7 +62,7 @@ def function_bounds(elf: Elf) -> Iterator[tuple[int, int]]:
         if length == _LONG_ENTRY:
             length = reader.fixed("Q")
         body = reader.position
-        with suppress(struct.error, KeyError, ValueError):
+        with log.ignoring(struct.error, KeyError, ValueError):
             distance_to_cie = reader.fixed("I")
             if length and distance_to_cie == 0:
                 encodings[entry] = _address_encoding(reader)

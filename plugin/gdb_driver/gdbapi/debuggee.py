@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gdb
 
+from ..protocol import DebuggerStatusConnection
 from . import filenames
 
 
@@ -27,7 +28,7 @@ def is_paused() -> bool:
     return bool(thread and thread.is_valid() and thread.is_stopped())
 
 
-def connection() -> str | None:
+def connection() -> DebuggerStatusConnection | None:
     inferior = gdb.selected_inferior()
     if not (inferior.pid and inferior.connection):
         return None

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from typing import Callable
 
+from ..base import log
+
 # The outermost loop's depth varies by a frame or two with how Python happens to make its calls.
 _TOLERANCE = 6
 _MAX_FRAMES = 96
@@ -19,7 +21,8 @@ def _load_counter() -> Callable[[], int] | None:
         import ctypes
 
         backtrace = ctypes.PyDLL(None).backtrace  # pyright: ignore[reportArgumentType]
-    except (ImportError, OSError, AttributeError):
+    except (ImportError, OSError, AttributeError) as error:
+        log.swallowed(error)
         return None
     frames = (ctypes.c_void_p * _MAX_FRAMES)()
     return lambda: backtrace(frames, _MAX_FRAMES)

@@ -7,12 +7,12 @@ context is drawn, once for each real stop.
 
 from __future__ import annotations
 
-import contextlib
 import sys
 from typing import Any, Callable
 
 import gdb
 
+from ..base import log
 from . import settings
 
 
@@ -33,7 +33,7 @@ class Gef:
     def draw_context(self, stop_event: Any) -> None:
         if self._hook:
             # GEF reports its own failures, and none of them is a reason to lose the stop.
-            with contextlib.suppress(Exception), settings.temporary({"pagination": False}):
+            with log.ignoring(Exception), settings.temporary({"pagination": False}):
                 self._hook(stop_event)
 
 

@@ -6,9 +6,9 @@ after Python has been shut down. By then gdb has done all its own cleaning up, s
 
 from __future__ import annotations
 
-import contextlib
-
 import gdb
+
+from ..base import log
 
 _LAST_AFFECTED = 14
 
@@ -16,7 +16,7 @@ _LAST_AFFECTED = 14
 def skip_destructors(exit_code: int) -> None:
     if int(gdb.VERSION.split(".")[0]) > _LAST_AFFECTED:
         return
-    with contextlib.suppress(ImportError, OSError, AttributeError):
+    with log.ignoring(ImportError, OSError, AttributeError):
         import ctypes
 
         libc = ctypes.CDLL(None)

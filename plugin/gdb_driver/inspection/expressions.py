@@ -6,6 +6,7 @@ import re
 
 import gdb
 
+from ..base import log
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import listings, settings
@@ -79,7 +80,8 @@ def _expand_macros(expression: str) -> str:
         return expression
     try:
         output = listings.of(f"macro expand {expression}")
-    except (gdb.error, UnicodeError):
+    except (gdb.error, UnicodeError) as error:
+        log.swallowed(error)
         return expression
     return output[len(_EXPANSION) :] if output.startswith(_EXPANSION) else expression
 

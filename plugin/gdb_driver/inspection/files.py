@@ -8,9 +8,9 @@ import re
 
 import gdb
 
-from ..base.errors import Json, compact
 from ..base.patterns import pattern
 from ..gdbapi import filenames, listings
+from ..protocol import LibrariesResult, LibrariesResultLibrariesItem, SourceFilesResult
 from ..symbols import images
 from ..wire.handler import Needs, read
 
@@ -20,9 +20,9 @@ _RUST_SECTION = ".debug_gdb_scripts"
 
 
 @read("libraries", Needs.STILL)
-def libraries() -> Json:
+def libraries() -> LibrariesResult:
     found = [
-        compact(
+        LibrariesResultLibrariesItem(
             path=path.rstrip(),
             start=hex(int(start, 16)) if start else None,
             end=hex(int(end, 16)) if end else None,
@@ -34,16 +34,18 @@ def libraries() -> Json:
 
 
 @read("sourceFiles", Needs.STILL)
-def source_files(start: int, count: int, filter: str | None = None, all: bool = False) -> Json:
+def source_files(
+    start: int, count: int, filter: str | None = None, all: bool = False
+) -> SourceFilesResult:
     search = listings.of("show substitute-path") + listings.of("show directories")
     found = _source_files(tuple(images.loaded()), all, search)
     if filter:
         found = [path for path in found if filter.lower() in path.lower()]
     main = main_symbol()
-    return compact(
+    return SourceFilesResult(
         files=found[start : start + count],
         more=start + count < len(found),
-        main=main and {"file": filenames.of_source(main.symtab), "line": main.line},
+        main={"file": filenames.of_source(main.symtab), "line": main.line} if main else None,
     )
 
 

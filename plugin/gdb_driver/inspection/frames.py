@@ -6,10 +6,11 @@ import time
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..base.slices import Work
 from ..gdbapi import filenames
-from ..symbols import annotations as user_notes
+from ..protocol import BacktraceResult, Frame
+from ..symbols.annotations import for_frame
 from ..wire.handler import read
 from . import scope
 
@@ -20,32 +21,37 @@ _SPECIAL_NAMES = {
 }
 
 
-def describe(frame: gdb.Frame) -> Json:
+def describe(frame: gdb.Frame) -> Frame:
     kind = frame.type()
-    result: Json = {"level": frame.level(), "function": "??"}
-    if kind == gdb.INLINE_FRAME:
-        result["inlined"] = True
-    try:
+    result = Frame(level=frame.level(), function="??", inlined=kind == gdb.INLINE_FRAME or None)
+    # A damaged frame is shown with as much as is known of it.
+    with log.ignoring(gdb.error, UnicodeError):
         pc = frame.pc()
         result["pc"] = hex(pc)
         result["function"] = _SPECIAL_NAMES.get(kind) or frame.name() or "??"
-        result.update(source_position(frame.find_sal()))
-        result.update(compact(library=filenames.library_at(pc) or None))
-        result.update(user_notes.for_frame(frame, pc))
-    except (gdb.error, UnicodeError):
-        pass  # A damaged frame is shown with as much as is known of it.
+        file, line = source_position(frame.find_sal())
+        if line:
+            result.update(file=file, line=line)
+        if library := filenames.library_at(pc):
+            result["library"] = library
+        name, comment = for_frame(frame, pc)
+        if name:
+            result["function"] = name
+        if comment:
+            result["comment"] = comment
     return result
 
 
-def source_position(sal: gdb.Symtab_and_line) -> Json:
+def source_position(sal: gdb.Symtab_and_line) -> tuple[str, int] | tuple[None, None]:
+    """The file and the line, if there is source."""
     if sal.symtab is None or not sal.line:
-        return {}
-    return {"file": filenames.of_source(sal.symtab), "line": sal.line}
+        return None, None
+    return filenames.of_source(sal.symtab), sal.line
 
 
-def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Json], bool]:
+def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Frame], bool]:
     """Describes `frame` and its callers, and says whether more follow."""
-    frames: list[Json] = []
+    frames: list[Frame] = []
     while frame is not None and len(frames) < count:
         frames.append(describe(frame))
         frame = scope.older(frame)
@@ -53,7 +59,7 @@ def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Json], bool]:
 
 
 @read("backtrace")
-def backtrace(start: int, count: int, thread: int | None = None) -> Work[Json]:
+def backtrace(start: int, count: int, thread: int | None = None) -> Work[BacktraceResult]:
     frame: gdb.Frame | None = None
     allowance = _SLICE_SECONDS
     while True:

@@ -4,29 +4,31 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..gdbapi import debuggee, filenames
+from ..protocol import Frame, InferiorsResult, InferiorsResultProcessesItem, Thread, ThreadsResult
 from ..wire.handler import Needs, read
 from . import frames, scope
 
 
 @read("threads", Needs.NOTHING)
-def threads(start: int, count: int) -> Json:
+def threads(start: int, count: int) -> ThreadsResult:
     found, current = scope.all_threads(), debuggee.selected_thread()
     chosen = found[start : start + count]
     described = [_describe(thread, thread == current) for thread in chosen]
     if current is None or not current.is_running():
         with scope.preserved():
             for thread, result in zip(chosen, described):
-                result.update(_top_frame(thread))
+                if frame := _top_frame(thread):
+                    result["frame"] = frame
     return {"threads": described, "more": start + count < len(found), "total": len(found)}
 
 
 @read("inferiors", Needs.NOTHING)
-def inferiors() -> Json:
+def inferiors() -> InferiorsResult:
     current = gdb.selected_inferior()
     processes = [
-        compact(
+        InferiorsResultProcessesItem(
             id=inferior.num,
             pid=inferior.pid or None,
             program=filenames.of(inferior.progspace) or None,
@@ -37,9 +39,9 @@ def inferiors() -> Json:
     return {"processes": processes}
 
 
-def _describe(thread: gdb.InferiorThread, is_selected: bool) -> Json:
+def _describe(thread: gdb.InferiorThread, is_selected: bool) -> Thread:
     pid, lwp, tid = thread.ptid
-    return compact(
+    return Thread(
         id=thread.global_num,
         process=thread.inferior.num,
         tid=lwp or tid or pid,
@@ -57,11 +59,9 @@ def _name(thread: gdb.InferiorThread) -> str | None:
         return error.object.decode("utf-8", "backslashreplace")
 
 
-def _top_frame(thread: gdb.InferiorThread) -> Json:
-    if not thread.is_stopped():
-        return {}
-    try:
-        thread.switch()
-        return {"frame": frames.describe(gdb.newest_frame())}
-    except gdb.error:
-        return {}
+def _top_frame(thread: gdb.InferiorThread) -> Frame | None:
+    if thread.is_stopped():
+        with log.ignoring(gdb.error):
+            thread.switch()
+            return frames.describe(gdb.newest_frame())
+    return None

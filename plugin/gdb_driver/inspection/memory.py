@@ -6,9 +6,11 @@ import re
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base import log
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import debuggee, listings
+from ..protocol import MemoryMapResult, ReadMemoryResult, ReadMemoryResultChunksItem, Region
 from ..symbols import images
 from ..wire.handler import Needs, read
 from . import scope
@@ -24,14 +26,16 @@ _SECTION = pattern(r"(0x\w+)->(0x\w+) at (0x\w+): (\S+) (ALLOC.*)")
 @read("readMemory", Needs.STILL)
 def read_memory(
     address: str, length: int, frame: int | None = None, thread: int | None = None
-) -> Json:
+) -> ReadMemoryResult:
     with scope.selected(frame, thread):
         start = evaluate_address(address)
         end = min(start + length, 2**64)
         whole = try_read(start, end)
         pieces = _pieces(start, end) if whole is None else [(start, end, whole)]
     chunks = [
-        compact(address=hex(first), length=last - first, hex=data and data.hex())
+        ReadMemoryResultChunksItem(
+            address=hex(first), length=last - first, hex=data.hex() if data else None
+        )
         for first, last, data in pieces
     ]
     return {"address": hex(start), "chunks": chunks}
@@ -62,7 +66,7 @@ def _pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
 
 
 @read("memoryMap", Needs.STILL)
-def memory_map() -> Json:
+def memory_map() -> MemoryMapResult:
     inferior = gdb.selected_inferior()
     if not inferior.pid:
         return {"regions": _sections("Exec file:", debuggee.program())}
@@ -71,24 +75,24 @@ def memory_map() -> Json:
         # A core lists the mapped files in one place, and the memory that it holds in another.
         by_start = {region["start"]: region for region in regions}
         for segment in _sections("Core file:", None):
-            by_start[segment["start"]] = {**segment, **by_start.get(segment["start"], {})}
+            segment.update(by_start.get(segment["start"], segment))
+            by_start[segment["start"]] = segment
         regions = sorted(by_start.values(), key=lambda region: int(region["start"], 16))
     if not regions:
-        raise DriverError(
-            "unsupported", "This target has no memory map.", "`cmd info files` lists its sections."
-        )
+        raise DriverError("unsupported", "This target has no memory map.", remedy="list_sections")
     return {"regions": regions}
 
 
-def _mappings() -> list[Json]:
+def _mappings() -> list[Region]:
     # A process whose main thread has exited shows its map only through the others.
     thread = debuggee.selected_thread() if debuggee.local_pid() else None
     try:
         listing = listings.of(f"info proc mappings {thread.ptid[1] if thread else ''}")
-    except gdb.error:
+    except gdb.error as error:
+        log.swallowed(error)
         return []
     return [
-        compact(
+        Region(
             start=hex(int(start, 16)),
             end=hex(int(end, 16)),
             permissions=permissions or None,
@@ -99,10 +103,10 @@ def _mappings() -> list[Json]:
     ]
 
 
-def _sections(heading: str, path: str | None) -> list[Json]:
+def _sections(heading: str, path: str | None) -> list[Region]:
     listing = listings.of("maint info sections").partition(heading)[2]
     return [
-        compact(
+        Region(
             start=hex(int(start, 16)),
             end=hex(int(end, 16)),
             permissions="r" + "w-"["READONLY" in flags] + "-x"["CODE" in flags],

@@ -9,6 +9,7 @@ from typing import Any, ContextManager, Iterator
 
 import gdb
 
+from ..base import log
 from ..base.patterns import pattern
 from ..gdbapi import settings
 from . import standard_printers
@@ -79,7 +80,8 @@ def find(value: gdb.Value) -> Any:
         if printer is None and value.type.strip_typedefs().code in AGGREGATES:
             return standard_printers.find(value)
         return printer
-    except Exception:
+    except Exception as error:
+        log.swallowed(error)
         return None  # A printer that cannot even be built leaves the raw members to be shown.
 
 

@@ -6,7 +6,8 @@ import functools
 
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base.errors import DriverError
+from ..protocol import Register, RegistersResult
 from ..wire.handler import read
 from . import scalars, scope
 from .node import AGGREGATES, bounds
@@ -16,7 +17,7 @@ _INTERNAL_GROUPS = ("save", "restore")
 
 
 @read("registers")
-def registers(group: str, frame: int | None = None, thread: int | None = None) -> Json:
+def registers(group: str, frame: int | None = None, thread: int | None = None) -> RegistersResult:
     with scope.selected(frame, thread):
         current = gdb.selected_frame()
         names = (each.name for each in current.architecture().register_groups())
@@ -30,11 +31,11 @@ def registers(group: str, frame: int | None = None, thread: int | None = None) -
         return {"registers": of_group(current, group), "groups": groups}
 
 
-def of_group(frame: gdb.Frame, group: str) -> list[Json]:
+def of_group(frame: gdb.Frame, group: str) -> list[Register]:
     return [describe(frame, *entry) for entry in _descriptors(frame.architecture(), group)]
 
 
-def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor) -> Json:
+def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor) -> Register:
     value = frame.read_register(register)
     try:
         return {"name": name, "value": _in_hex(value)}

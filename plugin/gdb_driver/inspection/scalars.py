@@ -5,13 +5,14 @@ from __future__ import annotations
 import gdb
 
 from ..base.patterns import pattern
+from ..protocol import ValueKind
 from . import printers, strings
 from .node import Style
 from .strings import Text
 
 _RADIX_FORMATS = {"hex": "#x", "binary": "#b", "octal": "o"}
 _SYMBOL = pattern(r" <.*>")
-_KINDS = {
+_KINDS: dict[int, ValueKind] = {
     gdb.TYPE_CODE_FLT: "float",
     gdb.TYPE_CODE_BOOL: "bool",
     gdb.TYPE_CODE_ENUM: "enum",
@@ -30,7 +31,7 @@ def integer(value: gdb.Value) -> int:
     return int(value.format_string(raw=True, format="d" if value.type.is_signed else "u"))
 
 
-def show(value: gdb.Value, plain: gdb.Type, style: Style) -> tuple[str, Text]:
+def show(value: gdb.Value, plain: gdb.Type, style: Style) -> tuple[ValueKind, Text]:
     """The kind and the text of any value that is not an array or a struct."""
     code = plain.code
     if code == gdb.TYPE_CODE_INT or code == gdb.TYPE_CODE_CHAR:
@@ -69,7 +70,7 @@ def _number(number: int, size: int, chosen: str) -> str:
     return f"{number} {quoted}"
 
 
-def _pointer(value: gdb.Value, target: gdb.Type, style: Style) -> tuple[str, Text]:
+def _pointer(value: gdb.Value, target: gdb.Type, style: Style) -> tuple[ValueKind, Text]:
     address = int(value)
     if style.format and style.format != "char":
         return "pointer", Text(_number(address, value.type.sizeof, style.format))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import Json
+from ..protocol import Snapshot
 from . import frames, registers, scope, variables
 from .node import Style
 
@@ -12,7 +12,7 @@ _FRAMES = 20
 _VARIABLES = 500
 
 
-def take() -> Json:
+def take() -> Snapshot:
     with scope.selected():
         top, more = frames.page_from(gdb.newest_frame(), _FRAMES)
         return {

@@ -15,6 +15,7 @@ from typing import Any, Callable, Optional
 
 import gdb
 
+from ..base import log
 from ..gdbapi.debuggee import language
 
 Lookup = Optional[Callable[[gdb.Value], Any]]
@@ -63,7 +64,8 @@ def _rust() -> Lookup:
             check=True,
             timeout=5,
         ).stdout
-    except (OSError, subprocess.SubprocessError):
+    except (OSError, subprocess.SubprocessError) as error:
+        log.swallowed(error)
         return None
     module = _load("gdb_lookup", [os.path.join(os.fsdecode(sysroot.strip()), "lib/rustlib/etc")])
     return getattr(module, "printer", None) or getattr(module, "lookup", None)
@@ -77,7 +79,8 @@ def _load(name: str, folders: list[str]) -> object:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             return importlib.import_module(name)
-    except Exception:
+    except Exception as error:
+        log.swallowed(error)
         return None
     finally:
         sys.path[:] = before

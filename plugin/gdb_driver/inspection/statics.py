@@ -6,9 +6,9 @@ import os
 
 import gdb
 
-from ..base.errors import Json
 from ..base.slices import Pace, Work
 from ..gdbapi import filenames
+from ..protocol import LocalsResult
 from ..symbols import images, symbol_names
 from ..wire.handler import Needs, read
 from . import files, naming, scope, values
@@ -26,7 +26,7 @@ def global_variables(
     format: str | None = None,
     filter: str | None = None,
     all: bool = False,
-) -> Work[Json]:
+) -> Work[LocalsResult]:
     wanted = (filter or "").lower()
     found = (yield from _of_executable(wanted, start + count + 1)) if all else None
     with scope.selected(frame, thread):

@@ -8,6 +8,7 @@ from typing import Any, Iterable, NamedTuple
 import gdb
 
 from ..base.errors import text_of
+from ..protocol import ValueKind
 from . import printers, scalars, strings
 from .node import (
     AGGREGATES,
@@ -34,7 +35,7 @@ _SPARSE = "sparse"
 
 
 class Summary(NamedTuple):
-    kind: str
+    kind: ValueKind
     text: Text
     has_children: bool = False
     length: int | None = None

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from typing import Any
-
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base import log
+from ..base.errors import DriverError
 from ..base.slices import Work
+from ..protocol import ChildrenResult, Value
 from ..wire.handler import Needs, NeedsPrompt, read
+from ..wire.request import Request
 from . import containers, members, naming, scope, values
 from .expressions import SideEffect, evaluate_pure
 from .node import Node, Style, referent
@@ -18,7 +18,7 @@ from .refs import refs
 
 @read("evaluate", Needs.STILL)
 def evaluate(
-    request: Any,
+    request: Request,
     expression: str,
     max_length: int,
     frame: int | None = None,
@@ -26,7 +26,7 @@ def evaluate(
     format: str | None = None,
     length: int | None = None,
     pure: bool = False,
-) -> Json:
+) -> Value:
     printed = _print(expression, frame, thread) if request.at_prompt else None
     with scope.selected(frame, thread):
         try:
@@ -49,7 +49,7 @@ def children(
     frame: int | None = None,
     thread: int | None = None,
     format: str | None = None,
-) -> Work[Json]:
+) -> Work[ChildrenResult]:
     parent = find_node(expression, ref, frame, thread)
     nodes, more = yield from child_nodes(parent, start, count)
     style = Style(format)
@@ -88,7 +88,7 @@ def child_nodes(parent: Node, start: int, count: int) -> Work[tuple[list[Node], 
 
 def reload(node: Node) -> None:
     """gdb keeps a value's bytes once it has read them, and they may have been written since."""
-    with suppress(gdb.error):
+    with log.ignoring(gdb.error):
         value = referent(node.value)[0]
         if value.address is not None:
             node.value = value.address.dereference()

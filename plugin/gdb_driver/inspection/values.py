@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import Json
+from ..base import log
 from ..gdbapi import debuggee
+from ..protocol import Value
 from . import scope, summary
 from .node import UNREADABLE, Node, Style, address_of, referent
 from .refs import refs
@@ -13,14 +14,14 @@ from .refs import refs
 _DEFAULT_STYLE = Style()
 
 
-def describe(name: str, value: gdb.Value, expression: str | None = None) -> Json:
+def describe(name: str, value: gdb.Value, expression: str | None = None) -> Value:
     return describe_node(Node(name, value, expression), _DEFAULT_STYLE)
 
 
-def describe_node(node: Node, style: Style) -> Json:
+def describe_node(node: Node, style: Style) -> Value:
     """Never fails: what cannot be read becomes an `error` on this value alone."""
     shown = summary.failure(node.failure) if node.failure else summary.of(node.value, style)
-    result: Json = {
+    result: Value = {
         "name": node.name,
         "type": "" if node.failure else _type_name(node.value),
         "value": shown.text.shown,
@@ -44,7 +45,8 @@ def describe_node(node: Node, style: Style) -> Json:
 def _type_name(value: gdb.Value) -> str:
     try:
         return str(value.type)
-    except UNREADABLE:
+    except UNREADABLE as error:
+        log.swallowed(error)
         return "?"
 
 
@@ -55,7 +57,7 @@ def _remember(node: Node) -> str:
     return refs.add(node)
 
 
-def _add_addresses(result: Json, value: gdb.Value) -> None:
+def _add_addresses(result: Value, value: gdb.Value) -> None:
     try:
         value, plain = referent(value)
         address = address_of(value)

@@ -6,8 +6,8 @@ from typing import Iterator
 
 import gdb
 
-from ..base.errors import Json
 from ..gdbapi import filenames
+from ..protocol import LocalsResult, Value
 from ..wire.handler import read
 from . import naming, scope, values
 from .node import UNREADABLE, Node, Style
@@ -20,7 +20,7 @@ def local_variables(
     frame: int | None = None,
     thread: int | None = None,
     format: str | None = None,
-) -> Json:
+) -> LocalsResult:
     with scope.selected(frame, thread):
         return page(start, count, Style(format))
 
@@ -28,7 +28,7 @@ def local_variables(
 @read("arguments")
 def arguments(
     frame: int | None = None, thread: int | None = None, format: str | None = None
-) -> Json:
+) -> LocalsResult:
     with scope.selected(frame, thread):
         current = gdb.selected_frame()
         found = [entry for entry in _symbols(current) if entry[0].is_argument]
@@ -36,7 +36,7 @@ def arguments(
         return {"variables": variables, "more": False}
 
 
-def page(start: int, count: int, style: Style) -> Json:
+def page(start: int, count: int, style: Style) -> LocalsResult:
     """Of the selected frame."""
     frame = gdb.selected_frame()
     found = list(_symbols(frame))
@@ -69,7 +69,7 @@ def _is_constant(symbol: gdb.Symbol) -> bool:
     return not is_enum or all(field.name != symbol.name for field in symbol.type.fields())
 
 
-def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) -> Json:
+def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) -> Value:
     name = symbol.name
     try:
         value = symbol.value(frame)

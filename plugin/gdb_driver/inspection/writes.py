@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base.errors import DriverError
 from ..base.slices import finish
 from ..prompt.console import console
+from ..protocol import Register, Value, WriteMemoryResult
 from ..wire.handler import Needs, action
 from . import memory, naming, registers, scope, tree, values
 from .expressions import evaluate_address, evaluate_pure
@@ -24,7 +25,7 @@ def set_value(
     index: int | None = None,
     frame: int | None = None,
     thread: int | None = None,
-) -> Json:
+) -> Value:
     node = tree.find_node(expression, ref, frame, thread)
     frame, thread = node.frame, node.thread
     if index is not None:
@@ -48,7 +49,7 @@ def set_value(
 @action("setRegister", Needs.PAUSED)
 def set_register(
     name: str, value: str, frame: int | None = None, thread: int | None = None
-) -> Json:
+) -> Register:
     name = name.lstrip("$")
     with scope.selected(frame, thread):
         try:
@@ -64,7 +65,7 @@ def set_register(
 
 
 @action("writeMemory", Needs.PAUSED)
-def write_memory(address: str, hex: str) -> Json:
+def write_memory(address: str, hex: str) -> WriteMemoryResult:
     connection = gdb.selected_inferior().connection
     if connection is not None and connection.type == "core":
         raise DriverError("unsupported", "A core file cannot be changed.", "Use a live process.")

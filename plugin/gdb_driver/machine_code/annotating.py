@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
 from ..base.slices import finish
 from ..formats import annotation_file
 from ..prompt.console import console
+from ..protocol import ChangedEvent, CommentResult, NameFunctionResult
 from ..symbols import annotations, images, view
 from ..wire.events import events
 from ..wire.handler import action
@@ -13,7 +14,7 @@ from . import locations
 
 
 @action("nameFunction")
-def name_function(location: str, name: str) -> Json:
+def name_function(location: str, name: str) -> NameFunctionResult:
     binary, function = finish(view.function_at(finish(locations.resolve(location))))
     if name == binary.original_name(function):
         name = ""
@@ -33,11 +34,11 @@ def name_function(location: str, name: str) -> Json:
         _put(notes.names, function.start, name)
     binary.notes = notes
     _announce(f"name {binary.original_name(function)}", name)
-    return {**binary.describe(function), **compact(warning=notes.warning)}
+    return NameFunctionResult(**binary.describe(function), warning=notes.warning)
 
 
 @action("comment")
-def comment(location: str, text: str) -> Json:
+def comment(location: str, text: str) -> CommentResult:
     address = finish(locations.resolve(location))
     image = images.containing(address)
     if image is None:
@@ -49,7 +50,7 @@ def comment(location: str, text: str) -> Json:
     with annotation_file.editing(image.identity, image.path) as notes:
         _put(notes.comments, address - image.bias, text)
     _announce(f"comment {address:#x}", text)
-    return compact(address=hex(address), warning=notes.warning)
+    return CommentResult(address=hex(address), warning=notes.warning)
 
 
 def _put(texts: dict[int, str], offset: int, text: str) -> None:
@@ -63,4 +64,4 @@ def _announce(subject: str, text: str) -> None:
     """gdb has no command for this, so the prompt and the journal get a comment line."""
     line = f"# {subject}: {text}" if text else f"# forget {subject}"
     console.echo("".join(each if each.isprintable() else "?" for each in line))
-    events.publish("changed", what="annotations")
+    events.publish(ChangedEvent(event="changed", what="annotations"))

@@ -5,14 +5,15 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from contextlib import suppress
 from typing import TYPE_CHECKING, Callable, Iterator
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base import log
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..base.slices import Pace, Work
+from ..protocol import Call, CalleesResult, CallersResult, FunctionInfo
 from ..symbols import images, view
 from ..symbols.view import View
 from ..wire.handler import Needs, read
@@ -29,7 +30,7 @@ _STUB_SUFFIX = "@plt"
 
 
 @read("callees", Needs.STILL)
-def callees(location: str, start: int, count: int) -> Work[Json]:
+def callees(location: str, start: int, count: int) -> Work[CalleesResult]:
     binary, function = yield from view.function_at((yield from locations.resolve(location)))
     addresses = binary.addresses(function)
     instructions = yield from decoding.decode_all(addresses, Pace("Disassembling", len(addresses)))
@@ -42,20 +43,20 @@ def callees(location: str, start: int, count: int) -> Work[Json]:
         owner = None if target is None else (yield from view.at(target))
         callee = owner.function_at(target) if owner and target is not None else None
         calls.append(
-            _call(instruction, branch, binary, owner and callee and owner.describe(callee))
+            _call(instruction, branch, binary, owner.describe(callee) if owner and callee else None)
         )
     return {"calls": calls, "more": start + count < len(found), "total": len(found)}
 
 
 @read("callers", Needs.STILL)
-def callers(location: str, start: int, count: int) -> Work[Json]:
+def callers(location: str, start: int, count: int) -> Work[CallersResult]:
     """Searches the function's own binary and the executable."""
     owner, function = yield from view.function_at((yield from locations.resolve(location)))
     binaries = [owner]
     if not owner.image.is_main:
-        with suppress(DriverError):  # A process can be debugged without its executable.
+        with log.ignoring(DriverError):  # A process can be debugged without its executable.
             binaries.insert(0, (yield from view.of(images.executable())))
-    calls: list[Json] = []
+    calls: list[Call] = []
     for binary in binaries:
         targets = {function.start + owner.bias}
         stub = binary.table.named(f"{function.name}{_STUB_SUFFIX}")
@@ -66,7 +67,7 @@ def callers(location: str, start: int, count: int) -> Work[Json]:
     return {"calls": calls[start : start + count], "more": more, "total": len(calls)}
 
 
-def _calls_to(targets: set[int], binary: View) -> Work[list[Json]]:
+def _calls_to(targets: set[int], binary: View) -> Work[list[Call]]:
     read_slot = functools.lru_cache(maxsize=None)(_read_slot)
     suspects = yield from _suspects(targets, binary, read_slot)
     pace = Pace("Finding calls", sum(end - span.start for span, end in suspects))
@@ -133,13 +134,16 @@ def _read_slot(address: int) -> int | None:
         return None
     try:
         pointer = bytes(gdb.selected_inferior().read_memory(address, 8))
-    except gdb.error:
+    except gdb.error as error:
+        log.swallowed(error)
         return None
     return int.from_bytes(pointer, sys.byteorder) or None
 
 
-def _call(instruction: Instruction, branch: Branch, binary: View, other: Json | None) -> Json:
-    return compact(
+def _call(
+    instruction: Instruction, branch: Branch, binary: View, other: FunctionInfo | None
+) -> Call:
+    return Call(
         address=hex(instruction.address),
         function=other,
         text=decoding.labelled(instruction, branch.target, binary),

@@ -7,9 +7,10 @@ from typing import Sequence
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
 from ..base.slices import Pace, Work
 from ..inspection import frames, scope
+from ..protocol import DisassembleResult, Instruction
 from ..symbols import images, symbol_names, view
 from ..symbols.view import View
 from ..wire.handler import Needs, read
@@ -31,7 +32,7 @@ def disassemble(
     start: int | None = None,
     around: bool = False,
     flavor: str | None = None,
-) -> Work[Json]:
+) -> Work[DisassembleResult]:
     address = _pc() if location is None else (yield from locations.resolve(location))
     binary = yield from view.at(address)
     span = binary and binary.span_at(address)
@@ -48,7 +49,7 @@ def disassemble(
         index, span = 0, None
     if start is None:
         start = max(0, min(index - count // 2, len(starts) - count)) if around else 0
-    return compact(
+    return DisassembleResult(
         function=binary.describe(span) if binary and span and span.is_function else None,
         instructions=_page(starts[start : start + count], binary, flavor),
         start=start,
@@ -86,7 +87,7 @@ def _find_starts(addresses: range) -> Work[Sequence[int]]:
     return [instruction.address for instruction in instructions]
 
 
-def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> list[Json]:
+def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> list[Instruction]:
     if not starts:
         return []
     instructions = decoding.decode(starts[0], starts[-1] + 1, len(starts), flavor)
@@ -97,18 +98,19 @@ def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> lis
         offset = instruction.address - starts[0]
         branch = decoding.branch_of(instruction)
         target = branch.target if branch else None
-        position = frames.source_position(gdb.find_pc_line(instruction.address))
-        is_new_line = position and position != previous
+        position = file, line = frames.source_position(gdb.find_pc_line(instruction.address))
+        source = (
+            source_lines.text_of(file, line) if line and file and position != previous else None
+        )
         previous = position
         page.append(
-            compact(
+            Instruction(
                 address=hex(instruction.address),
                 bytes=code[offset : offset + instruction.length].hex(),
                 text=decoding.labelled(instruction, target, binary),
-                **position,
-                source=source_lines.text_of(position["file"], position["line"])
-                if is_new_line
-                else None,
+                file=file,
+                line=line,
+                source=source,
                 target=None if target is None else hex(target),
                 comment=binary and binary.comment(instruction.address),
             )

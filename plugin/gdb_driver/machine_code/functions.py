@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import Json, compact
 from ..base.slices import Work
 from ..inspection import frames
+from ..protocol import FunctionsResult, LookupResult
 from ..symbols import images, symbol_names, view
 from ..wire.handler import Needs, read
 from . import locations
@@ -15,7 +15,7 @@ from . import locations
 @read("functions", Needs.STILL)
 def functions(
     start: int, count: int, filter: str | None = None, library: str | None = None
-) -> Work[Json]:
+) -> Work[FunctionsResult]:
     binary = yield from view.of(images.library(library) if library else images.executable())
     found = binary.table.functions
     if filter:
@@ -25,7 +25,7 @@ def functions(
             for function in found
             if wanted in binary.name(function).lower() or wanted in (function.name or "").lower()
         ]
-    return compact(
+    return FunctionsResult(
         functions=[binary.describe(function) for function in found[start : start + count]],
         more=start + count < len(found),
         total=len(found),
@@ -34,11 +34,11 @@ def functions(
 
 
 @read("lookup", Needs.STILL)
-def lookup(location: str) -> Work[Json]:
+def lookup(location: str) -> Work[LookupResult]:
     address = yield from locations.resolve(location)
     binary = yield from view.at(address)
     image = images.containing(address)
-    result = compact(
+    result = LookupResult(
         address=hex(address),
         kind="unknown",
         binary=image and image.path,
@@ -52,7 +52,9 @@ def lookup(location: str) -> Work[Json]:
         kind = "function" if _is_code(image, address) else "data"
         result.update(kind=kind, name=symbol[0], offset=symbol[1])
     if result["kind"] == "function":
-        result.update(frames.source_position(gdb.find_pc_line(address)))
+        file, line = frames.source_position(gdb.find_pc_line(address))
+        if line:
+            result.update(file=file, line=line)
     return result
 
 

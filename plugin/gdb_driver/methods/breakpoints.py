@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base.errors import DriverError
 from ..gdbapi import debuggee, settings
 from ..prompt.console import console
+from ..protocol import Breakpoint, BreakpointsResult, Done, JournalDetails
 from ..symbols import linespecs
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Logpoint
@@ -17,7 +18,7 @@ _WATCH_COMMANDS = {"write": "watch", "read": "rwatch", "any": "awatch"}
 
 
 @read("breakpoints", Needs.NOTHING)
-def list_breakpoints() -> Json:
+def list_breakpoints() -> BreakpointsResult:
     return {"breakpoints": breakpoint_table.describe_all()}
 
 
@@ -34,7 +35,7 @@ def set_breakpoint(
     log_message: str | None = None,
     thread: int | None = None,
     commands: str | None = None,
-) -> Json:
+) -> Breakpoint:
     if log_message and temporary:
         message = "A logpoint cannot be temporary, because it never stops."
         raise DriverError("invalid_params", message, "Use `trace` to log a number of hits.")
@@ -44,7 +45,8 @@ def set_breakpoint(
         linespecs.require_known(location)
     verb = "tbreak" if temporary else "break"
     if log_message:
-        console.echo(f"drive logpoint {location} -- {log_message}")
+        details = JournalDetails(logpoint={"location": location, "message": log_message})
+        console.echo(f"drive logpoint {location} -- {log_message}", details)
         created = Logpoint(location, log_message)
     elif request.at_prompt:
         with settings.temporary({"breakpoint pending": True}):
@@ -74,7 +76,7 @@ def watch(
     access: str,
     by_address: bool = False,
     condition: str | None = None,
-) -> Json:
+) -> Breakpoint:
     _require_prompt(request)
     option = "-location " if by_address else ""
     return breakpoint_table.describe(
@@ -90,7 +92,7 @@ def catch(
     filter: str = "",
     condition: str | None = None,
     temporary: bool = False,
-) -> Json:
+) -> Breakpoint:
     _require_prompt(request)
     created = _create(f"{'tcatch' if temporary else 'catch'} {event} {filter}".strip(), None)
     try:
@@ -110,7 +112,7 @@ def edit_breakpoint(
     condition: str | None = None,
     ignore_count: int | None = None,
     log_message: str | None = None,
-) -> Json:
+) -> Breakpoint:
     breakpoint = breakpoint_table.find(number)
     _require_editable(request, breakpoint)
     if log_message:
@@ -126,7 +128,7 @@ def edit_breakpoint(
 
 
 @action("deleteBreakpoint", Needs.NOTHING)
-def delete_breakpoint(*, request: Request, number: int | None = None, all: bool = False) -> Json:
+def delete_breakpoint(*, request: Request, number: int | None = None, all: bool = False) -> Done:
     if (number is None) != all:
         raise DriverError(
             "invalid_params", "Nothing is chosen to delete.", "Give `number` or `all`, not both."

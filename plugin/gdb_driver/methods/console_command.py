@@ -6,12 +6,13 @@ import time
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import listings, settings
 from ..prompt import pane
 from ..prompt.console import console
-from ..prompt.console_output import Capture
+from ..prompt.console_output import ConsoleOutput
+from ..protocol import CommandResult, CompleteResult
 from ..server.outcome import from_gdb
 from ..tracking.observer import observer
 from ..tracking.stops import stops
@@ -25,33 +26,33 @@ _QUIT = pattern(r"\s*(q|qui|quit|exit)(\s+\d+)?\s*")
 
 
 @action("command")
-def command(*, request: Request, text: str) -> Json:
+def command(*, request: Request, text: str) -> CommandResult:
     if _INTERACTIVE.fullmatch(text):
         raise DriverError(
             "unsupported",
             f"`{text.strip()}` would wait for typed input.",
-            "Type it in the pane, or with `drive type`.",
+            remedy="type_in_pane",
         )
     if _QUIT.fullmatch(text):
         # gdb does not come back to answer, or to clear away a capture.
-        request.reply({"output": "", "durationMs": 0})
+        request.reply(CommandResult(output="", durationMs=0))
         console.run(text)
     request.interrupt_on_abort()
     began, stop_before = time.monotonic(), stops.latest.get("stopId")
     failure: BaseException | None = None
     console.echo(text)
-    with Capture(text) as capture, pane.modes_kept(only_if=lambda: bool(request.aborted)):
+    with ConsoleOutput(text) as printed, pane.modes_kept(only_if=lambda: bool(request.aborted)):
         try:
             console.execute(text)
         except (gdb.error, KeyboardInterrupt) as error:
             failure = error
     if isinstance(failure, gdb.error) and not request.aborted:
-        raise from_gdb(failure, output=capture.text)
+        raise from_gdb(failure, output=printed.text)
 
     observer.settle_action()
-    return compact(
-        output=capture.text,
-        truncated=capture.truncated or None,
+    return CommandResult(
+        output=printed.text,
+        truncated=printed.truncated or None,
         timedOut=request.aborted == "timeout" or None,
         interrupted=bool(failure or request.aborted) or None,
         stop=stops.latest if stops.latest.get("stopId") != stop_before else None,
@@ -60,7 +61,7 @@ def command(*, request: Request, text: str) -> Json:
 
 
 @read("complete", Needs.STILL)
-def complete(*, text: str) -> Json:
+def complete(*, text: str) -> CompleteResult:
     with settings.temporary({"max-completions": MAX_COMPLETIONS}):
         lines = listings.of(f"complete {text}").splitlines()
     completions = [line for line in lines if "*** List may be truncated" not in line]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import shlex
 import signal
@@ -10,10 +9,12 @@ from typing import Callable
 
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base import log
+from ..base.errors import DriverError
 from ..gdbapi import debuggee, settings
 from ..prompt.console import console, integer_argument, quoted
-from ..prompt.console_output import Capture
+from ..prompt.console_output import ConsoleOutput
+from ..protocol import ChangedEvent, Done, Stop
 from ..session.registry_file import registry_file
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal
@@ -31,7 +32,7 @@ def configure(
     env: dict[str, str] | None = None,
     stdin: str | None = None,
     tty: str | None = None,
-) -> Json:
+) -> Done:
     if tty:
         program_terminal.use(tty)
     if cwd:
@@ -51,7 +52,7 @@ def configure(
 
 
 @action("loadProgram")
-def load_program(*, request: Request, path: str) -> Json:
+def load_program(*, request: Request, path: str) -> Done:
     request.interrupt_on_abort()
     console.run(f"file {quoted(path)}")
     # Or the pane would go on showing the lines of the last build.
@@ -61,45 +62,45 @@ def load_program(*, request: Request, path: str) -> Json:
 
 
 @action("attach")
-def attach(*, request: Request, pid: int) -> Json:
+def attach(*, request: Request, pid: int) -> Stop:
     return _open(request, f"attach {integer_argument(pid)}")
 
 
 @action("openCore")
-def open_core(*, request: Request, path: str) -> Json:
+def open_core(*, request: Request, path: str) -> Stop:
     # From gdb 16 on, `core-file` reads quotes; before, it takes the rest of the line.
     reads_quotes = int(gdb.VERSION.split(".")[0]) >= 16
     return _open(request, f"core-file {quoted(path) if reads_quotes else path}", _run_core)
 
 
 @action("connect")
-def connect(*, request: Request, address: str) -> Json:
+def connect(*, request: Request, address: str) -> Stop:
     return _open(request, f"target remote {address}")
 
 
 @action("detach")
-def detach() -> Json:
+def detach() -> Stop:
     _survive_hangup()
     console.run("detach")
     return _settled()
 
 
 @action("kill")
-def kill() -> Json:
+def kill() -> Stop:
     console.run("kill")
     return _settled()
 
 
 @action("mapSource")
-def map_source(*, from_: str, to: str) -> Json:
+def map_source(*, from_: str, to: str) -> Done:
     console.run(f"set substitute-path {quoted(from_)} {quoted(to)}")
     registry_file.add_source_mapping({"from": from_, "to": to})
-    events.publish("changed", what="symbols")
+    events.publish(ChangedEvent(event="changed", what="symbols"))
     return {}
 
 
 @action("quit", blocked=Blocked.INSIST)
-def quit(*, request: Request, mode: str | None = None) -> Json:
+def quit(*, request: Request, mode: str | None = None) -> Done:
     if mode == "kill":
         registry_file.update(ended=True)
         request.reply({})
@@ -121,7 +122,7 @@ def _let_go(mode: str | None) -> None:
         return
     attached = gdb.selected_inferior().was_attached
     # A process that has already gone is no reason to stay.
-    with contextlib.suppress(gdb.error):
+    with log.ignoring(gdb.error):
         if mode == "detach" or (mode is None and attached):
             _survive_hangup()
             console.run("detach")
@@ -132,19 +133,19 @@ def _let_go(mode: str | None) -> None:
 def _survive_hangup() -> None:
     """A program that we launched loses its terminal with the session, and would die of that."""
     if debuggee.connection() == "launched":
-        with contextlib.suppress(gdb.error), settings.temporary({"language": "c"}):
+        with log.ignoring(gdb.error), settings.temporary({"language": "c"}):
             gdb.parse_and_eval(f"((void *(*)(int, long)) signal)({signal.SIGHUP.value}, 1)")
 
 
 def _run_core(command: str) -> None:
     console.echo(command)
-    with Capture(command) as capture:
+    with ConsoleOutput(command) as printed:
         console.execute(command)
-    if "core file may not match" in capture.text:
+    if "core file may not match" in printed.text:
         stops.warn("The core may come from another program or build, so this may be wrong.")
 
 
-def _open(request: Request, command: str, run: Callable[[str], None] = console.run) -> Json:
+def _open(request: Request, command: str, run: Callable[[str], None] = console.run) -> Stop:
     request.interrupt_on_abort()
     if debuggee.connection() not in (None, "core"):
         raise DriverError(
@@ -157,7 +158,7 @@ def _open(request: Request, command: str, run: Callable[[str], None] = console.r
     return _settled()
 
 
-def _settled() -> Json:
+def _settled() -> Stop:
     observer.settle_action()
     return stops.current()
 

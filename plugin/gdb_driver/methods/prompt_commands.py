@@ -7,8 +7,10 @@ from typing import Callable
 import gdb
 
 from ..prompt.keyboard import DRIVEN_COMMAND
+from ..protocol import JournalDetails
 from ..server.scheduler import scheduler
 from ..session.control_lock import TERMINAL, control_lock
+from ..session.journal import journal
 from ..tracking import logpoints
 
 
@@ -59,3 +61,5 @@ def _logpoint(argument: str) -> None:
     if not message:
         raise gdb.GdbError("Usage: drive logpoint LOCATION -- MESSAGE")
     logpoints.Logpoint(location, message)
+    details = JournalDetails(logpoint={"location": location, "message": message})
+    journal.explain(f"drive logpoint {argument}", details)

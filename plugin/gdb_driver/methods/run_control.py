@@ -2,32 +2,23 @@
 
 from __future__ import annotations
 
-import contextlib
-
 import gdb
 
-from ..base.errors import DriverError, Json
+from ..base import log
+from ..base.errors import DriverError
 from ..gdbapi import debuggee, listings
 from ..gdbapi.gef import gef
 from ..prompt.console import console, integer_argument, quoted
-from ..symbols import linespecs
+from ..protocol import RecordResult, SkipResult, Stop
+from ..symbols import linespecs, own_code
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal
 from ..tracking.reverse_execution import require_history
 from ..tracking.stops import stops
 from ..wire.handler import Blocked, Needs, action, read
 
-_LIBRARY_SKIPS = (
-    "-rfunction ^(std|__gnu_cxx|__cxxabiv1|core|alloc)::",
-    "-gfile /usr/include/*",
-    "-gfile /usr/include/*/*",
-    "-gfile /usr/include/*/*/*",
-    "-gfile /usr/include/*/*/*/*",
-    "-gfile /usr/include/*/*/*/*/*",
-)
 
-
-def resume(command: str, snapshot: bool = False) -> Json:
+def resume(command: str, snapshot: bool = False) -> Stop:
     if command.startswith("reverse-"):
         require_history()
     # An interrupt that came just as the program stopped by itself is still on its way to it.
@@ -40,13 +31,13 @@ def resume(command: str, snapshot: bool = False) -> Json:
 
 
 @action("run")
-def run(*, snapshot: bool = False) -> Json:
+def run(*, snapshot: bool = False) -> Stop:
     _prepare_launch()
     return resume("run", snapshot)
 
 
 @action("start")
-def start(*, snapshot: bool = False) -> Json:
+def start(*, snapshot: bool = False) -> Stop:
     _prepare_launch()
     if not _has_main():
         return resume("starti", snapshot)
@@ -59,7 +50,7 @@ def start(*, snapshot: bool = False) -> Json:
 
 def _define_step(verb: str) -> None:
     @action(verb, Needs.PAUSED)
-    def step(*, count: int | None = None, reverse: bool = False, snapshot: bool = False) -> Json:
+    def step(*, count: int | None = None, reverse: bool = False, snapshot: bool = False) -> Stop:
         command = f"reverse-{verb}" if reverse else verb
         return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
 
@@ -69,18 +60,18 @@ for _verb in ("continue", "next", "step", "nexti", "stepi"):
 
 
 @action("finish", Needs.PAUSED)
-def finish(*, reverse: bool = False, snapshot: bool = False) -> Json:
+def finish(*, reverse: bool = False, snapshot: bool = False) -> Stop:
     with stops.intending("finish"), stops.returns.expected(reverse):
         return resume("reverse-finish" if reverse else "finish", snapshot)
 
 
 @action("until", Needs.PAUSED)
-def until(*, location: str | None = None, snapshot: bool = False) -> Json:
+def until(*, location: str | None = None, snapshot: bool = False) -> Stop:
     return resume(f"until {linespecs.for_gdb(location)}" if location else "until", snapshot)
 
 
 @action("runTo")
-def run_to(*, location: str, snapshot: bool = False) -> Json:
+def run_to(*, location: str, snapshot: bool = False) -> Stop:
     location = linespecs.for_gdb(location)
     linespecs.require_known(location)
     if not debuggee.is_paused():
@@ -95,7 +86,7 @@ def run_to(*, location: str, snapshot: bool = False) -> Json:
 
 
 @read("wait", Needs.STILL, Blocked.WAIT)
-def wait(*, snapshot: bool = False) -> Json:
+def wait(*, snapshot: bool = False) -> Stop:
     return stops.current(snapshot)
 
 
@@ -104,7 +95,7 @@ read("interrupt", Needs.STILL, Blocked.INSIST)(wait)
 
 
 @action("record", Needs.PAUSED)
-def record(*, enabled: bool) -> Json:
+def record(*, enabled: bool) -> RecordResult:
     if enabled != (gdb.current_recording() is not None):
         console.run("record full" if enabled else "record stop")
     return {"recording": enabled}
@@ -117,11 +108,11 @@ def skip(
     function: str | None = None,
     file: str | None = None,
     clear: bool = False,
-) -> Json:
+) -> SkipResult:
     if clear:
-        with contextlib.suppress(gdb.error):
+        with log.ignoring(gdb.error):
             console.run("skip delete")
-    rules = list(_LIBRARY_SKIPS) if libraries else []
+    rules = list(own_code.SKIP_RULES) if libraries else []
     rules += [f"-rfunction {quoted(function)}"] if function else []
     rules += [f"-gfile {quoted(file)}"] if file else []
     for rule in rules:
@@ -136,7 +127,7 @@ def select(
     thread: int | None = None,
     frame: int | None = None,
     snapshot: bool = False,
-) -> Json:
+) -> Stop:
     if process is not None:
         console.run(f"inferior {process}")
     if thread is not None:

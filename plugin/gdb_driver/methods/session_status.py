@@ -9,7 +9,21 @@ import gdb
 
 from ..base import threads
 from ..base.clock import timestamp
-from ..base.errors import Json, compact
+from ..protocol import (
+    Author,
+    CancelResult,
+    DebuggerStatus,
+    Done,
+    JournalResult,
+    MethodsResult,
+    MethodsResultMethodsItem,
+    PingResult,
+    SessionState,
+    StateResult,
+    Stop,
+    SubscribeResult,
+    TakeControlResult,
+)
 from ..server.scheduler import scheduler
 from ..server.supervisor import supervisor
 from ..session.control_lock import control_lock
@@ -26,72 +40,80 @@ PROTOCOL = 1
 
 
 @immediate("ping")
-def ping() -> Json:
+def ping() -> PingResult:
     return {"ready": session.state != "starting", "protocol": PROTOCOL}
 
 
 @immediate("hello")
-def hello(*, request: Request, author: Json, read_only: bool = False) -> Json:
+def hello(*, request: Request, author: Author, read_only: bool = False) -> Done:
     assert request.client
     control_lock.join(request.client, author, read_only)
     return {}
 
 
 @immediate("takeControl")
-def take_control(*, request: Request, force: bool = False) -> Json:
+def take_control(*, request: Request, force: bool = False) -> TakeControlResult:
     control_lock.require_precedence(request.author, force)
     control_lock.hand_to(request.author)
     return {"holder": request.author}
 
 
 @immediate("releaseControl")
-def release_control(*, request: Request, force: bool = False) -> Json:
+def release_control(*, request: Request, force: bool = False) -> Done:
     control_lock.require_precedence(request.author, force)
     control_lock.hand_to(None)
     return {}
 
 
 @immediate("journal")
-def journal_page(*, start: int, count: int) -> Json:
+def journal_page(*, start: int, count: int) -> JournalResult:
     return journal.page(start, count)
 
 
 @immediate("methods")
-def methods() -> Json:
+def methods() -> MethodsResult:
     served = (name for name in schema.METHODS if name in handlers)
-    return {"methods": [{"name": name, **schema.METHODS[name]} for name in served]}
+    return {
+        "methods": [MethodsResultMethodsItem(name=name, **schema.METHODS[name]) for name in served]
+    }
 
 
 @immediate("cancel")
-def cancel(*, request: Request, id: Any) -> Json:
+def cancel(*, request: Request, id: Any) -> CancelResult:
     return {
         "cancelled": supervisor.cancel(lambda each: each.client is request.client and each.id == id)
     }
 
 
 @immediate("subscribe")
-def subscribe(*, request: Request, since: int | None = None, snapshot: bool = False) -> Json:
+def subscribe(
+    *, request: Request, since: int | None = None, snapshot: bool = False
+) -> SubscribeResult:
     assert request.client
     return {"seq": events.subscribe(request.client, since, snapshot)}
 
 
 @read("state", Needs.STILL, Blocked.ANSWER)
-def state(*, snapshot: bool = False) -> Json:
+def state(*, snapshot: bool = False) -> StateResult:
     can_read = threads.on_gdb_thread() and session.state == "idle"
-    return {**_stop(snapshot and can_read), **_state()}
+    return StateResult(**_stop(snapshot and can_read), state=_state(), question=session.question)
 
 
 @read("info", Needs.STILL, Blocked.ANSWER)
-def info() -> Json:
-    stop, active = _stop(False), scheduler.active
+def info() -> DebuggerStatus:
+    stop, active, facts = _stop(False), scheduler.active, observer.facts
     acting = (
         active.author
         if active and active.at_prompt
         else stop["target"] == "running" and stops.author
     )
-    return compact(
-        **_state(),
-        **observer.facts,
+    return DebuggerStatus(
+        state=_state(),
+        question=session.question,
+        programPid=facts.pid,
+        program=facts.program,
+        connection=facts.connection,
+        recording=facts.recording,
         target=stop["target"],
         exitCode=stop.get("exitCode"),
         signal=stop.get("signal"),
@@ -105,13 +127,11 @@ def info() -> Json:
     )
 
 
-def _stop(snapshot: bool) -> Json:
-    return (
-        compact(target="running", author=stops.author) if stops.resumed else stops.current(snapshot)
-    )
+def _stop(snapshot: bool) -> Stop:
+    return Stop(target="running", author=stops.author) if stops.resumed else stops.current(snapshot)
 
 
-def _state() -> Json:
+def _state() -> SessionState:
     # A long read keeps gdb busy too, but is not worth an event.
     busy = session.state == "idle" and not threads.on_gdb_thread()
-    return compact(state="executing" if busy else session.state, question=session.question)
+    return "executing" if busy else session.state

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import Json, compact
 from ..gdbapi import debuggee
 from ..inspection import frames
 from ..prompt.console import console
+from ..protocol import JournalDetailsTrace, TraceResult, TraceResultHitsItem
 from ..symbols import linespecs
 from ..tracking.logpoints import Probe, show
 from ..tracking.observer import observer
@@ -20,7 +20,7 @@ class _Tracer(Probe):
     def __init__(self, location: str, request: Request) -> None:
         super().__init__(location, internal=True)
         self.request = request
-        self.rows: list[Json] = []
+        self.rows: list[TraceResultHitsItem] = []
 
     def on_hit(self) -> bool:
         params, thread = self.request.params, debuggee.selected_thread()
@@ -49,7 +49,7 @@ def trace(
     expressions: list[str],
     count: int,
     condition: str | None = None,
-) -> Json:
+) -> TraceResult:
     request.interrupt_on_abort()
     location = linespecs.for_gdb(location)
     linespecs.require_known(location)
@@ -58,7 +58,9 @@ def trace(
     try:
         resume = "continue" if debuggee.is_paused() else "run"
         test = f" if {condition}" if condition else ""
-        console.echo(f"drive trace {count} {location}{test} -- {', '.join(expressions)}")
+        details = JournalDetailsTrace(location=location, count=count, condition=condition)
+        shown = f"drive trace {count} {location}{test} -- {', '.join(expressions)}"
+        console.echo(shown, {"trace": details})
         with stops.intending("trace"):
             console.execute(resume)
     finally:
@@ -66,4 +68,4 @@ def trace(
         tracer.delete()
     observer.settle_action()
     timed_out = request.aborted == "timeout" or None
-    return compact(hits=rows, more=len(rows) < count, timedOut=timed_out, stop=stops.current())
+    return TraceResult(hits=rows, more=len(rows) < count, timedOut=timed_out, stop=stops.current())

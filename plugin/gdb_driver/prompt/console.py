@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import unicodedata
 
 import gdb
 
+from ..base import log
 from ..base.errors import text_of
 from ..base.patterns import pattern
 from ..gdbapi import settings
+from ..protocol import JournalDetails
 from ..session.journal import journal
 from . import pane
 from .keyboard import Line
@@ -41,9 +42,9 @@ class Console:
         if self._prompt_is_open:
             self._erase_prompt("")
 
-    def echo(self, command: str) -> None:
+    def echo(self, command: str, details: JournalDetails | None = None) -> None:
         """Shows and journals a command whose work the caller does by other means."""
-        journal.add(command)
+        journal.add(command, details)
         prompt = "" if self._prompt_is_open else pane.prompt()
         self._prompt_is_open = False
         self.write(prompt + _visible(command).replace("\n", "\n>") + "\n")
@@ -73,7 +74,8 @@ class Console:
         self._prompt_is_open = False
         try:
             columns = os.get_terminal_size(1).columns or 80
-        except OSError:
+        except OSError as error:
+            log.swallowed(error)
             return
         lines = pane.ESCAPES.sub("", pane.prompt() + typed).split("\n")
         rows_above = sum(_width(line) // columns + 1 for line in lines) - 1
@@ -86,7 +88,7 @@ class Console:
             return
         # Past gdb's own streams, which would page it and copy it to the person's log.
         gdb.flush()
-        with contextlib.suppress(OSError), open(1, "wb", closefd=False) as terminal:
+        with log.ignoring(OSError), open(1, "wb", closefd=False) as terminal:
             terminal.write(text.encode(errors="replace"))
 
 

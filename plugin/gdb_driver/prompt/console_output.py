@@ -15,7 +15,7 @@ from typing import Any, Iterator
 
 import gdb
 
-from ..base import paths, threads
+from ..base import log, paths, threads
 from ..base.patterns import pattern
 from ..gdbapi import settings
 from . import pane
@@ -29,7 +29,7 @@ _SHELL = pattern(r"\s*(!|\||(she|shel|shell|pipe|make)\b)")
 _UNLOGGABLE = pattern(r"^\s*((set|show)\s+log|(tui|lay\w*|focus|fs)\b)", re.MULTILINE)
 
 
-class Capture:
+class ConsoleOutput:
     def __init__(self, command: str) -> None:
         self._command = command
         self._scratch = os.path.join(paths.runtime_dir(), f"output-{os.getpid()}")
@@ -48,7 +48,7 @@ class Capture:
     def truncated(self) -> bool:
         return len(self._output) > MAX_OUTPUT_BYTES
 
-    def __enter__(self) -> Capture:
+    def __enter__(self) -> ConsoleOutput:
         self._undo.enter_context(_kept_short(self._scratch, self._own_log))
         if _SHELL.match(self._command):
             self._undo.enter_context(self._diverting())
@@ -123,7 +123,7 @@ def _kept_short(*files: str) -> Iterator[None]:
     def trim() -> None:
         while not done.wait(_TRIM_EVERY_S):
             for path in files:
-                with contextlib.suppress(OSError):
+                with log.ignoring(OSError), contextlib.suppress(FileNotFoundError):
                     if os.path.getsize(path) > MAX_OUTPUT_BYTES + 1:
                         os.truncate(path, MAX_OUTPUT_BYTES + 1)
 
@@ -139,5 +139,6 @@ def _read(path: str, start: int) -> bytes:
         with open(path, "rb") as file:
             file.seek(start)
             return file.read(MAX_OUTPUT_BYTES + 1)
-    except OSError:
+    except OSError as error:
+        log.swallowed(error)
         return b""

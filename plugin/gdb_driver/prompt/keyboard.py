@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 import gdb
 
+from ..base import log
 from ..base.patterns import pattern
 from . import pane
 
@@ -69,7 +70,7 @@ class _StandIn:
         self.taken: dict[int, int] = {}
 
     def take_over(self, keys: str, silently: bool) -> None:
-        with contextlib.suppress(termios.error, OSError):
+        with log.ignoring(termios.error, OSError):
             termios.tcsetattr(self.terminal, termios.TCSANOW, termios.tcgetattr(0))
             size = fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))
             fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, size)
@@ -85,7 +86,7 @@ class _StandIn:
             os.dup2(real, number)
             os.close(real)
         self.taken.clear()
-        with contextlib.suppress(termios.error):
+        with log.ignoring(termios.error):
             termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
 
 
@@ -123,7 +124,7 @@ class Keyboard:
     def command_ended(self) -> None:
         """Ends `server`, which lasts until gdb reads a line and would let Ctrl-D quit unasked."""
         # The file is gone if gdb-driver has been moved since, and gdb may refuse its name.
-        with contextlib.suppress(gdb.error, UnicodeError):
+        with log.ignoring(gdb.error, UnicodeError):
             gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
 
     def before_prompt(self) -> None:

@@ -10,23 +10,19 @@ from typing import Callable, Iterator
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
 from ..base.patterns import pattern
+from ..protocol import QUESTION_PROMPTS, Question
 
 ESCAPES = pattern(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()].|.)|[\x01\x02]")
-
-_CAUSES = [
-    (pattern(r"--Type <RET>|without paging--"), "pager"),
-    (pattern(r"^(>>>|\.\.\.)"), "python"),
-    (pattern(r"^ *>"), "block"),
-]
 
 
 def prompt() -> str:
     """As last shown, colours included."""
     try:
         return re.sub("[\x01\x02]", "", str(gdb.parameter("prompt")))
-    except UnicodeError:
+    except UnicodeError as error:
+        log.swallowed(error)
         return "(gdb) "
 
 
@@ -58,7 +54,7 @@ def modes_kept(only_if: Callable[[], bool]) -> Iterator[None]:
 
 def resume_output() -> None:
     """Undoes a Ctrl-S, under which gdb would block at its next word. Safe from any thread."""
-    with contextlib.suppress(termios.error):
+    with log.ignoring(termios.error):
         # Alone, the second undoes only the first.
         termios.tcflow(2, termios.TCOOFF)
         termios.tcflow(2, termios.TCOON)
@@ -69,14 +65,16 @@ def uses_readline() -> bool:
     return gdb.execute("show editing", to_string=True).rstrip().endswith("on.")
 
 
-def question() -> Json:
+def question() -> Question:
     """What a nested prompt is asking. Only the screen knows."""
     line = cursor_line()
-    cause = next((cause for shape, cause in _CAUSES if shape.search(line or "")), "question")
-    return compact(cause=cause, text=line)
+    for cause, shape in QUESTION_PROMPTS.items():
+        if re.search(shape, line or ""):
+            return Question(cause=cause, text=line)
+    return Question(cause="question", text=line)
 
 
-def completion_question() -> Json | None:
+def completion_question() -> Question | None:
     """Before and within a long list of completions, readline waits outside gdb's event loop."""
     line = cursor_line() if is_reading_keys() else None
     if line and line.endswith("--More--"):
@@ -107,6 +105,7 @@ def tmux(*arguments: str) -> str | None:
         done = subprocess.run(
             ["tmux", "-u", *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=2
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, subprocess.TimeoutExpired) as error:
+        log.swallowed(error)
         return None
     return done.stdout.decode(errors="replace")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..base import log
 from ..base.errors import DriverError
 from ..session.control_lock import control_lock, require_writable
 from ..wire import framing, schema
@@ -19,13 +20,15 @@ MAX_UNANSWERED = 1024
 
 
 def receive(client: Client, line: bytes | None) -> None:
-    id = None
+    id, method = None, ""
     try:
         message = framing.parse(line)
         id = message.get("id")
-        request = _admit(client, id, framing.method_of(message), message.get("params"))
+        method, params = framing.method_of(message), message.get("params")
+        log.write("request", method, id, data=params)
+        request = _admit(client, id, method, params)
     except DriverError as error:
-        refuse(client, id, error)
+        refuse(client, id, error, method)
         return
     request.wants_progress = message.get("progress") is True
     if request.handler.place is Place.SOCKET:
@@ -35,7 +38,8 @@ def receive(client: Client, line: bytes | None) -> None:
         scheduler.submit(request)
 
 
-def refuse(client: Client, id: Any, error: DriverError) -> None:
+def refuse(client: Client, id: Any, error: DriverError, method: str = "") -> None:
+    log.refusal(method, id, error)
     client.send(encode({"id": id, "error": error.to_json()}))
 
 

@@ -12,7 +12,7 @@ import threading
 import traceback
 from typing import Callable
 
-from ..base import threads
+from ..base import log, threads
 from ..base.errors import DriverError
 from ..wire.client import BACKLOG_PAUSE, Client
 from ..wire.events import events
@@ -42,7 +42,8 @@ class Server:
         while True:
             try:
                 self._turn()
-            except Exception:
+            except Exception as error:
+                log.swallowed(error)
                 # Printing from this thread would call gdb.
                 os.write(2, f"gdb-driver bug:\n{traceback.format_exc()}".encode())
                 threading.Event().wait(1)
@@ -105,7 +106,8 @@ class Server:
 def _receive(recv: Callable[[int], bytes]) -> bytes:
     try:
         return recv(1 << 16)
-    except OSError:
+    except OSError as error:
+        log.swallowed(error)
         return b""
 
 
@@ -140,6 +142,8 @@ def _listen(path: str) -> socket.socket:
 
 def _remove_stale(path: str) -> None:
     """Only a socket that nobody serves is ours to replace."""
-    with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX) as probe:
+    with log.ignoring(OSError), contextlib.suppress(FileNotFoundError), socket.socket(
+        socket.AF_UNIX
+    ) as probe:
         if stat.S_ISSOCK(os.lstat(path).st_mode) and probe.connect_ex(path) == errno.ECONNREFUSED:
             os.unlink(path)

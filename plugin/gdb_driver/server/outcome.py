@@ -7,8 +7,10 @@ from typing import Any, Callable, NamedTuple
 
 import gdb
 
+from ..base import log
 from ..base.errors import DriverError, text_of
 from ..gdbapi import debuggee
+from ..protocol import Remedy
 from ..session.state import session
 from ..wire.handler import NeedsPrompt
 from ..wire.request import Request
@@ -16,18 +18,20 @@ from ..wire.request import Request
 _HINTS = {
     "No symbol table is loaded": "Load a program that was built with -g.",
     "No symbol": "Check the spelling, and that the name is in scope in the selected frame.",
-    "not defined": "Check the spelling; `drive functions TEXT` lists functions.",
     "Cannot find bounds of current function": "There are no symbols here: use stepi or nexti.",
     "syntax error": "Write the expression in the language of the selected frame.",
-    "Undefined command": "`drive cmd help` lists gdb's commands.",
-    "ptrace: Operation not permitted": "`drive doctor` shows how to allow attaching.",
     "while in a function called from GDB": "It is paused inside that call: `finish` leaves it.",
     "During startup program": "The program's pane says why; its file or a library may be missing.",
     "Command aborted": "gdb could not insert a breakpoint or watchpoint; its pane says which.",
     "outermost frame": "There is no caller to return to: use continue.",
     "Unknown syscall name": "If this gdb has no table of system calls, give the number.",
-    "Reverse execution is not": "To step backwards, first start `drive record`.",
-    "does not support this command": "To step backwards, first start `drive record`.",
+}
+_REMEDIES: dict[str, Remedy] = {
+    "not defined": "find_function",
+    "Undefined command": "list_commands",
+    "ptrace: Operation not permitted": "allow_attaching",
+    "Reverse execution is not": "start_recording",
+    "does not support this command": "start_recording",
 }
 
 
@@ -60,6 +64,7 @@ def attempt(request: Request, work: Callable[[], Any]) -> Outcome:
 
 
 def from_bug(request: Request, error: Exception) -> DriverError:
+    log.swallowed(error)
     message = f"{request.method} failed: {error!r}"
     hint = "This is a bug in gdb-driver; please report it."
     return DriverError("internal", message, hint, trace=traceback.format_exc())
@@ -69,6 +74,9 @@ def from_gdb(error: Exception, **data: Any) -> DriverError:
     message = text_of(error)
     if "The program is not being run" in message:
         return not_running(**data)
+    for cause, remedy in _REMEDIES.items():
+        if cause in message:
+            return DriverError("debugger_error", message, remedy=remedy, **data)
     hint = next((hint for cause, hint in _HINTS.items() if cause in message), None)
     return DriverError("debugger_error", message, hint or "Correct it and try again.", **data)
 
@@ -82,4 +90,5 @@ def not_running(**data: Any) -> DriverError:
     if held:
         message = f"The selected process is not being run, but process {held[0]} is still paused."
         hint = f"Go on with it after `select --process {held[0]}`."
-    return DriverError("not_running", message, hint, state="idle", **data)
+    remedy = "select_held_process" if held else None
+    return DriverError("not_running", message, hint, remedy, state="idle", **data)

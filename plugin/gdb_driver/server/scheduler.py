@@ -11,11 +11,12 @@ from typing import Any
 import gdb
 
 from ..base import threads
-from ..base.errors import DriverError, Json
+from ..base.errors import DriverError
 from ..gdbapi import debuggee
 from ..prompt import pane
 from ..prompt.console import console
 from ..prompt.keyboard import DRIVEN_COMMAND, keyboard
+from ..protocol import Stop
 from ..session.control_lock import TERMINAL, control_lock, require_writable
 from ..session.journal import journal
 from ..session.state import session
@@ -233,7 +234,7 @@ class Scheduler:
             outcome.deliver(request)
 
 
-def _resume(*, snapshot: bool = False, **_: Any) -> Json:
+def _resume(*, snapshot: bool = False, **_: Any) -> Stop:
     if stops.latest.get("reason") == "interrupt":
         console.run("continue")
         observer.settle_action()
@@ -243,7 +244,7 @@ def _resume(*, snapshot: bool = False, **_: Any) -> Json:
 _RESUME = Handler(_resume, Place.PROMPT, Needs.STILL, Blocked.WAIT)
 
 
-def _await_stop(*, snapshot: bool = False, **_: Any) -> Json:
+def _await_stop(*, snapshot: bool = False, **_: Any) -> Stop:
     return stops.current(snapshot)
 
 

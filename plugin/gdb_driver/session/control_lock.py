@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
+from ..protocol import Author, ClientsEvent, ControlEvent
 from ..wire.client import Client
 from ..wire.events import events
 from .registry_file import registry_file
 
-TERMINAL: Json = {"kind": "terminal", "name": "terminal"}
+TERMINAL: Author = {"kind": "terminal", "name": "terminal"}
 
 
 class ControlLock:
     def __init__(self) -> None:
-        self.holder: Json | None = None
+        self.holder: Author | None = None
         self._named: list[Client] = []
 
-    def clients(self) -> list[Json]:
+    def clients(self) -> list[Author]:
         """The named clients. One with several connections is listed once."""
         authors = {
             (client.author["kind"], client.author["name"]): client.author for client in self._named
         }
         return list(authors.values())
 
-    def require_control(self, author: Json) -> None:
+    def require_control(self, author: Author) -> None:
         if self.holder and self.holder != author:
             raise DriverError(
                 "controlled",
@@ -31,14 +32,14 @@ class ControlLock:
                 holder=self.holder,
             )
 
-    def hand_to(self, author: Json | None) -> None:
+    def hand_to(self, author: Author | None) -> None:
         """Gives control to an author, or with None releases it."""
         if self.holder != author:
             self.holder = author
             registry_file.update(holder=author)
-            events.publish("control", **compact(holder=author))
+            events.publish(ControlEvent(event="control", holder=author))
 
-    def join(self, client: Client, author: Json, read_only: bool) -> None:
+    def join(self, client: Client, author: Author, read_only: bool) -> None:
         before = self.clients()
         client.introduce(author, read_only)
         if client not in self._named:
@@ -51,14 +52,14 @@ class ControlLock:
             self._named.remove(client)
             self._announce(before)
 
-    def require_precedence(self, author: Json, force: bool) -> None:
+    def require_precedence(self, author: Author, force: bool) -> None:
         """A person can always override the holder, a script on request, and an agent never."""
         if author["kind"] == "agent" or (author["kind"] == "script" and not force):
             self.require_control(author)
 
-    def _announce(self, before: list[Json]) -> None:
+    def _announce(self, before: list[Author]) -> None:
         if self.clients() != before:
-            events.publish("clients", clients=self.clients())
+            events.publish(ClientsEvent(event="clients", clients=self.clients()))
 
 
 def require_writable(client: Client | None, method: str) -> None:

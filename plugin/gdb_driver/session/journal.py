@@ -13,8 +13,10 @@ import threading
 import time
 from typing import Iterator
 
+from ..base import log
 from ..base.clock import timestamp
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
+from ..protocol import Author, CommandEvent, JournalDetails, JournalEntry, JournalResult, Stop
 from ..wire.client import encode
 from ..wire.events import events
 from .control_lock import TERMINAL
@@ -28,10 +30,11 @@ class Journal:
         # Where each entry's line starts in the file, and how long it is; zero until it is written.
         self._starts = array.array("Q")
         self._lengths = array.array("L")
-        self._pending: dict[int, Json] = {}
+        self._pending: dict[int, JournalEntry] = {}
         # Whose request gdb's thread is serving.
-        self.author: Json = TERMINAL
+        self.author: Author = TERMINAL
         self.last_command = ""
+        self._explained: dict[str, JournalDetails] = {}
 
     def open_file(self, path: str) -> None:
         """A gdb that replaces a failed one carries on with its journal."""
@@ -39,15 +42,15 @@ class Journal:
         start = 0
         with open(path, "rb") as file:
             for line in file:
-                with contextlib.suppress(ValueError):
+                with log.ignoring(ValueError):
                     self._locate(json.loads(line)["index"], start, len(line))
                 start += len(line)
         if self.size():
-            self.add("# gdb was started again")
+            self.add("# gdb was started again", JournalDetails(revived=True))
             self.finish(0)
 
     @contextlib.contextmanager
-    def serving(self, client: Json) -> Iterator[None]:
+    def serving(self, client: Author) -> Iterator[None]:
         """Makes that client the author of the commands in a block."""
         outer, self.author = self.author, client
         try:
@@ -58,37 +61,47 @@ class Journal:
     def size(self) -> int:
         return len(self._starts)
 
-    def add(self, command: str, by: Json | None = None) -> None:
+    def add(
+        self, command: str, details: JournalDetails | None = None, by: Author | None = None
+    ) -> None:
+        """Adds a pending entry. `details` say what a command means that is not one of gdb's."""
         self.last_command = command
         with self._lock:
-            entry = {
-                "index": self.size(),
-                "time": timestamp(time.time()),
-                "author": by or self.author,
-                "command": command,
-                "outcome": "pending",
-                **compact(whileRunning=(by is None and session.state == "running") or None),
-            }
+            entry = JournalEntry(
+                index=self.size(),
+                time=timestamp(time.time()),
+                author=by or self.author,
+                command=command,
+                outcome="pending",
+                whileRunning=(by is None and session.state == "running") or None,
+                **(details or {}),
+            )
             self._locate(entry["index"], 0, 0)
             self._pending[entry["index"]] = entry
-        events.publish("command", entry=entry)
+        events.publish(CommandEvent(event="command", entry=entry))
+
+    def explain(self, command: str, details: JournalDetails) -> None:
+        """Gives the details of a command that is running, whose entry someone else adds."""
+        self._explained[command] = details
 
     def finish(
-        self, since: int, error: DriverError | None = None, stop: Json | None = None
+        self, since: int, error: DriverError | None = None, stop: Stop | None = None
     ) -> None:
         """Completes the pending entries from `since` on. The last gets the error or the stop."""
         indexes = [index for index in self._pending if index >= since]
         for index in indexes:
-            entry = {**self._pending[index], "outcome": "done"}
-            if index == indexes[-1]:
-                entry.update(compact(stop=stop, error=str(error) if error else None))
-                if error:
-                    aborted = error.code in ("cancelled", "timeout")
-                    entry["outcome"] = "interrupted" if aborted else "error"
+            pending = self._pending[index]
+            details = self._explained.pop(pending["command"].strip(), JournalDetails())
+            entry: JournalEntry = {**pending, **details, "outcome": "done"}
+            if index == indexes[-1] and stop:
+                entry["stop"] = stop
+            if index == indexes[-1] and error:
+                aborted = error.code in ("cancelled", "timeout")
+                entry.update(error=str(error), outcome="interrupted" if aborted else "error")
             self._store(entry)
-            events.publish("command", entry=entry)
+            events.publish(CommandEvent(event="command", entry=entry))
 
-    def page(self, start: int, count: int) -> Json:
+    def page(self, start: int, count: int) -> JournalResult:
         with self._lock:
             entries = [self._load(index) for index in range(start, min(start + count, self.size()))]
             return {
@@ -97,15 +110,15 @@ class Journal:
                 "total": self.size(),
             }
 
-    def _store(self, entry: Json) -> None:
+    def _store(self, entry: JournalEntry) -> None:
         line = encode(entry)
-        with self._lock, contextlib.suppress(OSError):
+        with self._lock, log.ignoring(OSError):
             del self._pending[entry["index"]]
             start = os.lseek(self._file, 0, os.SEEK_END)
             if os.write(self._file, line) == len(line):
                 self._locate(entry["index"], start, len(line))
 
-    def _load(self, index: int) -> Json | None:
+    def _load(self, index: int) -> JournalEntry | None:
         """None for an entry that was lost to a crash or a full disk."""
         if self._lengths[index]:
             return json.loads(os.pread(self._file, self._lengths[index], self._starts[index]))

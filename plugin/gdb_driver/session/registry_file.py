@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import threading
 import time
 from typing import Any
 
-from ..base import paths, processes
+from ..base import log, paths, processes
 from ..base.clock import timestamp
 from ..base.errors import Json, compact
 
@@ -56,7 +55,7 @@ class RegistryFile:
                 return
             self._fields.update(changes)
             # A full or vanished runtime folder must not stop the debugging.
-            with contextlib.suppress(OSError):
+            with log.ignoring(OSError):
                 paths.write_atomically(self._path, json.dumps(compact(**self._fields)))
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import threading
 import time
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
+from ..protocol import Question, SessionState, StateEvent
 from ..wire.events import events
 
 _NEXT = {
@@ -29,15 +30,20 @@ _CAUSES = {
 
 class Session:
     def __init__(self) -> None:
-        self.state = "starting"
-        self.question: Json | None = None
+        self.state: SessionState = "starting"
+        self.question: Question | None = None
         self.last_error: str | None = None
         self.last_activity = time.time()
         # When gdb or the program last became busy, on the monotonic clock.
         self.busy_since = 0.0
         self._lock = threading.RLock()
 
-    def enter(self, state: str, question: Json | None = None, only_from: str | None = None) -> None:
+    def enter(
+        self,
+        state: SessionState,
+        question: Question | None = None,
+        only_from: SessionState | None = None,
+    ) -> None:
         """Moves to `state` if the present one may lead there; otherwise the news is stale."""
         with self._lock:
             if only_from not in (None, self.state):
@@ -49,7 +55,7 @@ class Session:
                 self.busy_since = time.monotonic()
             self.state, self.question = state, question
             self.note_activity()
-            events.publish("state", **compact(state=state, question=question))
+            events.publish(StateEvent(event="state", state=state, question=question))
 
     def note_activity(self) -> None:
         self.last_activity = time.time()
@@ -62,11 +68,11 @@ class Session:
         state, question = self.state, self.question
         if question:
             cause = _CAUSES[question["cause"]]
-            shown = f" ({question['text']})" if question.get("text") else ""
+            shown = f" ({question.get('text')})" if question.get("text") else ""
             return DriverError(
                 "waiting",
                 f"Cannot do `{method}` while gdb is waiting: {cause}{shown}.",
-                "Finish that in the pane, or with `drive type` and `drive keys`, then try again.",
+                remedy="answer_prompt",
                 state=state,
                 question=question,
             )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base import log
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..base.slices import finish
 from ..formats import annotation_file
@@ -32,7 +32,7 @@ def resolve(name: str) -> int | None:
     if not made_up and not (NAME.fullmatch(name) and annotation_file.exists()):
         return None
     for image in images.loaded():
-        with suppress(DriverError):
+        with log.ignoring(DriverError):
             if not made_up:
                 offset = annotation_file.load(image.identity).offset_of(name)
             elif view.made_up_suffix(image) == (made_up[2] or ""):
@@ -60,27 +60,25 @@ def location_of(name: str) -> str | None:
     return f'*$_driver_address("{name}")'
 
 
-def for_frame(frame: gdb.Frame, pc: int) -> Json:
-    """The fields of a Frame that the user's notes replace or add."""
+def for_frame(frame: gdb.Frame, pc: int) -> tuple[str | None, str | None]:
+    """The user's name for a frame's function, and the comment at its pc."""
     if not annotation_file.exists():
-        return {}
-    try:
+        return None, None
+    with log.ignoring(DriverError):
         image = images.containing(pc)
-        notes = image and annotation_file.load(image.identity)
-        if image is None or notes is None or not (notes.names or notes.comments):
-            return {}
-        # A caller's pc is past its call, which may have been the function's last instruction.
-        function = finish(view.of(image)).function_at(pc - (frame.level() > 0))
-        is_named = function is not None and frame.type() != gdb.INLINE_FRAME
-        name = notes.names.get(function.start) if function and is_named else None
-        return compact(function=name, comment=notes.comments.get(pc - image.bias))
-    except DriverError:
-        return {}
+        saved = image and annotation_file.load(image.identity)
+        if image and saved and (saved.names or saved.comments):
+            # A caller's pc is past its call, which may have been the function's last instruction.
+            function = finish(view.of(image)).function_at(pc - (frame.level() > 0))
+            is_named = function is not None and frame.type() != gdb.INLINE_FRAME
+            name = saved.names.get(function.start) if function and is_named else None
+            return name, saved.comments.get(pc - image.bias)
+    return None, None
 
 
 def _by_offset(address: int) -> str | None:
     image = None if gdb.selected_inferior().pid else images.containing(address)
-    with suppress(DriverError):
+    with log.ignoring(DriverError):
         if image and image.is_main and image.elf.is_relocatable:
             return f"*$_driver_address({address - image.bias:#x})"
     return None

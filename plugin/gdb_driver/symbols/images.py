@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import gdb
 
-from ..base import paths
+from ..base import log, paths
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import filenames, listings
@@ -87,7 +87,8 @@ def _digest(objfile: gdb.Objfile) -> str | None:
         with open(paths.on_disk(local_path(objfile)), "rb") as file:
             while block := file.read(1 << 20):
                 digest.update(block)
-    except OSError:
+    except OSError as error:
+        log.swallowed(error)
         return None
     return digest.hexdigest()
 
@@ -113,7 +114,7 @@ def containing(address: int) -> Image | None:
 def executable() -> Image:
     images = loaded()
     if not images or not images[0].is_main:
-        raise DriverError("not_found", "No program is loaded.", "Load one with `cmd file PATH`.")
+        raise DriverError("not_found", "No program is loaded.", remedy="load_file")
     return images[0]
 
 

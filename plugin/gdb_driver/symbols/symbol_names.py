@@ -6,6 +6,7 @@ import re
 
 import gdb
 
+from ..base import log
 from ..base.patterns import pattern
 from ..gdbapi import listings, settings
 
@@ -30,7 +31,8 @@ def at(address: int) -> tuple[str, int] | None:
     try:
         with settings.temporary({"print demangle": True}):
             answer = listings.of(f"info symbol {address:#x}")
-    except gdb.error:
+    except gdb.error as error:
+        log.swallowed(error)
         return None
     match = _SYMBOL_LINE.match(answer)
     return match and (match[1], int(match[2] or 0))

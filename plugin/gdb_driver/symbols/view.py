@@ -6,9 +6,11 @@ import os
 import re
 from typing import TYPE_CHECKING
 
-from ..base.errors import DriverError, Json
+from ..base import log
+from ..base.errors import DriverError
 from ..base.slices import Work
 from ..formats import annotation_file
+from ..protocol import FunctionInfo
 from . import images
 from .images import Image
 
@@ -53,8 +55,8 @@ class View:
     def comment(self, address: int) -> str | None:
         return self.notes.comments.get(address - self.bias)
 
-    def describe(self, function: Span) -> Json:
-        result: Json = {
+    def describe(self, function: Span) -> FunctionInfo:
+        result: FunctionInfo = {
             "name": self.name(function),
             "address": hex(function.start + self.bias),
             "size": function.end - function.start,
@@ -83,7 +85,8 @@ def at(address: int) -> Work[View | None]:
     image = images.containing(address)
     try:
         return image and (yield from of(image))
-    except DriverError:
+    except DriverError as error:
+        log.swallowed(error)
         return None
 
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import gdb
 
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
 from ..gdbapi import listings
 from ..inspection import frames
 from ..prompt.highlighting import Highlighting
+from ..protocol import Breakpoint, BreakpointAccess, BreakpointLocationsItem, BreakpointsEvent
 from ..session.registry_file import registry_file
 from ..wire.events import events
 from .logpoints import Logpoint
 
-_ACCESS = {
+_ACCESS: dict[int, BreakpointAccess] = {
     gdb.BP_WATCHPOINT: "write",
     gdb.BP_HARDWARE_WATCHPOINT: "write",
     gdb.BP_READ_WATCHPOINT: "read",
@@ -37,7 +38,7 @@ class BreakpointTable:
     def __init__(self) -> None:
         self._highlighting = Highlighting()
         self._changed = True
-        self._announced: list[Json] = []
+        self._announced: list[Breakpoint] = []
         self._caught: dict[int, str] = {}
 
     def on_change(self, _: Any = None) -> None:
@@ -56,7 +57,7 @@ class BreakpointTable:
             place.get("file") for entry in table for place in entry["locations"]
         )
         registry_file.update(breakpoints=[{**entry, "hits": 0} for entry in table])
-        events.publish("breakpoints", breakpoints=table)
+        events.publish(BreakpointsEvent(event="breakpoints", breakpoints=table))
         return True
 
     def visible(self) -> list[gdb.Breakpoint]:
@@ -70,43 +71,35 @@ class BreakpointTable:
             "not_found", f"There is no breakpoint {number}.", "`breakpoints` lists them."
         )
 
-    def describe_all(self) -> list[Json]:
+    def describe_all(self) -> list[Breakpoint]:
         return [self.describe(each) for each in self.visible()]
 
-    def describe(self, breakpoint: gdb.Breakpoint) -> Json:
-        entry = compact(
+    def describe(self, breakpoint: gdb.Breakpoint) -> Breakpoint:
+        logpoint = breakpoint if isinstance(breakpoint, Logpoint) else None
+        access, pending, bound = _ACCESS.get(breakpoint.type), breakpoint.pending, []
+        if access:
+            kind, location = "watchpoint", breakpoint.expression
+        elif breakpoint.type == gdb.BP_CATCHPOINT:
+            kind, location, pending = "catchpoint", self._caught_event(breakpoint.number), False
+        else:
+            kind, location = "logpoint" if logpoint else "breakpoint", breakpoint.location
+            bound = [_describe_location(each) for each in breakpoint.locations]
+        return Breakpoint(
             number=breakpoint.number,
             enabled=breakpoint.enabled,
-            pending=breakpoint.pending,
+            pending=pending,
             temporary=breakpoint.temporary,
-            hits=breakpoint.hit_count,
+            hits=logpoint.hits if logpoint else breakpoint.hit_count,
             ignoreCount=breakpoint.ignore_count,
-            condition=breakpoint.condition,
+            condition=(logpoint and logpoint.when) or breakpoint.condition,
             commands=breakpoint.commands,
             thread=breakpoint.thread,
-            locations=[],
+            locations=bound,
+            kind=kind,
+            location=location or "",
+            access=access,
+            logMessage=logpoint and logpoint.message,
         )
-        if breakpoint.type in _ACCESS:
-            entry.update(
-                kind="watchpoint", location=breakpoint.expression, access=_ACCESS[breakpoint.type]
-            )
-        elif breakpoint.type == gdb.BP_CATCHPOINT:
-            entry.update(
-                kind="catchpoint", location=self._caught_event(breakpoint.number), pending=False
-            )
-        else:
-            bound = [_describe_location(each) for each in breakpoint.locations]
-            entry.update(kind="breakpoint", location=breakpoint.location or "", locations=bound)
-        if isinstance(breakpoint, Logpoint):
-            entry.update(
-                compact(
-                    kind="logpoint",
-                    logMessage=breakpoint.message,
-                    condition=breakpoint.when,
-                    hits=breakpoint.hits,
-                )
-            )
-        return entry
 
     def _caught_event(self, number: int) -> str:
         if number not in self._caught:
@@ -117,14 +110,13 @@ class BreakpointTable:
         return self._caught[number]
 
 
-def _describe_location(location: gdb.BreakpointLocation) -> Json:
+def _describe_location(location: gdb.BreakpointLocation) -> BreakpointLocationsItem:
     try:
         name, line = location.source or (None, None)
         file = location.fullname or name
     except UnicodeDecodeError:
-        place = frames.source_position(gdb.find_pc_line(location.address))
-        file, line = place.get("file"), place.get("line")
-    return compact(
+        file, line = frames.source_position(gdb.find_pc_line(location.address))
+    return BreakpointLocationsItem(
         file=file,
         line=line,
         address=hex(location.address),

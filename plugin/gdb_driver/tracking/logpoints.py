@@ -8,6 +8,7 @@ from ..base.errors import DriverError, text_of
 from ..base.patterns import pattern
 from ..inspection import expressions, values
 from ..prompt.console import console
+from ..protocol import LogEvent
 from ..wire.events import events
 from . import interrupts
 from .stops import stops
@@ -55,7 +56,7 @@ class Logpoint(Probe):
     def on_hit(self) -> bool:
         text = _FIELD.sub(lambda field: show(field[1]) if field[1] else field[0][0], self.message)
         console.say(text)
-        events.publish("log", breakpoint=self.number, text=text)
+        events.publish(LogEvent(event="log", breakpoint=self.number, text=text))
         return False
 
 

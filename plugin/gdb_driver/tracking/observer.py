@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import os
+from typing import NamedTuple
 
 import gdb
 
 from ..base import paths, processes
-from ..base.errors import DriverError, Json, compact
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import debuggee, filenames
 from ..gdbapi.event_loop import EventLoop
 from ..gdbapi.gef import gef
 from ..prompt import pane
 from ..prompt.history import TypedHistory
+from ..protocol import ChangedEvent, DebuggerStatusConnection, Stop
 from ..session.control_lock import TERMINAL
 from ..session.journal import journal
 from ..session.registry_file import registry_file
@@ -26,16 +28,24 @@ from .stops import stops
 _ASKS_FIRST = pattern(r"(t?b|br|t?break|d|del|delete)\b")
 
 
+class Facts(NamedTuple):
+    """What the socket thread may know of the program."""
+
+    pid: int | None = None
+    program: str | None = None
+    connection: DebuggerStatusConnection | None = None
+    recording: bool | None = None
+
+
 class Observer:
     def __init__(self) -> None:
-        # What the socket thread may know of the target. It is replaced whole.
-        self.facts: Json = {}
+        self.facts = Facts()
         # The program that was launched, if an `exec` has put another in its place.
         self.replaced: str | None = None
         self._event_loop = EventLoop()
         self._history = TypedHistory()
         self._first_entry = 0
-        self._action_stop: Json | None = None
+        self._action_stop: Stop | None = None
         self._prompt_follows_action = False
         self._journalled_run = 0
         self._persons_command_failed = False
@@ -90,7 +100,7 @@ class Observer:
     def on_resume(self) -> None:
         """A new process must be on record while it runs, in case gdb dies first."""
         inferior = gdb.selected_inferior()
-        if inferior.pid != self.facts.get("programPid"):
+        if inferior.pid != self.facts.pid:
             self._note_facts()
             if inferior.num not in stops.forked:
                 logpoints.on_new_process()
@@ -152,16 +162,16 @@ class Observer:
             debuggee.connection(),
         )
         recording = not debuggee.is_running() and gdb.current_recording() is not None
-        self.facts = compact(
-            programPid=pid or None,
+        self.facts = Facts(
+            pid=pid or None,
             program=program,
             connection=connection,
-            recording=known.get("recording", False) if debuggee.is_running() else recording,
+            recording=bool(known.recording) if debuggee.is_running() else recording,
         )
         if self.facts == known:
             return
-        if known and self.facts["recording"] != known["recording"]:
-            events.publish("changed", what="recording")
+        if known.recording not in (None, self.facts.recording):
+            events.publish(ChangedEvent(event="changed", what="recording"))
         registry_file.update(
             program=program,
             child=processes.identify(pid) if connection == "launched" else None,
@@ -174,8 +184,8 @@ class Observer:
         path = filenames.of(objfile)
         if path != debuggee.program():
             return
-        if path != self.facts.get("program"):
-            self.replaced = (self.replaced or self.facts.get("program")) if stops.resumed else None
+        if path != self.facts.program:
+            self.replaced = (self.replaced or self.facts.program) if stops.resumed else None
         if os.path.exists(paths.on_disk(path)):
             registry_file.update(programTime=os.stat(paths.on_disk(path)).st_mtime * 1000)
 

@@ -7,11 +7,11 @@ from typing import Iterator
 
 import gdb
 
-from ..base.errors import Json
 from ..gdbapi import settings
 from ..gdbapi.debuggee import language
 from ..inspection import scope, values
 from ..inspection.node import AGGREGATES
+from ..protocol import Value
 
 _REGISTER_PAIR_BYTES = 16
 
@@ -45,7 +45,7 @@ class ReturnValues:
     def on_resume(self) -> None:
         self._history_size = gdb.history_count()
 
-    def value(self, ended_finish: bool) -> Json | None:
+    def value(self, ended_finish: bool) -> Value | None:
         """At a pause. A driven `finish` can also return on to a breakpoint."""
         has_returned = (
             gdb.newest_frame().pc() == self._return_address if self._is_driven else ended_finish

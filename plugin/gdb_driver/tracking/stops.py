@@ -12,12 +12,24 @@ from typing import Any, Iterator
 
 import gdb
 
-from ..base.errors import Json, compact
+from ..base import log
+from ..base.errors import without_none
 from ..gdbapi import debuggee
 from ..gdbapi.gef import gef
 from ..inspection import frames, snapshot
 from ..inspection.refs import refs
 from ..prompt.intents import Intent, intent_of
+from ..protocol import (
+    Author,
+    ChangedEvent,
+    ChangedEventWhat,
+    ExitedEvent,
+    RunningEvent,
+    SelectedEvent,
+    Snapshot,
+    Stop,
+    StopReason,
+)
 from ..session.journal import journal
 from ..session.state import session
 from ..wire.events import events
@@ -27,15 +39,23 @@ from .returns import ReturnValues
 from .reverse_execution import RecordingLimits
 
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
+# The reason for a stop at which gdb reports no signal and no breakpoint of the person's.
+_REASONS: dict[Intent, StopReason | None] = {
+    "run": "step",
+    "step": "step",
+    "finish": "finish",
+    "trace": "breakpoint",
+    "open": None,
+}
 
 
 class Stops:
     def __init__(self) -> None:
         # The latest Stop. It is replaced whole, so the socket thread may read it.
-        self.latest: Json = {"target": "none"}
+        self.latest: Stop = {"target": "none"}
         # Whether the program was resumed since it last settled; by whom, how often and what for.
         self.resumed = False
-        self.author: Json | None = None
+        self.author: Author | None = None
         self.runs = 0
         self.intent: Intent = "step"
         # We have sent this signal to pause the program, and have not seen it arrive.
@@ -50,12 +70,12 @@ class Stops:
         self._recording = RecordingLimits()
         self._declared: Intent | None = None
         # What the events have said of the stop that has yet to settle.
-        self._notes: Json | None = None
+        self._notes: Stop | None = None
         self._stop_event: Any = None
         self._stop_id = 0
-        self._changed: set[str] = set()
+        self._changed: set[ChangedEventWhat] = set()
         self._warnings: list[str] = []
-        self._snapshot: Json | None = None
+        self._snapshot: Snapshot | None = None
 
     def on_resume(self, _: Any) -> None:
         if self.calls:
@@ -68,7 +88,7 @@ class Stops:
             self.resumed, self.author, self.runs = True, journal.author, self.runs + 1
             self.intent = self._declared or intent_of(journal.last_command)
             session.enter("running")
-            events.publish("running", author=self.author)
+            events.publish(RunningEvent(event="running", author=self.author))
 
     @contextlib.contextmanager
     def intending(self, declared: Intent) -> Iterator[None]:
@@ -90,45 +110,34 @@ class Stops:
     def on_stop(self, event: Any) -> None:
         self._stop_event = event
         self.thread_in_view.note_stop(event)
+        notes = self._notes = Stop(target="paused")
         # A temporary breakpoint will be gone by the time that the stop settles.
         hit = self.hits.take()
-        at_hit = (
-            {"reason": _reason_for(hit[0]), "breakpoints": [b.number for b in hit]} if hit else {}
-        )
         if isinstance(event, gdb.SignalEvent):
             ours = event.stop_signal == self.sent_signal
             if ours:
                 self.sent_signal = None
             paused = ours or event.stop_signal in ("SIGINT", "0")
-            self._notes = {
-                "reason": "interrupt" if paused else "signal",
-                "signal": event.stop_signal,
-            }
-            if not paused:
-                self._notes.update(at_hit)
+            notes.update(reason="interrupt" if paused else "signal", signal=event.stop_signal)
+            hit = [] if paused else hit
         else:
-            self._notes = at_hit
             for each in hit:
                 if each.temporary and each.expression:
                     self.warn(f"Watchpoint {each.number} is deleted: its variable is out of scope.")
             if self.sent_signal == "SIGINT" and is_non_stop():
                 # In that mode gdb's `interrupt` needs no signal.
-                self.sent_signal, self._notes = (
-                    None,
-                    self._notes or {"reason": "interrupt", "signal": "0"},
-                )
+                self.sent_signal = None
+                if not hit:
+                    notes.update(reason="interrupt", signal="0")
+        if hit:
+            notes.update(reason=_reason_for(hit[0]), breakpoints=[each.number for each in hit])
 
     def on_event_beside_view(self, event: Any) -> None:
         self.hits.take()
         self.note_change("values")
-        if (
-            isinstance(event, gdb.SignalEvent)
-            and event.stop_signal != "0"
-            and event.inferior_thread
-        ):
-            self.warn(
-                f"Meanwhile, thread {event.inferior_thread.global_num} got {event.stop_signal}."
-            )
+        thread = event.inferior_thread
+        if isinstance(event, gdb.SignalEvent) and event.stop_signal != "0" and thread:
+            self.warn(f"Meanwhile, thread {thread.global_num} got {event.stop_signal}.")
 
     def follow_threads(self) -> None:
         """In non-stop mode, selecting a thread that runs is as good as resuming."""
@@ -145,19 +154,18 @@ class Stops:
         code = getattr(event, "exit_code", None)
         # A paused process was killed or detached, unless in non-stop mode another thread ended it.
         self._notes = (
-            compact(reason="exit", exitCode=code) if self.resumed or code is not None else None
+            Stop(target="exited", reason="exit", exitCode=code)
+            if self.resumed or code is not None
+            else None
         )
         self.note_change("values")
 
     def on_call(self, event: Any) -> None:
-        self.calls = (
-            self.calls + 1
-            if isinstance(event, gdb.InferiorCallPreEvent)
-            else max(self.calls - 1, 0)
-        )
+        began = isinstance(event, gdb.InferiorCallPreEvent)
+        self.calls = self.calls + 1 if began else max(self.calls - 1, 0)
         self.note_change("values")
 
-    def note_change(self, what: str) -> None:
+    def note_change(self, what: ChangedEventWhat) -> None:
         self._changed.add(what)
 
     def warn(self, message: str) -> None:
@@ -172,7 +180,7 @@ class Stops:
         """What the program has just stopped at, before that is announced."""
         return (self._notes or {}).get("signal")
 
-    def settle(self) -> Json | None:
+    def settle(self) -> Stop | None:
         """Announces what has changed, if nothing runs. Returns the stop, if there is a new one."""
         if debuggee.is_running():
             return None
@@ -182,21 +190,23 @@ class Stops:
         stop = None
         if self.resumed or self._notes is not None or appeared_or_left:
             stop = self._announce_stop(position)
-        elif any(self.latest.get(name) != value for name, value in position.items()):
+        elif position and any(self.latest.get(name) != value for name, value in position.items()):
             self.latest = {**self.latest, **position}
-            events.publish("selected", **position)
-        for what in sorted(self._changed - {"values"} if stop else self._changed):
-            events.publish("changed", what=what)
+            thread, frame = position.get("thread"), position.get("frame")
+            events.publish(SelectedEvent(event="selected", thread=thread, frame=frame))
+        for what in sorted(self._changed):
+            if not (stop and what == "values"):
+                events.publish(ChangedEvent(event="changed", what=what))
         self._changed.clear()
         return stop
 
-    def current(self, with_snapshot: bool = False) -> Json:
+    def current(self, with_snapshot: bool = False) -> Stop:
         if with_snapshot and self.latest["target"] == "paused":
             return {**self.latest, "snapshot": self._take_snapshot()}
         return self.latest
 
-    def still_running(self) -> Json:
-        return compact(target="running", reason="timeout", author=self.author)
+    def still_running(self) -> Stop:
+        return Stop(target="running", reason="timeout", author=self.author)
 
     def draw_context(self) -> None:
         """Lets GEF show the latest stop, once."""
@@ -207,70 +217,69 @@ class Stops:
     def forget_snapshot(self) -> None:
         self._snapshot = None
 
-    def _take_snapshot(self) -> Json:
+    def _take_snapshot(self) -> Snapshot:
         """One serves both the `stopped` event and the reply."""
         self._snapshot = self._snapshot or snapshot.take()
         return self._snapshot
 
-    def _announce_stop(self, position: Json) -> Json:
-        notes = self._notes or {}
+    def _announce_stop(self, position: Stop | None) -> Stop:
+        notes = self._notes or Stop(target="paused")
         refs.invalidate()
         if position:
-            stop = {"target": "paused", **self._explain_pause(notes), **position}
-            if stop.get("reason") in ("finish", "breakpoint"):
-                stop.update(compact(returnValue=self.returns.value(stop["reason"] == "finish")))
+            stop: Stop = {**self._explain_pause(notes), **position}
+            reason = stop.get("reason")
+            if reason in ("finish", "breakpoint"):
+                stop["returnValue"] = self.returns.value(reason == "finish")
             obstacle = self._recording.obstacle()
-            if obstacle and stop.get("reason") in ("step", "finish"):
+            if obstacle and reason in ("step", "finish"):
                 self.warn(obstacle)
-        elif notes.get("reason") == "exit":
-            died_of = None if "exitCode" in notes else signal_name("$_exitsignal")
-            stop = compact(target="exited", **notes, signal=died_of)
+        elif notes["target"] == "exited":
+            stop = (
+                notes if "exitCode" in notes else {**notes, "signal": signal_name("$_exitsignal")}
+            )
         else:
-            stop = {"target": "none"}
-        warnings = self._warnings[:] or None
-        self._warnings.clear()
+            stop = Stop(target="none")
+        warnings, self._warnings = self._warnings or None, []
         self._stop_id += 1
         by = self.author if self.resumed else journal.author
-        self.latest = compact(**stop, warnings=warnings, stopId=self._stop_id, author=by)
+        stop.update(warnings=warnings, stopId=self._stop_id, author=by)
+        self.latest = without_none(stop)
         self.resumed, self._notes = False, None
         if position:
             events.publish_stop(self.latest, self._take_snapshot)
         else:
-            events.publish("exited", **self.latest)
+            events.publish(ExitedEvent(event="exited", **self.latest))
         return self.latest
 
-    def _explain_pause(self, notes: Json) -> Json:
+    def _explain_pause(self, notes: Stop) -> Stop:
         if debuggee.connection() == "core":
-            notes = compact(reason="signal", signal=signal_name("$_siginfo.si_signo"))
+            notes = Stop(target="paused", reason="signal", signal=signal_name("$_siginfo.si_signo"))
         reason = notes.get("reason")
         if reason == "interrupt":
-            if notes["signal"] == "SIGSTOP":
+            if notes.get("signal") == "SIGSTOP":
                 # Or the next resume would deliver it, and stop at once.
                 gdb.execute("queue-signal 0", to_string=True)
-            return {"reason": reason}
+            return Stop(target="paused", reason=reason)
         if reason == "signal" and notes.get("signal") in _FAULTS:
             address = _integer("$_siginfo._sifields._sigfault.si_addr")
-            return compact(**notes, faultAddress=None if address is None else hex(address))
+            return notes if address is None else {**notes, "faultAddress": hex(address)}
         if reason not in (None, "exit"):
             return notes
-        if not self.resumed or self.intent == "open":
-            return {}
-        if self.intent == "trace":
-            return {"reason": "breakpoint"}
-        return {"reason": "finish" if self.intent == "finish" else "step"}
+        return Stop(target="paused", reason=_REASONS[self.intent] if self.resumed else None)
 
-    def _position(self) -> Json:
+    def _position(self) -> Stop | None:
+        """The selected thread and frame, if the program is paused."""
         thread = debuggee.selected_thread()
         if not (thread and debuggee.is_paused()):
-            return {}
+            return None
         self.thread_in_view.view(thread)
-        position: Json = {"thread": thread.global_num}
-        with contextlib.suppress(gdb.error):
+        position = Stop(target="paused", thread=thread.global_num)
+        with log.ignoring(gdb.error):
             position["frame"] = frames.describe(gdb.selected_frame())
         return position
 
 
-def _reason_for(breakpoint: gdb.Breakpoint) -> str:
+def _reason_for(breakpoint: gdb.Breakpoint) -> StopReason:
     if breakpoint.type in (gdb.BP_BREAKPOINT, gdb.BP_HARDWARE_BREAKPOINT):
         return "breakpoint"
     return "watchpoint" if breakpoint.expression else "catchpoint"

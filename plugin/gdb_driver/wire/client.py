@@ -5,26 +5,27 @@ from __future__ import annotations
 import json
 import socket
 import threading
-from typing import Callable
+from typing import Callable, Mapping
 
-from ..base.errors import Json
+from ..base import log
+from ..protocol import Author
 
 # Above this much unsent output, a client's events and further requests wait for it to read.
 BACKLOG_PAUSE = 1 << 20
 # Above this much, it is disconnected.
 BACKLOG_LIMIT = 64 << 20
 
-ANONYMOUS: Json = {"kind": "script", "name": "socket"}
+ANONYMOUS: Author = {"kind": "script", "name": "socket"}
 
 
-def encode(message: Json) -> bytes:
+def encode(message: Mapping[str, object]) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode() + b"\n"
 
 
 class Client:
     def __init__(self, connection: socket.socket, wake_server: Callable[[], None]) -> None:
         self.connection = connection
-        self.author = ANONYMOUS
+        self.author: Author = ANONYMOUS
         self.read_only = False
         self.gone = False
         self.done_sending = False
@@ -37,7 +38,7 @@ class Client:
     def backlog(self) -> int:
         return len(self._unsent)
 
-    def introduce(self, author: Json, read_only: bool) -> None:
+    def introduce(self, author: Author, read_only: bool) -> None:
         """Names the client. One that is read-only stays so."""
         self.author = {"kind": author["kind"], "name": author["name"]}
         self.read_only = self.read_only or read_only
@@ -71,7 +72,8 @@ class Client:
             del self._unsent[: self.connection.send(self._unsent, _NO_SIGNAL)]
         except BlockingIOError:
             pass
-        except OSError:
+        except OSError as error:
+            log.swallowed(error)
             self.gone = True
 
 

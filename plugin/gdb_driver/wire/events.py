@@ -5,9 +5,10 @@ from __future__ import annotations
 import collections
 import itertools
 import threading
-from typing import Any, Callable
+from typing import Callable
 
-from ..base.errors import Json
+from ..base import log
+from ..protocol import Event, Snapshot, Stop, StoppedEvent
 from .client import BACKLOG_PAUSE, Client, encode
 
 RETAINED = 4096
@@ -22,13 +23,14 @@ class EventStream:
         self._cursors: dict[Client, int] = {}
         self._wanting_snapshots: set[Client] = set()
 
-    def publish(self, event: str, **fields: Any) -> None:
-        """Safe from any thread."""
-        self._publish(event, fields, None)
+    def publish(self, event: Event) -> None:
+        """Sends an event to the subscribers. Safe from any thread."""
+        self._publish(event, None)
 
-    def publish_stop(self, stop: Json, take_snapshot: Callable[[], Json]) -> None:
-        """The snapshot is taken only if a subscriber wants it, and is not kept for replay."""
-        self._publish("stopped", stop, take_snapshot() if self._wanting_snapshots else None)
+    def publish_stop(self, stop: Stop, take_snapshot: Callable[[], Snapshot]) -> None:
+        """Sends `stopped`. A snapshot is taken only if one is wanted, and not kept for replay."""
+        snapshot = take_snapshot() if self._wanting_snapshots else None
+        self._publish(StoppedEvent(event="stopped", **stop), snapshot)
 
     def subscribe(self, client: Client, since: int | None, snapshots: bool) -> int:
         with self._lock:
@@ -65,12 +67,13 @@ class EventStream:
                 cursor += 1
             self._cursors[client] = cursor
 
-    def _publish(self, event: str, fields: Json, snapshot: Json | None) -> None:
+    def _publish(self, event: Event, snapshot: Snapshot | None) -> None:
         with self._lock:
-            message = {"event": event, "seq": self._seq + 1, **fields}
+            message = {"event": event["event"], "seq": self._seq + 1, **event}
             line = encode(message)
             self._ring.append(line)
             self._seq += 1
+            log.write("event", event["event"], data=message)
             for client, cursor in self._cursors.items():
                 if cursor == self._seq - 1 and client.backlog < BACKLOG_PAUSE:
                     full = snapshot and client in self._wanting_snapshots

@@ -6,9 +6,12 @@ import functools
 import re
 import threading
 import time
-from typing import Any, Generator
+from typing import Any, Mapping
 
-from ..base.errors import DriverError, Json, compact
+from ..base import log
+from ..base.errors import DriverError, Json
+from ..base.slices import Work
+from ..protocol import Author, Progress
 from .client import Client, encode
 from .handler import Handler, Place
 
@@ -21,7 +24,7 @@ class Request:
         handler: Handler,
         method: str,
         params: Json,
-        author: Json,
+        author: Author,
         client: Client | None = None,
         id: Any = None,
     ) -> None:
@@ -41,7 +44,7 @@ class Request:
         # Whether the handler is running as a foreground command.
         self.at_prompt = False
         # A long read, between two of its turns.
-        self.steps: Generator[Any, None, Json] | None = None
+        self.steps: Work[Any] | None = None
         # It interrupts whatever keeps it from starting.
         self.insists = False
         # Its run was paused for another request, and goes on after that one.
@@ -82,27 +85,30 @@ class Request:
 
     def progress(self, message: str, done: float | None = None, total: float | None = None) -> None:
         if self.client and self.wants_progress and not (self.answered or self.client.backlog):
-            progress = compact(message=message, done=done, total=total)
+            progress = Progress(message=message, done=done, total=total)
             self.client.send(encode({"id": self.id, "progress": progress}))
 
-    def reply(self, result: Json) -> None:
-        self._answer(encode({"id": self.id, "result": result}))
+    def reply(self, result: Mapping[str, object]) -> None:
+        if self._answer(encode({"id": self.id, "result": result})):
+            log.write("reply", self.method, self.id, data=result)
 
     def fail(self, error: DriverError) -> None:
-        self._answer(encode({"id": self.id, "error": error.to_json()}))
+        if self._answer(encode({"id": self.id, "error": error.to_json()})):
+            log.refusal(self.method, self.id, error)
 
-    def _answer(self, line: bytes) -> None:
-        """gdb's thread and a timeout may race to answer; the first wins."""
+    def _answer(self, line: bytes) -> bool:
+        """Sends the answer and returns true, unless gdb's thread or a timeout came first."""
         with _answering:
             if self.answered:
-                return
+                return False
             self.answered = True
             if not self.client:
-                return
+                return False
             self.client.send(line)
             self.client.unanswered -= 1
         if self.client.done_sending:
             self.client.wake_server()
+        return True
 
 
 @functools.lru_cache(maxsize=None)

@@ -1,0 +1,440 @@
+# Generated from protocol/ by `npm run generate`. Do not edit.
+from typing import Any, Literal, TypedDict
+from typing_extensions import NotRequired
+ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "unsafe", "io_error", "internal"]
+Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_commands", "allow_attaching", "start_recording", "select_held_process", "load_file", "list_sections"]
+AuthorKind = Literal["terminal", "window", "script", "agent"]
+class Author(TypedDict):
+    kind: AuthorKind
+    name: str
+BreakpointKind = Literal["breakpoint", "logpoint", "watchpoint", "catchpoint"]
+BreakpointAccess = Literal["write", "read", "any"]
+class BreakpointLocationsItem(TypedDict):
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+    address: NotRequired[str | None]
+    function: NotRequired[str | None]
+class Breakpoint(TypedDict):
+    number: int
+    kind: BreakpointKind
+    location: str
+    enabled: bool
+    pending: bool
+    temporary: bool
+    hits: int
+    ignoreCount: int
+    condition: NotRequired[str | None]
+    logMessage: NotRequired[str | None]
+    commands: NotRequired[str | None]
+    access: NotRequired[BreakpointAccess | None]
+    thread: NotRequired[int | None]
+    locations: list[BreakpointLocationsItem]
+class Frame(TypedDict):
+    level: int
+    function: str
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+    pc: NotRequired[str | None]
+    library: NotRequired[str | None]
+    inlined: NotRequired[bool | None]
+    comment: NotRequired[str | None]
+class JournalDetailsLogpoint(TypedDict):
+    location: str
+    message: str
+class JournalDetailsTrace(TypedDict):
+    location: str
+    count: int
+    condition: NotRequired[str | None]
+class JournalDetails(TypedDict):
+    logpoint: NotRequired[JournalDetailsLogpoint | None]
+    trace: NotRequired[JournalDetailsTrace | None]
+    revived: NotRequired[bool | None]
+JournalEntryOutcome = Literal["pending", "done", "error", "interrupted"]
+StopTarget = Literal["none", "paused", "running", "exited"]
+StopReason = Literal["breakpoint", "watchpoint", "catchpoint", "step", "finish", "signal", "interrupt", "exit", "timeout"]
+ValueKind = Literal["integer", "float", "bool", "char", "enum", "pointer", "string", "array", "struct", "container", "function", "other"]
+class Value(TypedDict):
+    name: str
+    type: str
+    value: str
+    hasChildren: bool
+    ref: NotRequired[str | None]
+    expression: NotRequired[str | None]
+    kind: NotRequired[ValueKind | None]
+    length: NotRequired[int | None]
+    address: NotRequired[str | None]
+    pointsTo: NotRequired[str | None]
+    argument: NotRequired[bool | None]
+    uninitialized: NotRequired[bool | None]
+    truncated: NotRequired[bool | None]
+    error: NotRequired[str | None]
+class Register(TypedDict):
+    name: str
+    value: str
+class Snapshot(TypedDict):
+    frames: list[Frame]
+    moreFrames: bool
+    variables: list[Value]
+    registers: list[Register]
+class Stop(TypedDict):
+    target: StopTarget
+    reason: NotRequired[StopReason | None]
+    stopId: NotRequired[int | None]
+    frame: NotRequired[Frame | None]
+    thread: NotRequired[int | None]
+    breakpoints: NotRequired[list[int] | None]
+    exitCode: NotRequired[int | None]
+    signal: NotRequired[str | None]
+    faultAddress: NotRequired[str | None]
+    returnValue: NotRequired[Value | None]
+    warnings: NotRequired[list[str] | None]
+    author: NotRequired[Author | None]
+    snapshot: NotRequired[Snapshot | None]
+class JournalEntry(JournalDetails):
+    index: int
+    time: str
+    author: Author
+    command: str
+    outcome: JournalEntryOutcome
+    whileRunning: NotRequired[bool | None]
+    error: NotRequired[str | None]
+    stop: NotRequired[Stop | None]
+class Progress(TypedDict):
+    message: str
+    done: NotRequired[float | None]
+    total: NotRequired[float | None]
+QuestionCause = Literal["question", "pager", "block", "python", "shell", "suspended"]
+class Question(TypedDict):
+    cause: QuestionCause
+    text: NotRequired[str | None]
+SessionState = Literal["starting", "idle", "executing", "running", "interrupting", "waiting", "ended", "failed"]
+DebuggerStatusConnection = Literal["launched", "attached", "core", "remote"]
+class DebuggerStatus(TypedDict):
+    state: SessionState
+    question: NotRequired[Question | None]
+    target: StopTarget
+    debuggerPid: int
+    programPid: NotRequired[int | None]
+    version: NotRequired[str | None]
+    program: NotRequired[str | None]
+    connection: NotRequired[DebuggerStatusConnection | None]
+    recording: NotRequired[bool | None]
+    lastActivity: str
+    lastError: NotRequired[str | None]
+    exitCode: NotRequired[int | None]
+    signal: NotRequired[str | None]
+    holder: NotRequired[Author | None]
+    acting: NotRequired[Author | None]
+    clients: list[Author]
+StopMode = Literal["detach", "terminate", "kill"]
+Format = Literal["hex", "decimal", "binary", "octal", "char"]
+class Region(TypedDict):
+    start: str
+    end: str
+    permissions: NotRequired[str | None]
+    offset: NotRequired[str | None]
+    path: NotRequired[str | None]
+    section: NotRequired[str | None]
+class Thread(TypedDict):
+    id: int
+    process: int
+    tid: int
+    name: NotRequired[str | None]
+    selected: bool
+    running: bool
+    frame: NotRequired[Frame | None]
+class FunctionInfo(TypedDict):
+    name: str
+    address: str
+    size: NotRequired[int | None]
+    unnamed: NotRequired[bool | None]
+    original: NotRequired[str | None]
+class Call(TypedDict):
+    address: str
+    function: NotRequired[FunctionInfo | None]
+    text: str
+    tail: NotRequired[bool | None]
+class Instruction(TypedDict):
+    address: str
+    bytes: str
+    text: str
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+    source: NotRequired[str | None]
+    target: NotRequired[str | None]
+    comment: NotRequired[str | None]
+BlockLinkShape = Literal["string", "sequence", "bits", "map"]
+class BlockLink(TypedDict):
+    blocks: NotRequired[list[str] | None]
+    shape: NotRequired[BlockLinkShape | None]
+    length: NotRequired[int | None]
+    text: NotRequired[str | None]
+TypeLayoutKind = Literal["signed", "unsigned", "char", "bool", "float", "pointer", "reference", "array", "struct", "union", "container", "opaque", "untyped"]
+class TypeLayoutFieldsItem(TypedDict):
+    name: str
+    offset: int
+    layout: int
+    bits: NotRequired[list[int] | None]
+class TypeLayout(TypedDict):
+    kind: TypeLayoutKind
+    name: str
+    size: int
+    polymorphic: NotRequired[bool | None]
+    element: NotRequired[int | None]
+    names: NotRequired[dict[str, str] | None]
+    fields: NotRequired[list[TypeLayoutFieldsItem] | None]
+class CaptureBlocksItem(TypedDict):
+    address: str
+    layout: int
+    hex: str
+    patchAt: NotRequired[int | None]
+    links: NotRequired[dict[str, BlockLink] | None]
+CapturedVariableRole = Literal["argument", "unborn", "declared", "initialised", "bound", "static", "global", "watch", "result"]
+class CapturedVariable(TypedDict):
+    name: str
+    role: CapturedVariableRole
+    block: str
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+class CaptureScopesItem(TypedDict):
+    id: int
+    function: str
+    variables: list[CapturedVariable]
+class Capture(TypedDict):
+    layouts: dict[str, TypeLayout]
+    blocks: dict[str, CaptureBlocksItem]
+    dropped: list[str]
+    mapped: NotRequired[list[list[str]] | None]
+    truncated: NotRequired[bool | None]
+    scopes: list[CaptureScopesItem]
+    globals: NotRequired[list[CapturedVariable] | None]
+    result: NotRequired[CapturedVariable | None]
+class LoopFrameLoopsItem(TypedDict):
+    line: int
+    iteration: int
+    counters: NotRequired[dict[str, str] | None]
+class LoopFrame(Frame):
+    loops: NotRequired[list[LoopFrameLoopsItem] | None]
+class WalkEnd(TypedDict):
+    exitCode: NotRequired[int | None]
+    signal: NotRequired[str | None]
+    interrupted: NotRequired[bool | None]
+    frames: NotRequired[list[Frame] | None]
+class WalkPosition(TypedDict):
+    function: str
+    file: str
+    line: int
+    depth: int
+    outline: NotRequired[list[list[int]] | None]
+WalkSampleVia = Literal["start", "line", "call", "return", "checkpoint", "end"]
+class WalkSample(TypedDict):
+    layouts: NotRequired[dict[str, TypeLayout] | None]
+    blocks: NotRequired[dict[str, CaptureBlocksItem] | None]
+    dropped: NotRequired[list[str] | None]
+    mapped: NotRequired[NotRequired[list[list[str]] | None] | None]
+    truncated: NotRequired[NotRequired[bool | None] | None]
+    scopes: NotRequired[list[CaptureScopesItem] | None]
+    globals: NotRequired[NotRequired[list[CapturedVariable] | None] | None]
+    result: NotRequired[NotRequired[CapturedVariable | None] | None]
+    via: WalkSampleVia
+    coarse: bool
+    midLine: NotRequired[bool | None]
+    lapping: NotRequired[bool | None]
+    position: NotRequired[WalkPosition | None]
+    output: str
+    pinned: NotRequired[list[str] | None]
+    threads: NotRequired[int | None]
+    stackPointer: NotRequired[str | None]
+    end: NotRequired[WalkEnd | None]
+class Done(TypedDict): ...
+class PingResult(TypedDict):
+    ready: bool
+    protocol: int
+MethodsResultMethodsItemEffect = Literal["read", "action", "destructive"]
+class MethodsResultMethodsItem(TypedDict):
+    name: str
+    summary: str
+    effect: MethodsResultMethodsItemEffect
+    params: dict[str, Any]
+class MethodsResult(TypedDict):
+    methods: list[MethodsResultMethodsItem]
+class CancelResult(TypedDict):
+    cancelled: bool
+class SubscribeResult(TypedDict):
+    seq: int
+class StateResult(Stop):
+    state: SessionState
+    question: NotRequired[Question | None]
+class CommandResult(TypedDict):
+    output: str
+    truncated: NotRequired[bool | None]
+    timedOut: NotRequired[bool | None]
+    interrupted: NotRequired[bool | None]
+    stop: NotRequired[Stop | None]
+    durationMs: float
+    startOffset: NotRequired[int | None]
+    endOffset: NotRequired[int | None]
+class CompleteResult(TypedDict):
+    completions: list[str]
+    more: bool
+class JournalResult(TypedDict):
+    entries: list[JournalEntry]
+    more: bool
+    total: int
+class TakeControlResult(TypedDict):
+    holder: Author
+class RecordResult(TypedDict):
+    recording: bool
+class SkipResult(TypedDict):
+    output: str
+class TraceResultHitsItem(TypedDict):
+    hit: int
+    thread: int
+    frame: Frame
+    values: dict[str, str]
+class TraceResult(TypedDict):
+    hits: list[TraceResultHitsItem]
+    more: bool
+    timedOut: NotRequired[bool | None]
+    stop: Stop
+class BreakpointsResult(TypedDict):
+    breakpoints: list[Breakpoint]
+class BacktraceResult(TypedDict):
+    frames: list[Frame]
+    more: bool
+class LocalsResult(TypedDict):
+    variables: list[Value]
+    more: bool
+class ChildrenResult(TypedDict):
+    children: list[Value]
+    more: bool
+class RegistersResult(TypedDict):
+    registers: list[Register]
+    groups: list[str]
+class ReadMemoryResultChunksItem(TypedDict):
+    address: str
+    length: int
+    hex: NotRequired[str | None]
+class ReadMemoryResult(TypedDict):
+    address: str
+    chunks: list[ReadMemoryResultChunksItem]
+class WriteMemoryResult(TypedDict):
+    address: str
+    length: int
+class MemoryMapResult(TypedDict):
+    regions: list[Region]
+class ThreadsResult(TypedDict):
+    threads: list[Thread]
+    more: bool
+    total: int
+class InferiorsResultProcessesItem(TypedDict):
+    id: int
+    pid: NotRequired[int | None]
+    program: NotRequired[str | None]
+    selected: bool
+class InferiorsResult(TypedDict):
+    processes: list[InferiorsResultProcessesItem]
+class LibrariesResultLibrariesItem(TypedDict):
+    path: str
+    start: NotRequired[str | None]
+    end: NotRequired[str | None]
+    debugInfo: bool
+class LibrariesResult(TypedDict):
+    libraries: list[LibrariesResultLibrariesItem]
+class SourceFilesResultMain(TypedDict):
+    file: str
+    line: int
+class SourceFilesResult(TypedDict):
+    files: list[str]
+    more: bool
+    main: NotRequired[SourceFilesResultMain | None]
+class FunctionsResult(TypedDict):
+    functions: list[FunctionInfo]
+    more: bool
+    total: int
+    warning: NotRequired[str | None]
+class DisassembleResult(TypedDict):
+    function: NotRequired[FunctionInfo | None]
+    instructions: list[Instruction]
+    start: int
+    more: bool
+    total: int
+    index: NotRequired[int | None]
+LookupResultKind = Literal["function", "data", "unknown"]
+class LookupResult(TypedDict):
+    address: str
+    name: NotRequired[str | None]
+    offset: NotRequired[int | None]
+    kind: LookupResultKind
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+    binary: NotRequired[str | None]
+    comment: NotRequired[str | None]
+class CallersResult(TypedDict):
+    calls: list[Call]
+    more: bool
+    total: int
+class CalleesResult(CallersResult): ...
+class NameFunctionResult(FunctionInfo):
+    warning: NotRequired[str | None]
+class CommentResult(TypedDict):
+    address: str
+    warning: NotRequired[str | None]
+class CaptureResult(Capture):
+    frames: list[Frame]
+    errors: dict[str, str]
+class FlowResult(TypedDict):
+    lines: list[int]
+    index: int
+class WalkToResult(TypedDict):
+    stack: list[LoopFrame]
+    checkpointHits: NotRequired[int | None]
+    optimised: NotRequired[bool | None]
+    sample: NotRequired[WalkSample | None]
+    end: NotRequired[WalkEnd | None]
+class WalkOnResult(TypedDict):
+    samples: list[WalkSample]
+class StateEvent(TypedDict):
+    state: SessionState
+    question: NotRequired[Question | None]
+    event: Literal["state"]
+class RunningEvent(TypedDict):
+    author: Author
+    event: Literal["running"]
+class StoppedEvent(Stop):
+    event: Literal["stopped"]
+class ExitedEvent(Stop):
+    event: Literal["exited"]
+class SelectedEvent(TypedDict):
+    frame: NotRequired[Frame | None]
+    thread: NotRequired[int | None]
+    event: Literal["selected"]
+ChangedEventWhat = Literal["values", "symbols", "annotations", "recording"]
+class ChangedEvent(TypedDict):
+    what: ChangedEventWhat
+    event: Literal["changed"]
+class BreakpointsEvent(TypedDict):
+    breakpoints: list[Breakpoint]
+    event: Literal["breakpoints"]
+class LogEvent(TypedDict):
+    breakpoint: int
+    text: str
+    event: Literal["log"]
+class CommandEvent(TypedDict):
+    entry: JournalEntry
+    event: Literal["command"]
+class ControlEvent(TypedDict):
+    holder: NotRequired[Author | None]
+    event: Literal["control"]
+class ClientsEvent(TypedDict):
+    clients: list[Author]
+    event: Literal["clients"]
+class GapEvent(TypedDict):
+    missed: int
+    event: Literal["gap"]
+Event = StateEvent | RunningEvent | StoppedEvent | ExitedEvent | SelectedEvent | ChangedEvent | BreakpointsEvent | LogEvent | CommandEvent | ControlEvent | ClientsEvent | GapEvent
+REMEDY_HINTS: dict[Remedy, str]
+NOT_OWN_SOURCE: str
+NOT_OWN_LIBRARY: str
+QUESTION_PROMPTS: dict[QuestionCause, str]
+CRASH_SIGNALS: list[str]

@@ -1,0 +1,61 @@
+"""Decides what is the user's own code, by the rule in protocol/ownCode.ts."""
+
+from __future__ import annotations
+
+import os
+
+import gdb
+
+from ..base.patterns import pattern
+from ..gdbapi import filenames
+from ..protocol import NOT_OWN_LIBRARY, NOT_OWN_SOURCE
+
+# What makes `step` pass over other code. gdb's `skip` takes no pattern for a path, only globs.
+SKIP_RULES = (
+    "-rfunction ^(std|__gnu_cxx|__cxxabiv1|core|alloc)::",
+    "-gfile /usr/include/*",
+    "-gfile /usr/include/*/*",
+    "-gfile /usr/include/*/*/*",
+    "-gfile /usr/include/*/*/*/*",
+    "-gfile /usr/include/*/*/*/*/*",
+)
+_SYSTEM_SOURCE = pattern(NOT_OWN_SOURCE)
+_SYSTEM_LIBRARY = pattern(NOT_OWN_LIBRARY)
+_COPY_OR_MOVE = pattern(r"(\w+)::(\1|operator=)\([\w:]*\1( const&|&&)\)$")
+
+
+def is_own_source(symtab: gdb.Symtab | None) -> bool:
+    return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(filenames.of(symtab)))
+
+
+def is_own_path(path: str) -> bool:
+    return not path.startswith("/usr/") and not _SYSTEM_SOURCE.search(path)
+
+
+def is_own_library(objfile: gdb.Objfile, program: str) -> bool:
+    name = filenames.of(objfile, "username")
+    is_library = objfile.owner is None and filenames.of(objfile) != program
+    return is_library and "/" in name and not _SYSTEM_LIBRARY.search(name)
+
+
+def own_function(pc: int) -> gdb.Block | None:
+    """The function around `pc`, if it is the user's and has debug information."""
+    block = gdb.block_for_pc(pc) if pc else None
+    # An inlined function lies within the block around it; a lambda only seems to.
+    while block and (outer := block.superblock) and not outer.is_static:
+        if block.function and not outer.start <= pc < outer.end:
+            break
+        block = outer
+    function = block and block.function
+    if not (block and function) or _is_implicit(block, function):
+        return None
+    if _SYSTEM_LIBRARY.search(filenames.library_at(pc)) or not is_own_source(function.symtab):
+        return None
+    return block
+
+
+def _is_implicit(block: gdb.Block, function: gdb.Symbol) -> bool:
+    """The copies and moves that the compiler writes have no name for their parameter."""
+    return bool(_COPY_OR_MOVE.search(function.print_name)) and not any(
+        each.is_argument and each.name not in ("this", "") for each in block
+    )
