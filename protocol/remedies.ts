@@ -253,6 +253,36 @@ export const REMEDIES = {
     window: 'Select one of its threads in the Threads panel, then go on.',
     agent: 'Go on with it after `command` with "inferior N".',
   },
+  start_program: {
+    cli: 'Start it with `run` or `start`.',
+    window: 'Start it with "Run".',
+    agent: 'Start it: `resume` with action "run" or "start".',
+  },
+  pause_first: {
+    cli: 'Use `interrupt` or `wait` first.',
+    window: 'Pause it first, or wait for it to stop.',
+    agent: 'Use `wait`, or `resume` with action "interrupt".',
+  },
+  await_command: {
+    cli: 'Use `wait` for the command in progress, or `interrupt` to abort it.',
+    window: "Wait for the command in progress, or abort it with Ctrl-C in the debugger's terminal.",
+    agent: 'Try again, or abort that command: `resume` with action "interrupt".',
+  },
+  use_own_command: {
+    cli: '`methods` lists what this session can do.',
+    window: "Try the debugger's own command, in its terminal.",
+    agent: "Try `command`, in the debugger's own syntax.",
+  },
+  evaluate_as_command: {
+    cli: 'This read may not have side effects. Run it as a console `command`.',
+    window: "This read may not have side effects. Print it in the debugger's terminal.",
+    agent: 'Use `command` with "p EXPRESSION".',
+  },
+  evaluate_plain_name: {
+    cli: 'Give a name, with members and constant indexes.',
+    window: 'Give a name, with members and constant indexes.',
+    agent: 'Give a name, with members and constant indexes, or use `command` with "p EXPRESSION".',
+  },
   load_file: {
     cli: 'Load one with `cmd file PATH`.',
     window: "Load one by typing `file PATH` in the debugger's terminal.",

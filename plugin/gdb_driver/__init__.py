@@ -1,1 +1,1 @@
-"""The gdb side of gdb-driver. `plugin/driver.py` loads it; `plugin/README.md` is its map."""
+"""The gdb side of gdb-driver. `plugin/driver.py` loads it; docs/architecture.md has its map."""

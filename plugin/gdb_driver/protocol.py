@@ -54,6 +54,12 @@ REMEDY_HINTS = {
     "allow_attaching": "`drive doctor` shows how to allow attaching.",
     "start_recording": "To step backwards, first start `drive record`.",
     "select_held_process": "Go on with it after `select --process N`.",
+    "start_program": "Start it with `run` or `start`.",
+    "pause_first": "Use `interrupt` or `wait` first.",
+    "await_command": "Use `wait` for the command in progress, or `interrupt` to abort it.",
+    "use_own_command": "`methods` lists what this session can do.",
+    "evaluate_as_command": "This read may not have side effects. Run it as a console `command`.",
+    "evaluate_plain_name": "Give a name, with members and constant indexes.",
     "load_file": "Load one with `cmd file PATH`.",
     "list_sections": "`cmd info files` lists its sections."
 }

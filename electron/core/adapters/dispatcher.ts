@@ -1,5 +1,5 @@
 // Takes each request to its method, after the same checks as the gdb plugin makes.
-import { DriverError, type DebuggerMethod, type Result } from '../../../protocol';
+import { DriverError, remedy, type DebuggerMethod, type Result } from '../../../protocol';
 import { debuggerMethods } from '../../../protocol/methods';
 import { validate } from '../../../protocol/validate';
 import { catalog } from '../catalog';
@@ -79,7 +79,7 @@ export class Dispatcher implements Service {
   }
 
   private missing(name: string): DriverError {
-    const hint = '`methods` lists what this session can do.';
+    const hint = remedy('use_own_command');
     return Object.hasOwn(debuggerMethods, name)
       ? new DriverError('unsupported', `${this.adapter} does not support ${name}.`, hint)
       : new DriverError('unknown_method', `There is no method named "${name.slice(0, 80)}".`, hint);

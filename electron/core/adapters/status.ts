@@ -86,12 +86,12 @@ export class Status {
     }
     if (state === 'running') {
       const message = `Cannot do \`${method}\` while the program is running.`;
-      return new DriverError('running', message, 'Use `interrupt` or `wait` first.', { state });
+      return new DriverError('running', message, remedy('pause_first'), { state });
     }
     return new DriverError(
       'busy',
       `Cannot do \`${method}\` while ${this.name} is ${state}.`,
-      'Use `wait` for the command in progress, or `interrupt` to abort it.',
+      remedy('await_command'),
       { state },
     );
   }

@@ -63,19 +63,8 @@ export const evaluate = tool({
 });
 
 /** A read-only connection refuses side effects by itself, and says so. */
-async function evaluateOne(call: ToolCall, params: Params<'evaluate'>): Promise<Value> {
-  try {
-    return await call.method('evaluate', { ...params, pure: !call.core.readOnly });
-  } catch (error) {
-    const isImpure =
-      hasCode(error, 'invalid_params', 'unsupported') &&
-      /side effects/.test(error.message + error.hint);
-    if (!isImpure) throw error;
-    throw new DriverError(
-      'invalid_params',
-      `${error.message} Use \`command\` with "p EXPRESSION".`,
-    );
-  }
+function evaluateOne(call: ToolCall, params: Params<'evaluate'>): Promise<Value> {
+  return call.method('evaluate', { ...params, pure: !call.core.readOnly });
 }
 
 /** Notes on `row` what it leaves out. */

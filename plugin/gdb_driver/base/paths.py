@@ -1,4 +1,4 @@
-"""Where gdb-driver keeps things. electron/core/paths.ts must agree."""
+"""Where gdb-driver keeps things. electron/platform/paths.ts must agree."""
 
 from __future__ import annotations
 

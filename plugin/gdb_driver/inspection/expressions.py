@@ -38,7 +38,7 @@ class SideEffect(DriverError):
         super().__init__(
             "invalid_params",
             f"`{expression}` would assign to something or call a function.",
-            "This read may not have side effects. Run it as a console `command`.",
+            remedy="evaluate_as_command",
         )
 
 

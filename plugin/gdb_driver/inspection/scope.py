@@ -90,7 +90,7 @@ def _switch(number: int) -> None:
 def _frame_at(level: int) -> gdb.Frame:
     frame = current_frame()
     if frame is None:
-        raise DriverError("not_running", "The program has no stack.", "Start it with `run`.")
+        raise DriverError("not_running", "The program has no stack.", remedy="start_program")
     if frame.level() > level:
         frame = gdb.newest_frame()
     for _ in range(level - frame.level()):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import traceback
 from typing import Any, Callable, NamedTuple
 
@@ -82,13 +83,14 @@ def from_gdb(error: Exception, **data: Any) -> DriverError:
 
 
 def not_running(**data: Any) -> DriverError:
-    message = "The program is not being run; the session is idle."
-    hint = "Start it with `run` or `start`."
-    if debuggee.connection() == "core":
-        message, hint = "A core file cannot be resumed.", "Inspect it, or `run` the program anew."
+    refusal = functools.partial(DriverError, "not_running", state="idle", **data)
     held = [each.num for each in gdb.inferiors() if each.pid and each != gdb.selected_inferior()]
     if held:
-        message = f"The selected process is not being run, but process {held[0]} is still paused."
-        hint = f"Go on with it after `select --process {held[0]}`."
-    remedy = "select_held_process" if held else None
-    return DriverError("not_running", message, hint, remedy, state="idle", **data)
+        return refusal(
+            f"The selected process is not being run, but process {held[0]} is still paused.",
+            f"Go on with it after `select --process {held[0]}`.",
+            "select_held_process",
+        )
+    if debuggee.connection() == "core":
+        return refusal("A core file cannot be resumed.", "Inspect it, or run the program anew.")
+    return refusal("The program is not being run; the session is idle.", remedy="start_program")

@@ -45,6 +45,11 @@ class Journal:
                 with log.ignoring(ValueError):
                     self._locate(json.loads(line)["index"], start, len(line))
                 start += len(line)
+                if not line.endswith(b"\n"):
+                    # A crash cut it short. The next entry must not run on from it.
+                    with log.ignoring(OSError):
+                        os.write(self._file, b"\n")
+                    break
         if self.size():
             self.add("# gdb was started again", JournalDetails(revived=True))
             self.finish(0)

@@ -78,11 +78,11 @@ class Session:
             )
         if state == "running":
             message = f"Cannot do `{method}` while the program is running."
-            return DriverError("running", message, "Use `interrupt` or `wait` first.", state=state)
+            return DriverError("running", message, remedy="pause_first", state=state)
         return DriverError(
             "busy",
             f"Cannot do `{method}` while gdb is {state}.",
-            "Use `wait` for the command in progress, or `interrupt` to abort it.",
+            remedy="await_command",
             state=state,
         )
 

@@ -26,6 +26,12 @@ test('lists a small, annotated tool set, and explains bad calls', async ({ box }
   await expect(agent.call('nonsense')).rejects.toThrow('no tool nonsense');
 });
 
+test('words a remedy for an agent, and not for the CLI', async ({ box }) => {
+  await using agent = await Agent.start(box);
+  const refusal = await agent.refusal('launch', { ...work(), cwd: '/no/such/folder' });
+  expect(refusal).toContain('Give `cwd` one that exists.');
+});
+
 test("finds the example's bug, with context in every reply", async ({ box }) => {
   await using agent = await Agent.start(box);
   const update = lineOf(INVENTORY, 'remaining = ordered - taken');

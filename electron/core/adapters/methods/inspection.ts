@@ -1,4 +1,4 @@
-import { DriverError, type ValidParams, type Value } from '../../../../protocol';
+import { DriverError, remedy, type ValidParams, type Value } from '../../../../protocol';
 import type { PromptDebugger } from '../promptDebugger';
 import { fill, type Template } from '../template';
 import type { Control } from '../wire/control';
@@ -40,7 +40,7 @@ export function inspectionMethods(debug: PromptDebugger, control: Control): Meth
           throw new DriverError(
             'unsupported',
             `${debug.profile.name} cannot rule out side effects in this expression.`,
-            'Give a name, with members and constant indexes.',
+            remedy('evaluate_plain_name'),
           );
         }
         if (!isPlain) {

@@ -1,4 +1,10 @@
-import { DriverError, type DebuggerMethod, type Result, type Stop } from '../../../../protocol';
+import {
+  DriverError,
+  remedy,
+  type DebuggerMethod,
+  type Result,
+  type Stop,
+} from '../../../../protocol';
 import type { ValidParams } from '../../../../protocol';
 import type { Action, PromptDebugger } from '../promptDebugger';
 import type { Client } from '../wire/client';
@@ -28,7 +34,7 @@ export function requirePaused({ program, status }: PromptDebugger): void {
   throw new DriverError(
     'not_running',
     'The program is not being run; the session is idle.',
-    'Start it with `run`.',
+    remedy('start_program'),
     { state: status.state },
   );
 }
