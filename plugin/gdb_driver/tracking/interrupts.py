@@ -15,7 +15,10 @@ from .stops import stops
 
 
 def pause_program(forcefully: bool = False) -> None:
-    """Safe from any thread, and harmless if the program has stopped meanwhile."""
+    """Interrupts the program, with SIGSTOP if it blocks SIGINT, waits for it or would be passed it.
+
+    Safe from any thread, and harmless if the program has stopped meanwhile.
+    """
     run = stops.runs
 
     def pause() -> None:
