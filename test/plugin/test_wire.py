@@ -63,7 +63,9 @@ class Schema(Case):
         checked |= {"minItems", "maxItems", "minLength", "maxLength"}
 
         def keywords(spec):
-            yield from spec
+            # The names in a JSON object are strings in any case.
+            is_trivial = spec.get("propertyNames") == {"type": "string"}
+            yield from spec.keys() - ({"propertyNames"} if is_trivial else set())
             named = [*spec.get("properties", {}).values(), *spec.get("$defs", {}).values()]
             others = [spec.get("items"), spec.get("additionalProperties"), *spec.get("anyOf", [])]
             for inner in filter(None, named + others):
