@@ -30,6 +30,10 @@ export function formatStop(stop: Stop, paint: Paint): string {
   return withWarnings(stop, describeStop(stop, paint), paint);
 }
 
+export function formatWatch({ expression, old, new: now }: NonNullable<Stop['watch']>): string {
+  return old === undefined ? `${expression} = ${now}` : `${expression}: ${old} -> ${now}`;
+}
+
 function describeStop(stop: Stop, paint: Paint): string {
   if (stop.target === 'none') return 'no program is running';
   if (stop.target === 'running') return stop.reason === 'timeout' ? 'still running' : 'running';
@@ -42,6 +46,7 @@ function describeStop(stop: Stop, paint: Paint): string {
     : [stop.reason ?? 'paused', ...(stop.breakpoints ?? [])].join(' ');
   return [
     stop.frame ? `${why}: ${formatFrame(stop.frame, paint)}` : why,
+    ...(stop.watch ? [formatWatch(stop.watch)] : []),
     ...(stop.returnValue ? [`returned ${stop.returnValue.value}`] : []),
     ...(stop.snapshot?.variables.map((value) => `  ${formatValue(value, paint)}`) ?? []),
   ].join('\n');

@@ -16,6 +16,7 @@ export const ERROR_CODES = {
   debugger_error: 'The debugger refused; the message is its own.',
   stale_ref: 'The program has resumed since that `ref` was handed out.',
   not_found: 'The named thing does not exist.',
+  not_repeatable: 'A re-run of the program did not arrive at the same state.',
   timeout: 'No answer came in time.',
   cancelled: 'The caller or an interrupt cancelled the request.',
   read_only: 'The client is read-only.',

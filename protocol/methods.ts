@@ -7,6 +7,7 @@ import { binaryMethods } from './debugger/binary';
 import { breakpointMethods } from './debugger/breakpoints';
 import { captureMethods } from './debugger/comparison';
 import { inspectionMethods } from './debugger/inspection';
+import { rerunMethods } from './debugger/rerun';
 import { runControlMethods } from './debugger/runControl';
 import { sessionMethods } from './debugger/session';
 import { targetMethods } from './debugger/targets';
@@ -16,6 +17,7 @@ export const debuggerMethods = {
   ...sessionMethods,
   ...targetMethods,
   ...runControlMethods,
+  ...rerunMethods,
   ...breakpointMethods,
   ...inspectionMethods,
   ...binaryMethods,

@@ -258,6 +258,21 @@ export const REMEDIES = {
     window: 'Start it with "Run".',
     agent: 'Start it: `resume` with action "run" or "start".',
   },
+  make_repeatable: {
+    cli: 'If it reads the clock or random bytes, start it with `drive spawn --repeatable`. Racing threads, the network and files that it changes cannot be repeated.',
+    window: 'If it reads the clock or random bytes, launch it with "Repeatable" ticked. Racing threads, the network and files that it changes cannot be repeated.',
+    agent: 'If it reads the clock or random bytes, `launch` it with `repeatable`. Racing threads, the network and files that it changes cannot be repeated.',
+  },
+  rewind_first: {
+    cli: '`drive rewind` goes back to its last stop.',
+    window: 'Choose "Go back here" on a stop in the Timeline.',
+    agent: '`go_back` with action "rewind" returns to its last stop.',
+  },
+  reverse_by_rerun: {
+    cli: 'Add --rerun to go back by running the program again, or use `record` first.',
+    window: 'Use the back buttons, which run the program again, or start recording first.',
+    agent: '`go_back` runs the program again, and needs no recording.',
+  },
   pause_first: {
     cli: 'Use `interrupt` or `wait` first.',
     window: 'Pause it first, or wait for it to stop.',

@@ -78,6 +78,10 @@ export const Snapshot = z
   .meta({ id: 'Snapshot', description: 'Top frames, locals and general registers' });
 export type Snapshot = z.infer<typeof Snapshot>;
 
+export const WatchedValue = z
+  .object({ expression: z.string(), old: z.string().optional(), new: z.string() })
+  .meta({ id: 'WatchedValue' });
+
 export const Stop = z
   .object({
     target: z.enum(['none', 'paused', 'running', 'exited']),
@@ -102,6 +106,7 @@ export const Stop = z
     signal: text('Such as SIGSEGV').optional(),
     faultAddress: Address.optional(),
     returnValue: Value.optional(),
+    watch: WatchedValue.optional().describe('At a watchpoint; `old` is absent for a read'),
     warnings: z.array(z.string()).optional().describe('Such as why the run stopped short'),
     author: Author.optional().describe('Who resumed the program'),
     snapshot: Snapshot.optional(),

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import * as binary from '../protocol/debugger/binary';
 import * as comparison from '../protocol/debugger/comparison';
 import * as inspection from '../protocol/debugger/inspection';
+import * as rerun from '../protocol/debugger/rerun';
 import * as session from '../protocol/debugger/session';
 import { Done } from '../protocol/define';
 import { ERROR_CODES } from '../protocol/errors';
@@ -53,7 +54,7 @@ def __getattr__(name):
 }
 
 export function pythonStub(): string {
-  const stub = new Stub({ ...types, ...session, ...inspection, ...binary, ...comparison, Done });
+  const stub = new Stub({ ...types, ...session, ...inspection, ...binary, ...comparison, ...rerun, Done });
   for (const [name, { result }] of Object.entries(debuggerMethods))
     stub.typeOf(result, `${capitalized(name)}Result`);
   const eventTypes = Object.entries(events).map(([name, fields]) =>

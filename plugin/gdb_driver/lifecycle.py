@@ -15,6 +15,7 @@ from .gdbapi.gef import gef
 from .inspection.refs import refs
 from .methods import prompt_commands
 from .prompt import pane
+from .rerun.journey import recorder
 from .server.listener import Server
 from .server.scheduler import scheduler
 from .session.journal import journal
@@ -76,6 +77,7 @@ def _connect_events() -> None:
         if not scheduler.active:
             scheduler.wake()
 
+    recorder.connect()
     events = gdb.events
     for registry in (events.cont, events.stop, events.exited):
         registry.connect(forwarding(on_target_event))

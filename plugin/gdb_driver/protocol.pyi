@@ -1,8 +1,8 @@
 # Generated from protocol/ by `npm run generate`. Do not edit.
 from typing import Any, Literal, TypedDict
 from typing_extensions import NotRequired
-ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "unsafe", "io_error", "internal"]
-Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
+ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "not_repeatable", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "unsafe", "io_error", "internal"]
+Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
 AuthorKind = Literal["terminal", "window", "script", "agent"]
 class Author(TypedDict):
     kind: AuthorKind
@@ -68,6 +68,10 @@ class Value(TypedDict):
     uninitialized: NotRequired[bool | None]
     truncated: NotRequired[bool | None]
     error: NotRequired[str | None]
+class WatchedValue(TypedDict):
+    expression: str
+    old: NotRequired[str | None]
+    new: str
 class Register(TypedDict):
     name: str
     value: str
@@ -87,6 +91,7 @@ class Stop(TypedDict):
     signal: NotRequired[str | None]
     faultAddress: NotRequired[str | None]
     returnValue: NotRequired[Value | None]
+    watch: NotRequired[WatchedValue | None]
     warnings: NotRequired[list[str] | None]
     author: NotRequired[Author | None]
     snapshot: NotRequired[Snapshot | None]
@@ -246,6 +251,15 @@ class WalkSample(TypedDict):
     threads: NotRequired[int | None]
     stackPointer: NotRequired[str | None]
     end: NotRequired[WalkEnd | None]
+WriteBy = Literal["program", "system", "debugger"]
+class Write(TypedDict):
+    by: WriteBy
+    frame: Frame
+    via: NotRequired[str | None]
+    stack: list[Frame]
+    thread: int
+    old: str
+    new: str
 class Done(TypedDict): ...
 class PingResult(TypedDict):
     ready: bool
@@ -297,6 +311,16 @@ class TraceResult(TypedDict):
     more: bool
     timedOut: NotRequired[bool | None]
     stop: Stop
+WhyResultOrigin = Literal["start", "call", "mapping"]
+class WhyResult(TypedDict):
+    expression: str
+    address: str
+    value: str
+    writes: list[Write]
+    more: bool
+    origin: NotRequired[WhyResultOrigin | None]
+    warnings: NotRequired[list[str] | None]
+    stop: NotRequired[Stop | None]
 class BreakpointsResult(TypedDict):
     breakpoints: list[Breakpoint]
 class BacktraceResult(TypedDict):

@@ -21,3 +21,4 @@ from .methods import (
     session_status,
     tracing,
 )
+from .rerun import handlers as rerun

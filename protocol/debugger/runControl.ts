@@ -1,14 +1,18 @@
 import { z } from 'zod';
 import { flag, line, method, more, natural, timeout } from '../define';
 import { Frame, scope, Stop } from '../types';
+import { RUNS_AGAIN } from './rerun';
 
 const settle = { timeout, snapshot: flag('Add the top frames, locals and general registers') };
-const reverse = flag('Go backwards; needs `record`');
+const reverse = flag('Go backwards; needs `record` or `rerun`');
+const rerun = flag(`With \`reverse\`: go back with no recording. ${RUNS_AGAIN}`);
 const stepping = {
   ...settle,
   reverse,
   count: z.int().min(1).optional().describe('How many times'),
 };
+
+const byInstruction = { ...stepping, reverse: flag('Go backwards; needs `record`') };
 
 export const runControlMethods = {
   run: method('destructive', 'Run the program from its beginning', settle, Stop),
@@ -21,14 +25,14 @@ export const runControlMethods = {
   continue: method(
     'action',
     'Resume until the next stop',
-    { ...stepping, count: stepping.count.describe('Stop at this hit of the current breakpoint') },
+    { ...stepping, rerun, count: stepping.count.describe('Stop at this hit of the current breakpoint') },
     Stop,
   ),
-  next: method('action', 'Step over one line', stepping, Stop),
-  step: method('action', 'Step into one line', stepping, Stop),
-  nexti: method('action', 'Step over one instruction', stepping, Stop),
-  stepi: method('action', 'Step one instruction', stepping, Stop),
-  finish: method('action', 'Run until the selected frame returns', { ...settle, reverse }, Stop),
+  next: method('action', 'Step over one line', { ...stepping, rerun }, Stop),
+  step: method('action', 'Step into one line', { ...stepping, rerun }, Stop),
+  nexti: method('action', 'Step over one instruction', byInstruction, Stop),
+  stepi: method('action', 'Step one instruction', byInstruction, Stop),
+  finish: method('action', 'Run until the selected frame returns', { ...settle, reverse, rerun }, Stop),
   until: method(
     'action',
     'Run to a later line or to a location, without leaving the frame',
@@ -38,7 +42,7 @@ export const runControlMethods = {
   runTo: method(
     'action',
     'Run to a location in any frame, starting the program if need be',
-    { ...settle, location: line('Where to stop') },
+    { ...settle, location: line('Where to stop'), hit: z.int().min(1).optional().describe('Stop at this arrival from here; 1 by default') },
     Stop,
   ),
   interrupt: method('action', 'Pause the program, or abort a long command', settle, Stop),

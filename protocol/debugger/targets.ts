@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Done, line, method, natural, text, timeout } from '../define';
+import { Done, flag, line, method, natural, text, timeout } from '../define';
 import { Stop } from '../types';
 
 export const launchSettings = {
@@ -7,6 +7,7 @@ export const launchSettings = {
   cwd: text("The program's working directory").optional(),
   env: z.record(z.string(), z.string()).optional().describe('Variables for the program alone'),
   stdin: text("A file for the program's standard input").optional(),
+  repeatable: flag('Give every run the same clock, random bytes and process id'),
 };
 
 export const targetMethods = {

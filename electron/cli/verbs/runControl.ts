@@ -1,4 +1,5 @@
 import { formatStop } from '../../../presentation/stops';
+import { formatHistory } from '../../../presentation/writes';
 import type { Stop } from '../../../protocol';
 import { parseNumber } from '../flags';
 import { EXIT, methodVerb, type Verb } from '../verb';
@@ -9,20 +10,22 @@ export const stopStatus = ({ reason }: Stop): number =>
 const settles = { group: 'Run control', render: formatStop, status: stopStatus } as const;
 
 /** `drive next 3` and `drive next --count 3` both work. */
+const timesAsCount = ({ times, ...rest }: Record<string, unknown>) =>
+  times === undefined ? rest : { ...rest, count: parseNumber(times as string) };
+
 const counted = (method: 'continue' | 'next' | 'step' | 'nexti' | 'stepi', ...examples: string[]) =>
   methodVerb(method, {
     ...settles,
     usage: `${method} [times]`,
     examples: [`drive ${method}`, ...examples],
-    params: ({ times, ...rest }) =>
-      times === undefined ? rest : { ...rest, count: parseNumber(times as string) },
+    params: timesAsCount,
   });
 
 export const runControlVerbs: Verb[] = [
   methodVerb('run', { ...settles, usage: 'run', examples: ['drive run', 'drive run --timeout 0'] }),
   methodVerb('start', { ...settles, usage: 'start', examples: ['drive start'] }),
   counted('continue', 'drive continue --timeout 5 || drive interrupt'),
-  counted('next', 'drive next 3 --snapshot', 'drive next --reverse'),
+  counted('next', 'drive next 3 --snapshot', 'drive next --reverse --rerun'),
   counted('step'),
   counted('nexti'),
   counted('stepi'),
@@ -35,7 +38,19 @@ export const runControlVerbs: Verb[] = [
   methodVerb('runTo', {
     ...settles,
     usage: 'run-to <location>',
-    examples: ['drive run-to parser.c:120'],
+    examples: ['drive run-to parser.c:120', 'drive run-to parse_line --hit 1000000'],
+  }),
+  methodVerb('why', {
+    usage: 'why <expression>',
+    group: 'Run control',
+    examples: ['drive why g.limit', "drive why 'node->next' --count 1 --go"],
+    render: formatHistory,
+  }),
+  methodVerb('rewind', {
+    ...settles,
+    usage: 'rewind [times]',
+    examples: ['drive rewind', 'drive rewind 3'],
+    params: timesAsCount,
   }),
   methodVerb('interrupt', { ...settles, usage: 'interrupt', examples: ['drive interrupt'] }),
   methodVerb('wait', { ...settles, usage: 'wait', examples: ['drive wait --timeout 600'] }),

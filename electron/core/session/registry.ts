@@ -48,7 +48,7 @@ export interface DebuggerRecord {
   attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];
   /** How the program is to be started, after every `configure` and `loadProgram` so far. */
-  configured?: Pick<Params<'spawn'>, 'program' | 'args' | 'cwd' | 'env' | 'stdin'>;
+  configured?: Pick<Params<'spawn'>, 'program' | 'args' | 'cwd' | 'env' | 'stdin' | 'repeatable'>;
   sourceMappings?: Params<'mapSource'>[];
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
   origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { clip } from '../../../presentation/text';
-import { DriverError, hasCode, type Params, type Value } from '../../../protocol';
+import { hasCode, type DriverError, type Params, type Value } from '../../../protocol';
+import { remedyFor } from '../../../protocol/remedies';
 import { REPLY_CHARS } from '../budget';
 import { lines, paramsOf, session, tool } from '../tool';
 import type { ToolCall } from '../toolCall';
 
 const CHILD_CHARS = 200;
+const ABOUT_ONE_EXPRESSION = ['debugger_error', 'invalid_params', 'not_found', 'read_only', 'unsupported'] as const;
 const { expression, frame, thread, format, length } = paramsOf('evaluate');
 
 const Row = z.object({
@@ -51,10 +53,10 @@ export const evaluate = tool({
         const row = { ...toRow(value, maxLength), expression };
         values.push(row, ...(await descendants(call, value, row, depth, start, expansion)));
       } catch (error) {
-        if (!hasCode(error, 'debugger_error', 'invalid_params', 'not_found', 'read_only'))
-          throw error;
+        if (!hasCode(error, ...ABOUT_ONE_EXPRESSION)) throw error;
         errors.push(error);
-        values.push({ expression, error: clip(error.message, budget) });
+        const advice = error.remedy ? ` ${remedyFor('agent', error)}` : '';
+        values.push({ expression, error: clip(error.message, budget) + advice });
       }
     }
     if (expressions.length === 1 && errors[0]) throw errors[0];

@@ -1,9 +1,9 @@
-"""Function bounds from `.eh_frame`, which stripping leaves in place."""
+"""The entries of `.eh_frame`, which stripping leaves in place. Each gives a function's bounds."""
 
 from __future__ import annotations
 
 import struct
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 from ..base import log
 from .elf import Elf
@@ -15,7 +15,7 @@ _PC_RELATIVE = 0x10
 _LONG_ENTRY = 0xFFFFFFFF
 
 
-class _Reader:
+class Reader:
     def __init__(self, elf: Elf, data: bytes) -> None:
         self.elf = elf
         self.data = data
@@ -49,47 +49,77 @@ class _Reader:
         return self.data[start : self.position - 1]
 
 
+class Common(NamedTuple):
+    """What several functions' entries share."""
+
+    encoding: int
+    code_alignment: int
+    data_alignment: int
+    has_data: bool
+    is_signal_frame: bool
+    # Where the instructions that each entry starts with lie in the section.
+    instructions: tuple[int, int]
+
+
+class Entry(NamedTuple):
+    start: int
+    size: int
+    common: Common
+    # Where the rest of it lies in the section.
+    rest: tuple[int, int]
+
+
 def function_bounds(elf: Elf) -> Iterator[tuple[int, int]]:
-    """Each function's address and size. A damaged entry costs only itself."""
+    """Each function's address and size."""
+    return ((entry.start, entry.size) for entry in entries(elf, section_reader(elf)))
+
+
+def section_reader(elf: Elf) -> Reader:
     section = elf.section(".eh_frame")
-    if section is None:
-        return
-    reader = _Reader(elf, elf.contents(section))
-    encodings: dict[int, int] = {}
-    while reader.position + 12 <= len(reader.data):
+    return Reader(elf, elf.contents(section) if section else b"")
+
+
+def entries(elf: Elf, reader: Reader) -> Iterator[Entry]:
+    """A damaged one costs only itself."""
+    section = elf.section(".eh_frame")
+    commons: dict[int, Common] = {}
+    while section and reader.position + 12 <= len(reader.data):
         entry = reader.position
         length = reader.fixed("I")
         if length == _LONG_ENTRY:
             length = reader.fixed("Q")
         body = reader.position
         with log.ignoring(struct.error, KeyError, ValueError):
-            distance_to_cie = reader.fixed("I")
-            if length and distance_to_cie == 0:
-                encodings[entry] = _address_encoding(reader)
+            distance_to_common = reader.fixed("I")
+            if length and distance_to_common == 0:
+                commons[entry] = _read_common(reader, body + length)
             elif length:
-                encoding = encodings[body - distance_to_cie]
-                base = section.address + reader.position if encoding & _PC_RELATIVE else 0
-                yield base + reader.encoded(encoding), reader.encoded(encoding)
+                common = commons[body - distance_to_common]
+                base = section.address + reader.position if common.encoding & _PC_RELATIVE else 0
+                start, size = (
+                    base + reader.encoded(common.encoding),
+                    reader.encoded(common.encoding),
+                )
+                yield Entry(start, size, common, (reader.position, body + length))
         reader.position = body + length
 
 
-def _address_encoding(reader: _Reader) -> int:
-    """Reads a common information entry as far as the encoding of its functions' addresses."""
+def _read_common(reader: Reader, end: int) -> Common:
     version, augmentation = reader.fixed("B"), reader.string().decode("latin-1")
-    if not augmentation.startswith("z"):
-        return _NATIVE
-    reader.leb()  # Code alignment.
-    reader.leb()  # Data alignment.
+    code_alignment, data_alignment = reader.leb(), reader.leb(signed=True)
     if version == 1:  # The return address's register.
         reader.fixed("B")
     else:
         reader.leb()
-    reader.leb()  # The length of what follows.
-    for letter in augmentation[1:]:
+    has_data = augmentation.startswith("z")
+    first = reader.leb() + reader.position if has_data else reader.position
+    encoding = _NATIVE
+    for letter in augmentation[1:] if has_data else "":
         if letter == "R":
-            return reader.fixed("B")
-        if letter == "P":
+            encoding = reader.fixed("B")
+        elif letter == "P":
             reader.encoded(reader.fixed("B"))
         elif letter == "L":
             reader.fixed("B")
-    return _NATIVE
+    is_signal_frame = "S" in augmentation
+    return Common(encoding, code_alignment, data_alignment, has_data, is_signal_frame, (first, end))

@@ -7,6 +7,9 @@ import gdb
 from ..protocol import DebuggerStatusConnection
 from . import filenames
 
+# Processes that we have launched ourselves, and that gdb has then attached to.
+handed_over: set[int] = set()
+
 
 def selected_thread() -> gdb.InferiorThread | None:
     try:
@@ -37,7 +40,7 @@ def connection() -> DebuggerStatusConnection | None:
         return "core"
     if kind != "native":
         return "remote"
-    return "attached" if inferior.was_attached else "launched"
+    return "attached" if inferior.was_attached and inferior.pid not in handed_over else "launched"
 
 
 def local_pid() -> int | None:

@@ -32,6 +32,7 @@ def configure(
     env: dict[str, str] | None = None,
     stdin: str | None = None,
     tty: str | None = None,
+    repeatable: bool | None = None,
 ) -> Done:
     if tty:
         program_terminal.use(tty)
@@ -42,6 +43,7 @@ def configure(
         args=args,
         cwd=cwd,
         stdin=stdin,
+        repeatable=repeatable,
         env={**registry_file.configured.get("env", {}), **(env or {})},
     )
     if args is not None or stdin is not None:
@@ -120,7 +122,7 @@ def _let_go(mode: str | None) -> None:
     connection = debuggee.connection()
     if connection == "core":
         return
-    attached = gdb.selected_inferior().was_attached
+    attached = gdb.selected_inferior().was_attached and connection != "launched"
     # A process that has already gone is no reason to stay.
     with log.ignoring(gdb.error):
         if mode == "detach" or (mode is None and attached):

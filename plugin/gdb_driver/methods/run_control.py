@@ -10,12 +10,17 @@ from ..gdbapi import debuggee, listings
 from ..gdbapi.gef import gef
 from ..prompt.console import console, integer_argument, quoted
 from ..protocol import RecordResult, SkipResult, Stop
+from ..rerun import handlers
 from ..symbols import linespecs, own_code
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal
 from ..tracking.reverse_execution import require_history
 from ..tracking.stops import stops
 from ..wire.handler import Blocked, Needs, action, read
+from ..wire.request import Request
+
+# gdb passes this many hits sooner than a counter is set up.
+_FEW_HITS = 100
 
 
 def resume(command: str, snapshot: bool = False) -> Stop:
@@ -50,9 +55,28 @@ def start(*, snapshot: bool = False) -> Stop:
 
 def _define_step(verb: str) -> None:
     @action(verb, Needs.PAUSED)
-    def step(*, count: int | None = None, reverse: bool = False, snapshot: bool = False) -> Stop:
+    def step(
+        *,
+        request: Request,
+        count: int | None = None,
+        reverse: bool = False,
+        rerun: bool = False,
+        snapshot: bool = False,
+    ) -> Stop:
+        if _goes_back_by_rerun(reverse, rerun):
+            return handlers.reverse(request, verb, count, snapshot)
         command = f"reverse-{verb}" if reverse else verb
         return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
+
+
+def _goes_back_by_rerun(reverse: bool, rerun: bool) -> bool:
+    """A recording is used if there is one, since that has no side effects."""
+    if rerun and not reverse:
+        raise DriverError("invalid_params", "`rerun` only goes backwards.", "Add `reverse`.")
+    if reverse and not (rerun or gdb.current_recording() or debuggee.connection() == "remote"):
+        message = "Nothing is being recorded, so gdb cannot go backwards."
+        raise DriverError("debugger_error", message, remedy="reverse_by_rerun")
+    return rerun and not gdb.current_recording()
 
 
 for _verb in ("continue", "next", "step", "nexti", "stepi"):
@@ -60,7 +84,11 @@ for _verb in ("continue", "next", "step", "nexti", "stepi"):
 
 
 @action("finish", Needs.PAUSED)
-def finish(*, reverse: bool = False, snapshot: bool = False) -> Stop:
+def finish(
+    *, request: Request, reverse: bool = False, rerun: bool = False, snapshot: bool = False
+) -> Stop:
+    if _goes_back_by_rerun(reverse, rerun):
+        return handlers.reverse(request, "finish", None, snapshot)
     with stops.intending("finish"), stops.returns.expected(reverse):
         return resume("reverse-finish" if reverse else "finish", snapshot)
 
@@ -71,7 +99,7 @@ def until(*, location: str | None = None, snapshot: bool = False) -> Stop:
 
 
 @action("runTo")
-def run_to(*, location: str, snapshot: bool = False) -> Stop:
+def run_to(*, location: str, hit: int = 1, snapshot: bool = False) -> Stop:
     location = linespecs.for_gdb(location)
     linespecs.require_known(location)
     if not debuggee.is_paused():
@@ -79,10 +107,25 @@ def run_to(*, location: str, snapshot: bool = False) -> Stop:
     console.run(f"tbreak {location}")
     goal = gdb.breakpoints()[-1]
     try:
+        if hit > _FEW_HITS:
+            return _run_to_far_hit(goal, hit, snapshot)
+        if hit > 1:
+            console.run(f"ignore {integer_argument(goal.number)} {integer_argument(hit - 1)}")
         return resume("continue" if debuggee.is_paused() else "run", snapshot)
     finally:
         if goal.is_valid():
             console.run(f"delete {goal.number}")
+
+
+def _run_to_far_hit(goal: gdb.Breakpoint, hit: int, snapshot: bool) -> Stop:
+    from ..rerun import counting
+
+    command = "continue" if debuggee.is_paused() else "run"
+    console.echo(f"ignore {integer_argument(goal.number)} {integer_argument(hit - 1)}")
+    console.echo(command)
+    counting.run_to_hit(goal, hit, command)
+    observer.settle_action()
+    return stops.current(snapshot)
 
 
 @read("wait", Needs.STILL, Blocked.WAIT)

@@ -134,6 +134,7 @@ class Scheduler:
             if (
                 request.handler.needs is not Needs.NOTHING
                 or request.insists
+                or (stops.is_patched and request.needs_prompt)
                 or not self.withdraw(request)
             ):
                 continue

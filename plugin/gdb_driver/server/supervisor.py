@@ -96,7 +96,11 @@ class Supervisor:
         elif session.state not in ("idle", "starting") and _held_up_for(request, now) > PATIENCE_S:
             # Its turn comes soon enough behind a read, and beside a running program.
             behind_read = serving and not serving.needs_prompt
-            fits_beside = request.handler.needs is Needs.NOTHING and session.state == "running"
+            fits_beside = (
+                request.handler.needs is Needs.NOTHING
+                and session.state == "running"
+                and not (stops.is_patched and request.needs_prompt)
+            )
             if not (behind_read or fits_beside):
                 scheduler.turn_away(request)
 

@@ -38,18 +38,28 @@ def is_own_library(objfile: gdb.Objfile, program: str) -> bool:
     return is_library and "/" in name and not _SYSTEM_LIBRARY.search(name)
 
 
-def own_function(pc: int) -> gdb.Block | None:
-    """The function around `pc`, if it is the user's and has debug information."""
+def is_in_system_library(pc: int) -> bool:
+    return bool(_SYSTEM_LIBRARY.search(filenames.library_at(pc)))
+
+
+def function_block(pc: int) -> gdb.Block | None:
+    """The outermost function around `pc`, whoever's it is."""
     block = gdb.block_for_pc(pc) if pc else None
     # An inlined function lies within the block around it; a lambda only seems to.
     while block and (outer := block.superblock) and not outer.is_static:
         if block.function and not outer.start <= pc < outer.end:
             break
         block = outer
+    return block
+
+
+def own_function(pc: int) -> gdb.Block | None:
+    """The function around `pc`, if it is the user's and has debug information."""
+    block = function_block(pc)
     function = block and block.function
     if not (block and function) or _is_implicit(block, function):
         return None
-    if _SYSTEM_LIBRARY.search(filenames.library_at(pc)) or not is_own_source(function.symtab):
+    if is_in_system_library(pc) or not is_own_source(function.symtab):
         return None
     return block
 

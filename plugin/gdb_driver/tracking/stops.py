@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import signal
-from typing import Any, Iterator
+from typing import Any, Callable, Iterator
 
 import gdb
 
@@ -64,9 +64,12 @@ class Stops:
         self.forked: set[int] = set()
         # Calls into the program that are in progress, during which gdb may not count it as running.
         self.calls = 0
+        # The running program has a jump of ours in its code, which a new breakpoint could spoil.
+        self.is_patched = False
         self.hits = BreakpointHits()
         self.returns = ReturnValues()
         self.thread_in_view = ThreadInView()
+        self.on_announce: Callable[[Stop], None] = lambda _: None
         self._recording = RecordingLimits()
         self._declared: Intent | None = None
         # What the events have said of the stop that has yet to settle.
@@ -132,6 +135,11 @@ class Stops:
         if hit:
             notes.update(reason=_reason_for(hit[0]), breakpoints=[each.number for each in hit])
 
+    def explain(self, notes: Stop) -> None:
+        """Gives the reason for a stop that we have made by other means than gdb's."""
+        self.on_resume(None)
+        self._notes = notes
+
     def on_event_beside_view(self, event: Any) -> None:
         self.hits.take()
         self.note_change("values")
@@ -175,6 +183,10 @@ class Stops:
 
     def has_news(self) -> bool:
         return self.resumed or bool(self._changed)
+
+    def has_reason(self) -> bool:
+        """Whether a signal or a breakpoint of the person's caused the stop that has yet to settle."""
+        return "reason" in (self._notes or {})
 
     def last_signal(self) -> str | None:
         """What the program has just stopped at, before that is announced."""
@@ -245,6 +257,7 @@ class Stops:
         stop.update(warnings=warnings, stopId=self._stop_id, author=by)
         self.latest = without_none(stop)
         self.resumed, self._notes = False, None
+        self.on_announce(self.latest)
         if position:
             events.publish_stop(self.latest, self._take_snapshot)
         else:

@@ -28,8 +28,8 @@ test('lists a small, annotated tool set, and explains bad calls', async ({ box }
 
 test('words a remedy for an agent, and not for the CLI', async ({ box }) => {
   await using agent = await Agent.start(box);
-  const refusal = await agent.refusal('launch', { ...work(), cwd: '/no/such/folder' });
-  expect(refusal).toContain('Give `cwd` one that exists.');
+  const refusal = await agent.refusal('attach', { pid: 2 ** 22 + 1 });
+  expect(refusal).toContain('`processes` lists them.');
 });
 
 test("finds the example's bug, with context in every reply", async ({ box }) => {

@@ -1,0 +1,216 @@
+"""Passes a location many times at nearly full speed, by counting inside gdb's own program."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import re
+import struct
+from typing import Iterator
+
+import gdb
+
+from ..base.errors import DriverError
+from ..gdbapi import debuggee, listings, settings
+from ..inspection import scope
+from ..native import ptrace
+from ..native.patch import Patch
+from ..native.process import Process
+from ..native.ptrace import RIP
+from ..native.trampoline import Probe, Trampoline, Unsafe, covered
+from ..prompt.console import console
+from ..tracking.stops import stops
+from .code import Code
+from .journey import recorder
+
+# A child would inherit the jumps, and after an exec there would be nothing to take out.
+_LEAVING = ("_Fork", "fork", "execve", "dlclose")
+_MAX_IGNORED = 2**31 - 1
+_MAX_LANDINGS = 200
+_MAX_LOCATIONS = 64
+_FRAMES_SEARCHED = 1000
+
+
+def run_to_hit(goal: gdb.Breakpoint, hit: int, command: str) -> None:
+    """Ends at a real hit of `goal`, a temporary breakpoint, unless something else stops it first."""
+    # Only at the first hit is the code sure to be loaded.
+    first = gdb.Breakpoint(goal.location or "", internal=True)
+    try:
+        with _disabled(goal):
+            console.execute(command)
+        is_there = first.hit_count and debuggee.is_paused() and not stops.has_reason()
+    finally:
+        first.delete()
+    left = _pass_by(goal, hit - 1) if is_there else None
+    if left and left > _MAX_IGNORED:
+        message = f"Here gdb must do the counting, and it can pass {_MAX_IGNORED} hits at most."
+        raise DriverError("limit", message, "Choose another line, or a lower number.")
+    if left:
+        goal.ignore_count = left - 1
+        console.execute("continue")
+
+
+def _pass_by(goal: gdb.Breakpoint, times: int) -> int | None:
+    """From a stop at `goal`, runs on until just before its `times`th hit from here.
+
+    Returns how many hits are then left for gdb to count, which is all of them where a counter is
+    not safe, or None if something else has stopped the program.
+    """
+    if not _is_possible():
+        return times
+    addresses = sorted({each.address for each in goal.locations})
+    with contextlib.closing(Process(gdb.selected_inferior().pid)) as process:
+        counter = _Counter(process)
+        recorder.resume_unseen()
+        with recorder.muted(), _disabled(goal):
+            try:
+                counter.insert(addresses, goal, times)
+                is_ours = counter.run()
+            except Unsafe:
+                is_ours = True
+            finally:
+                left = counter.remove()
+        if not is_ours and debuggee.is_paused():
+            recorder.on_stop(counter.last_event)
+        elif not is_ours and recorder.journey:
+            recorder.journey.end()
+    return (times if left is None else left) if is_ours else None
+
+
+def _is_possible() -> bool:
+    journey = recorder.journey
+    is_followed = journey and not (journey.has_ended or journey.lost)
+    # Only then do we hear of a jump into the middle of ours.
+    return bool(is_followed) and bool(
+        re.search(r"^SIGILL\s+Yes", listings.of("info signals SIGILL"), re.MULTILINE)
+    )
+
+
+@contextlib.contextmanager
+def _disabled(goal: gdb.Breakpoint) -> Iterator[None]:
+    goal.enabled = False
+    try:
+        with settings.temporary({"breakpoint always-inserted": False, "pagination": False}):
+            yield
+    finally:
+        goal.enabled = True
+
+
+class _Counter:
+    def __init__(self, process: Process) -> None:
+        self.last_event: object = None
+        self._process = process
+        self._patches: list[Patch] = []
+        self._breakpoints: list[gdb.Breakpoint] = []
+        self._guards: set[int] = set()
+        self._count_at = 0
+
+    def insert(self, addresses: list[int], goal: gdb.Breakpoint, times: int) -> None:
+        code, tid = Code(), gdb.selected_thread().ptid[1]
+        taken = [
+            place.address
+            for each in gdb.breakpoints()
+            if each is not goal and each.enabled and not each.expression
+            for place in (each.locations if each.type != gdb.BP_CATCHPOINT else ())
+        ]
+        if len(addresses) > _MAX_LOCATIONS:
+            raise Unsafe
+        for address in addresses:
+            instructions = covered(address, code)
+            others = taken + [each for each in addresses if each != address]
+            if any(address <= each < instructions[-1].end for each in others):
+                raise Unsafe
+            probes = functools.partial(self._probes, address)
+            self._patches.append(Patch(self._process, tid, instructions, probes, shared=True))
+        self._process.memory.write(self._count_at, struct.pack("q", times))
+        for patch in self._patches:
+            place = patch.trampoline.places[0]
+            self._breakpoints.append(gdb.Breakpoint(f"*{place.trap:#x}", internal=True))
+            # This arrival has been counted already.
+            if ptrace.registers(tid)[RIP] == patch.start:
+                ptrace.set_pc(tid, place.copy)
+        for name in _LEAVING:
+            with contextlib.suppress(gdb.error):
+                address = int(gdb.parse_and_eval(f"&{name}"))
+                self._guards.add(address)
+                self._breakpoints.append(gdb.Breakpoint(f"*{address:#x}", internal=True))
+        _flush()
+
+    def run(self) -> bool:
+        """Returns whether the stop is one of ours."""
+        gdb.events.stop.connect(self._on_stop)
+        stops.is_patched, said = True, ""
+        try:
+            for _ in range(_MAX_LANDINGS):
+                said = listings.of("continue")
+                if not debuggee.is_paused() or not self._send_on():
+                    break
+            else:
+                return True
+        finally:
+            stops.is_patched = False
+            gdb.events.stop.disconnect(self._on_stop)
+        traps = {patch.trampoline.places[0].trap for patch in self._patches}
+        is_ours = debuggee.is_paused() and gdb.newest_frame().pc() in traps | self._guards
+        if not is_ours:
+            gdb.write(said)
+        return is_ours and not isinstance(self.last_event, gdb.SignalEvent)
+
+    def remove(self) -> int | None:
+        """Returns how many hits are left, if counting has begun."""
+        for each in self._breakpoints:
+            each.delete()
+        if not (self._patches and debuggee.is_paused()):
+            return None
+        left = ptrace.signed(self._process.memory.word(self._count_at))
+        for thread in gdb.selected_inferior().threads():
+            for patch in self._patches:
+                place, _ = patch.trampoline.leave(thread.ptid[1])
+                # It has been counted, and gdb is about to see it arrive.
+                left += place is patch.trampoline.places[0]
+        for patch in self._patches:
+            patch.restore_code()
+        _flush()
+        if self._is_on_a_stack():
+            self._process.memory.write(self._count_at, struct.pack("q", -1))
+        else:
+            for patch in self._patches:
+                patch.unmap(gdb.selected_thread().ptid[1])
+        return max(left, 1) if self._breakpoints else None
+
+    def _probes(self, address: int, at: int) -> dict[int, Probe]:
+        self._count_at = self._count_at or Trampoline.spare_word(at)
+        return {address: Probe([], self._count_at)}
+
+    def _on_stop(self, event: object) -> None:
+        self.last_event = event
+
+    def _send_on(self) -> bool:
+        """Whether the program has jumped into the middle of one of our jumps."""
+        name = getattr(self.last_event, "stop_signal", None)
+        tid = gdb.selected_thread().ptid[1]
+        address = ptrace.registers(tid)[RIP] - (name == "SIGTRAP")
+        for patch in self._patches:
+            if name in ("SIGTRAP", "SIGILL") and address in patch.trampoline.landings():
+                ptrace.set_pc(tid, patch.trampoline.landings()[address])
+                gdb.execute("queue-signal 0")
+                _flush()
+                return True
+        return False
+
+    def _is_on_a_stack(self) -> bool:
+        """A signal handler may have yet to return into a trampoline."""
+        with scope.preserved():
+            for thread in gdb.selected_inferior().threads():
+                thread.switch()
+                frame = gdb.newest_frame()
+                while frame and frame.level() < _FRAMES_SEARCHED:
+                    if any(patch.trampoline.holds(frame.pc()) for patch in self._patches):
+                        return True
+                    frame = scope.older(frame)
+        return False
+
+
+def _flush() -> None:
+    listings.of("maint flush register-cache")
+    listings.of("maint flush dcache")

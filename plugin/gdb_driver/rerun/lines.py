@@ -1,0 +1,173 @@
+"""Finds the line before, as `next`, `step` and `finish` would have come from it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..native import ptrace
+from ..native.marks import Condition
+from ..native.ptrace import RIP, RSP
+from ..native.trampoline import Instruction
+from . import source
+from .code import NativeFrame
+from .points import Point
+from .search import Happening, Search, arrivals
+
+_FRAMES = 200
+# More rows of one line than this in a row make it a loop, which is better leapt.
+_MAX_ROWS_OF_LINE = 30
+_FRAME_SETUP = b"\x55\x48\x89\xe5"  # push rbp; mov rbp, rsp
+_LANDING_PAD = b"\xf3\x0f\x1e\xfa"  # endbr64
+_ALL_DEPTHS = 1000
+
+
+class Arrival(NamedTuple):
+    point: Point
+    # How many inlined functions deep the user is taken to be there.
+    depth: int
+
+
+class _Call:
+    """One call of one function, and the sites that tell when it starts a row of the line table."""
+
+    def __init__(self, search: Search, pc: int, address: int) -> None:
+        code = search.engine.code
+        self.address = address
+        self.rows = source.rows(code, pc)
+        self.entry = source.entry_of(code, pc) or pc
+        start = b"".join(each.code for each in code.between(self.entry, self.entry + 8))
+        # Optimised code may have no prologue, and so its first line at its very entry.
+        self.has_prologue = start.startswith((_FRAME_SETUP, _LANDING_PAD + _FRAME_SETUP))
+        found = {row: code.in_frame(row, address) for row in self.rows}
+        self.sites = {row: conditions for row, conditions in found.items() if conditions}
+        self.sites[self.entry] = [Condition("register", RSP, address - 8)]
+
+
+class Lines:
+    def __init__(self, search: Search) -> None:
+        self._search = search
+        self._code = search.engine.code
+
+    def stack(self, point: Point) -> list[NativeFrame]:
+        run = self._search.engine.seek(point)
+        registers = ptrace.before_call(ptrace.registers(run.thread.tid))
+        return self._code.unwind(registers, run.tracee.memory, _FRAMES)
+
+    def previous(self, here: Arrival, into: bool) -> Arrival | None:
+        """From the middle of a line that is its start, and from a function's first its caller's."""
+        self._search.prepare(here.point)
+        for level, frame in enumerate(self.stack(here.point)):
+            scopes = source.scopes(frame.doing)
+            if frame.address and scopes[0].is_own:
+                depth = _ALL_DEPTHS if into else len(scopes) - 1 if level else here.depth
+                call = _Call(self._search, frame.doing, frame.address)
+                if found := self._previous_in(call, here.point, depth, into and not level):
+                    return Arrival(found, depth)
+        return None
+
+    def call_of(self, here: Point, level: int) -> Point | None:
+        """Where the real frame at `level` was about to be called."""
+        self._search.prepare(here)
+        caller = next(iter(self.stack(here)[level + 1 :]), None)
+        instruction = caller and caller.is_after and self._code.before(caller.pc)
+        if not (caller and caller.address and instruction):
+            return None
+        conditions = self._code.in_frame(instruction.address, caller.address) or []
+        return self._last({instruction.address: conditions}, here)
+
+    def _last(self, sites: dict[int, list[Condition]], before: Point) -> Point | None:
+        found = next(self._search.backwards(arrivals(sites), before), None)
+        return found and self._search.reach(found)
+
+    def _previous_in(self, call: _Call, before: Point, depth: int, into: bool) -> Point | None:
+        start = self._start_of_line(call, before, depth)
+        made = start and into and self._last_own_call(call, start, before)
+        if not made:
+            return start
+        instruction, callee = made
+        # gdb stops on coming back from a function, if that is just where a row starts.
+        is_stop = instruction.end in call.sites and source.is_statement(instruction.end)
+        if is_stop and before.mark.pc != instruction.end:
+            return self._last({instruction.end: call.sites[instruction.end]}, before)
+        return self._previous_in(callee, before, depth, into) or start
+
+    def _start_of_line(self, call: _Call, before: Point, depth: int) -> Point | None:
+        line, rows = None, 0
+        earliest: Happening | None = None
+        for row in self._search.backwards(arrivals(call.sites), before):
+            is_entry = row.pc == call.entry
+            if is_entry and call.has_prologue:
+                break
+            if source.is_statement(row.pc) and (found := _line(row.pc, depth)):
+                if line and found != line:
+                    break
+                line, earliest, rows = found, row, rows + 1
+            if is_entry:
+                break
+            if earliest and rows > _MAX_ROWS_OF_LINE:
+                return self._start_of_loop(call, earliest, depth)
+        return earliest and self._search.reach(earliest)
+
+    def _start_of_loop(self, call: _Call, within: Happening, depth: int) -> Point:
+        line, point = _line(within.pc, depth), self._search.reach(within)
+        own = {row: each for row, each in call.sites.items() if _line(row, depth) == line}
+        own.pop(call.entry, None)
+        others = {row: each for row, each in call.sites.items() if row not in own}
+        earlier = self._search.backwards(arrivals(others), point)
+        found = next((r for r in earlier if r.pc == call.entry or source.is_statement(r.pc)), None)
+        return (
+            self._search.first(arrivals(own), self._search.reach(found), point) if found else point
+        )
+
+    def _last_own_call(
+        self, call: _Call, start: Point, before: Point
+    ) -> tuple[Instruction, _Call] | None:
+        """Of those that the line has made since `start`."""
+        line = _line(start.mark.pc, 0)
+        rows = [row for row in call.rows.items() if _line(row[0], 0) == line]
+        calls = {
+            each.address: each
+            for row in rows
+            for each in self._code.between(*row)
+            if each.is_call and (self._callee(each) is None or _is_own(self._callee(each) or 0))
+        }
+        while calls and start is not before:
+            sites = {at: self._code.in_frame(at, call.address) or [] for at in calls}
+            found = next(self._search.backwards(arrivals(sites), before, start), None)
+            if not found and start.mark.pc not in calls:
+                break
+            instruction = calls.pop(found.pc if found else start.mark.pc)
+            callee = self._callee(instruction) or self._enter(
+                self._search.reach(found) if found else start
+            )
+            if _is_own(callee):
+                sp = found.registers[RSP] if found else start.mark.sp
+                return instruction, _Call(self._search, callee, sp)
+        return None
+
+    def _callee(self, call: Instruction) -> int | None:
+        """A call into a library goes through a stub, and a table that by now has its address."""
+        stub = self._code.between(call.target, call.target + 5) if call.target else []
+        jump = next((each for each in stub if each.code != _LANDING_PAD), None)
+        if jump and jump.opcode[:2] == b"\xff\x25" and jump.refers_to:
+            return self._search.engine.journey.process.memory.word(jump.refers_to)
+        return call.target
+
+    def _enter(self, call: Point) -> int:
+        tid = self._search.engine.seek(call).thread.tid
+        ptrace.step(tid)
+        callee = ptrace.registers(tid)[RIP]
+        self._search.engine.discard_run()
+        return callee
+
+
+def _line(pc: int, depth: int) -> tuple[source.Scope, ...]:
+    """Inlined code that is deeper, or is not the user's, counts as the line that calls it."""
+    scopes = source.scopes(pc)[: depth + 1]
+    while scopes and not scopes[-1].is_own:
+        scopes.pop()
+    return tuple(scopes)
+
+
+def _is_own(pc: int) -> bool:
+    return source.scopes(pc)[0].is_own

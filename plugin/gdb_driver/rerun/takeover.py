@@ -1,0 +1,115 @@
+"""Makes a re-run the session's program: gdb lets go of the old process, and attaches to this one."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+
+import gdb
+
+from ..base import log
+from ..gdbapi import debuggee, settings
+from ..native import files, ptrace
+from ..native.ptrace import RIP
+from ..prompt.console import console
+from ..protocol import Stop
+from ..tracking.observer import observer
+from ..tracking.stops import stops
+from .engine import Engine
+from .journey import recorder
+from .points import Point
+from .run import Run
+
+_SPIN = b"\xeb\xfe"  # A jump to itself.
+_SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH = 157, 1
+_QUIET = {
+    "confirm": False,
+    "pagination": False,
+    "print inferior-events": False,
+    "print thread-events": False,
+    "suppress-cli-notifications": True,
+    "breakpoint always-inserted": False,
+}
+
+
+def go_to(engine: Engine, point: Point) -> Run:
+    """Until `take_over`, the session is as it was."""
+    jump = next((i for i, edit in enumerate(point.edits) if RIP in edit.registers), None)
+    edits = point.edits
+    try:
+        if jump is not None:
+            point.edits = edits[:jump]
+            point.drop_checkpoint()
+            engine.discard_run()
+        run = engine.seek(point)
+    except BaseException:
+        point.edits = edits
+        raise
+    run.tracee.freeze()
+    run.sites.clear()
+    run.watch(None)
+    engine.keep(run)
+    run.sites.unmap_spent(run.thread.tid)
+    return run
+
+
+def take_over(engine: Engine, run: Run, notes: Stop) -> None:
+    tracee, progress = run.tracee, run.surroundings.progress
+    with recorder.muted(), settings.temporary(_QUIET):
+        if gdb.selected_inferior().pid:
+            gdb.execute("kill", to_string=True)
+        _give_real_files(run)
+        # gdb would leave a process that it has attached to running when it exits.
+        tracee.call(run.thread.tid, _SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH, signal.SIGKILL)
+        parked = _park(run)
+        debuggee.handed_over.add(tracee.pid)
+        try:
+            gdb.execute(f"attach {tracee.pid:#x}", to_string=True)
+        finally:
+            for address, code in reversed(parked):
+                tracee.memory.write(address, code)
+        engine.release_run()
+        tracee.close()
+        gdb.execute("maint flush dcache\nmaint flush register-cache", to_string=True)
+        next(t for t in gdb.selected_inferior().threads() if t.ptid[1] == run.thread.tid).switch()
+        if run.thread.signal:
+            gdb.execute(f"queue-signal {signal.Signals(run.thread.signal).name}", to_string=True)
+        engine.journey.go_on_from(
+            run.point, tracee.pid, run.thread.tid, progress.inputs_read, progress.writes
+        )
+    if len(tracee.threads) > 1:
+        stops.warn("The other threads may not be just where they were at this moment.")
+    stops.explain(notes)
+
+
+def announce(snapshot: bool) -> Stop:
+    with contextlib.suppress(gdb.error):
+        console.execute("frame")
+    observer.settle_action()
+    return stops.current(snapshot)
+
+
+def _give_real_files(run: Run) -> None:
+    tracee = run.tracee
+    stand_ins = [(each, run.surroundings.real_path(each.number)) for each in files.listed(tracee)]
+    # That frees the process to have another controlling terminal.
+    run.terminal.close()
+    for each, path in stand_ins:
+        if path:
+            appending = each if each.is_terminal else each._replace(flags=each.flags | os.O_APPEND)
+            with log.ignoring(OSError):
+                files.reopen(tracee, run.thread.tid, appending, path)
+
+
+def _park(run: Run) -> list[tuple[int, bytes]]:
+    """Lets go of each thread, in a loop that keeps it in place. Returns the code that was there."""
+    tracee, parked = run.tracee, []
+    for thread in tracee.threads.values():
+        registers = ptrace.before_call(ptrace.registers(thread.tid))
+        ptrace.set_registers(thread.tid, registers)
+        parked.append((registers[RIP], tracee.memory.read(registers[RIP], len(_SPIN))))
+        tracee.memory.write(registers[RIP], _SPIN)
+    for thread in tracee.threads.values():
+        ptrace.request(ptrace.DETACH, thread.tid)
+    return parked
