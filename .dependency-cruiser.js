@@ -100,7 +100,8 @@ export default {
       { path: '^(presentation|renderer|electron/cli)/' },
       {
         path: '^(node_modules/zod|protocol)/',
-        pathNot: '^protocol/(index|errors|remedies|ownCode|signals|pendingRequests|windowFrames)[.]ts',
+        pathNot:
+          '^protocol/(index|errors|remedies|ownCode|signals|pendingRequests|windowFrames)[.]ts',
         dependencyTypesNot: ['type-only'],
       },
     ),

@@ -260,8 +260,10 @@ export const REMEDIES = {
   },
   make_repeatable: {
     cli: 'If it reads the clock or random bytes, start it with `drive spawn --repeatable`. Racing threads, the network and files that it changes cannot be repeated.',
-    window: 'If it reads the clock or random bytes, launch it with "Repeatable" ticked. Racing threads, the network and files that it changes cannot be repeated.',
-    agent: 'If it reads the clock or random bytes, `launch` it with `repeatable`. Racing threads, the network and files that it changes cannot be repeated.',
+    window:
+      'If it reads the clock or random bytes, launch it with "Repeatable" ticked. Racing threads, the network and files that it changes cannot be repeated.',
+    agent:
+      'If it reads the clock or random bytes, `launch` it with `repeatable`. Racing threads, the network and files that it changes cannot be repeated.',
   },
   rewind_first: {
     cli: '`drive rewind` goes back to its last stop.',

@@ -34,6 +34,7 @@ export const ProgramMemory = z.object({
   launch: z.object(launchSettings).default({}),
   breakpoints: z.array(RememberedBreakpoint).default([]),
   watches: z.array(z.string()).default([]),
+  mayRerun: flag('The user has agreed to its being run again, to look into the past'),
   sourceMappings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
 });
 export type ProgramMemory = z.infer<typeof ProgramMemory>;
@@ -62,6 +63,7 @@ export const windowMethods = {
     { program, watches: z.array(z.string()) },
     Done,
   ),
+  allowReruns: method('action', 'Remember that a program may be run again', { program }, Done),
   recentPrograms: method(
     'read',
     'The programs that the app has launched, latest first',

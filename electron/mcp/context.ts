@@ -71,7 +71,10 @@ export async function contextOf(
     ...(await news(call, session)),
     notes: notes.length > 0 ? notes : undefined,
   };
-  const headline = formatStop({ ...stop, returnValue: undefined }, unpainted);
+  const headline = formatStop(
+    { ...stop, returnValue: undefined, watch: stop.breakpoints ? undefined : stop.watch },
+    unpainted,
+  );
   return { data, text: lines(clip(headline, 2 * VALUE_CHARS), contextText(data)) };
 }
 

@@ -45,6 +45,7 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     savePreferences: (changes) => saved.savePreferences(changes),
     programMemory: ({ program }) => saved.program(program),
     saveWatches: ({ program, watches }) => saved.rememberWatches(program, watches),
+    allowReruns: ({ program }) => saved.allowReruns(program),
     recentPrograms: () => ({ programs: saved.recentPrograms() }),
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),
     launch: (params, options) => show(() => launch(core, saved, params, options)),

@@ -53,20 +53,26 @@ export class SavedState {
     this.change(program, () => ({ watches }));
   }
 
+  allowReruns(program: string): void {
+    this.change(program, () => ({ mayRerun: true }));
+  }
+
   rememberLaunch(program: string, settings: ProgramMemory['launch']): void {
-    const { args, cwd, env, stdin } = settings;
+    const { args, cwd, env, stdin, repeatable } = settings;
     this.change(program, ({ launch }) => ({
       launch: {
         args: args ?? launch.args,
         cwd: cwd ?? launch.cwd,
         env: env ?? launch.env,
         stdin: stdin ?? launch.stdin,
+        repeatable: repeatable ?? launch.repeatable,
       },
     }));
   }
 
-  replaceLaunch(program: string, { args, cwd, env, stdin }: ProgramMemory['launch']): void {
-    this.change(program, () => ({ launch: { args, cwd, env, stdin } }));
+  replaceLaunch(program: string, settings: ProgramMemory['launch']): void {
+    const { args, cwd, env, stdin, repeatable } = settings;
+    this.change(program, () => ({ launch: { args, cwd, env, stdin, repeatable } }));
   }
 
   rememberMapping(program: string, { from, to }: { from: string; to: string }): void {

@@ -25,14 +25,23 @@ export const runControlMethods = {
   continue: method(
     'action',
     'Resume until the next stop',
-    { ...stepping, rerun, count: stepping.count.describe('Stop at this hit of the current breakpoint') },
+    {
+      ...stepping,
+      rerun,
+      count: stepping.count.describe('Stop at this hit of the current breakpoint'),
+    },
     Stop,
   ),
   next: method('action', 'Step over one line', { ...stepping, rerun }, Stop),
   step: method('action', 'Step into one line', { ...stepping, rerun }, Stop),
   nexti: method('action', 'Step over one instruction', byInstruction, Stop),
   stepi: method('action', 'Step one instruction', byInstruction, Stop),
-  finish: method('action', 'Run until the selected frame returns', { ...settle, reverse, rerun }, Stop),
+  finish: method(
+    'action',
+    'Run until the selected frame returns',
+    { ...settle, reverse, rerun },
+    Stop,
+  ),
   until: method(
     'action',
     'Run to a later line or to a location, without leaving the frame',
@@ -42,7 +51,11 @@ export const runControlMethods = {
   runTo: method(
     'action',
     'Run to a location in any frame, starting the program if need be',
-    { ...settle, location: line('Where to stop'), hit: z.int().min(1).optional().describe('Stop at this arrival from here; 1 by default') },
+    {
+      ...settle,
+      location: line('Where to stop'),
+      hit: z.int().min(1).optional().describe('Stop at this arrival from here; 1 by default'),
+    },
     Stop,
   ),
   interrupt: method('action', 'Pause the program, or abort a long command', settle, Stop),

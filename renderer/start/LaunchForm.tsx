@@ -1,5 +1,7 @@
+import { useState } from 'react';
 import type { ProgramMemory } from '../../protocol/window';
 import { transport, type CallOptions } from '../transport';
+import { Checkbox } from '../widgets/inputs';
 import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from '../widgets/StartForm';
 import {
@@ -18,11 +20,13 @@ function fieldsOf({ program = '', launch = {} }: Partial<ProgramMemory>) {
 export function LaunchForm({ from, known }: { from?: ProgramMemory; known: ProgramMemory[] }) {
   const { values, setValues, field } = useFields(fieldsOf(from ?? {}));
   const { program, args, cwd, env, stdin } = values;
+  const [repeatable, setRepeatable] = useState(!!from?.launch.repeatable);
 
   function chooseProgram(path: string) {
     const memory = known.find((recent) => recent.program === path);
     const blank = !(args || cwd || env || stdin);
     setValues(memory && blank ? fieldsOf(memory) : { ...values, program: path });
+    if (memory && blank) setRepeatable(!!memory.launch.repeatable);
   }
 
   const start = (options: CallOptions) =>
@@ -34,6 +38,7 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
         env: splitEnvironment(env),
         cwd: cwd || undefined,
         stdin: stdin || undefined,
+        repeatable: repeatable || undefined,
       },
       options,
     );
@@ -66,6 +71,9 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
           {...field('stdin')}
         />
       </div>
+      <Checkbox checked={repeatable} onChange={setRepeatable}>
+        Repeatable: the same clock, random bytes and process id in every run
+      </Checkbox>
     </StartForm>
   );
 }

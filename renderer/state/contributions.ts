@@ -40,6 +40,8 @@ export interface Panel {
   needs?: DebuggerMethod;
   /** It is hidden from sessions for which this is false. */
   available?: (view: SessionView) => boolean;
+  /** It stays closed until something opens it. */
+  onDemand?: boolean;
   /** `session.reveal` of this kind brings it forward. */
   reveals?: keyof Destinations;
   commands?: SessionCommand[];

@@ -1,8 +1,9 @@
 import type { Stop } from '../../protocol';
 import { locationOf } from './breakpoints';
+import { rerun, showWarnings } from './reruns';
 import type { Place, Session } from './session';
 import { isGone, shownTarget, type SessionView } from './sessionView';
-import { warnBriefly } from './toasts';
+import { reportError } from './toasts';
 
 type StepMethod = 'next' | 'step' | 'nexti' | 'stepi' | 'finish' | 'continue';
 
@@ -29,17 +30,17 @@ export const hasProcess = (view: SessionView) =>
   isLive(view) && ['paused', 'running'].includes(view.target);
 
 function perform(session: Session, { method, reverse }: Step): Promise<Stop | undefined> {
-  const { target, frame } = session.view;
+  const { target, frame, recording } = session.view;
+  if (reverse && !recording && method !== 'nexti' && method !== 'stepi')
+    return rerun(session, method, { reverse, rerun: true }).catch(
+      (error) => void reportError(error),
+    );
   if (target === 'none' || target === 'exited') {
     return session.act(method !== 'continue' && session.supports('start') ? 'start' : 'run', {});
   }
   // With no line information, a line step would run to the end of the function.
   const finer = frame && !frame.line ? BY_INSTRUCTION[method] : undefined;
   return session.act(finer && session.supports(finer) ? finer : method, reverse ? { reverse } : {});
-}
-
-function showWarnings(stop: Stop | undefined): void {
-  for (const warning of stop?.warnings ?? []) warnBriefly(warning);
 }
 
 async function drain(session: Session, queue: Step[]): Promise<void> {

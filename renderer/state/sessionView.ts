@@ -1,7 +1,9 @@
 import type { Author, Breakpoint, DebuggerMethod, DebuggerStatus, Frame } from '../../protocol';
 import type {
   DriverError,
+  Params,
   Question,
+  Result,
   SessionInfo,
   SessionState,
   Snapshot,
@@ -26,6 +28,8 @@ export interface SourceFile {
   stale?: boolean;
   error?: DriverError;
 }
+
+export type WriteQuery = Pick<Params<'why'>, 'expression' | 'count' | 'size' | 'frame' | 'thread'>;
 
 /** What panels can be asked to show. */
 export interface Destinations {
@@ -65,6 +69,10 @@ export interface SessionView {
   programPid?: number;
   version?: string;
   recording: boolean;
+  /** This window has the program being run again, to look into its past. */
+  rerun?: { message: string; cancel: () => void };
+  /** The latest "Who wrote this?". It is under way while it has no history and no error. */
+  writes?: { asked: WriteQuery; stopId?: number; history?: Result<'why'>; error?: DriverError };
   holder?: Author;
   clients: Author[];
   acting?: { author: Author; command: string };

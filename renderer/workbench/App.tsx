@@ -9,6 +9,7 @@ import { Banner } from '../widgets/states';
 import { Toasts } from '../widgets/Toasts';
 import { ErrorBoundary } from './PanelFrame';
 import { features, findPage } from './registry';
+import { RerunConsent } from './RerunConsent';
 import { SessionScreen } from './SessionScreen';
 import { TabBar } from './TabBar';
 import './app.css';
@@ -80,6 +81,7 @@ export function App() {
       {ready && <TabBodies />}
       {features.map(({ overlay: Overlay }, index) => Overlay && <Overlay key={index} />)}
       <DialogHost />
+      <RerunConsent />
       <MenuHost />
       <Toasts />
     </div>

@@ -1,6 +1,6 @@
 import { briefName } from '../../presentation/brief';
 import { placeOf } from '../../presentation/frames';
-import { causeOf } from '../../presentation/stops';
+import { causeOf, formatWatch } from '../../presentation/stops';
 import { useSessionView } from '../state/context';
 import { statusOf, toneOf } from '../state/status';
 import { isGone, shownTarget } from '../state/sessionView';
@@ -31,6 +31,12 @@ export function StopSummary() {
         </>
       )}
       {cause && ` · ${cause}`}
+      {stop?.watch && (
+        <>
+          {' '}
+          · <code>{formatWatch(stop.watch)}</code>
+        </>
+      )}
     </p>
   );
 }

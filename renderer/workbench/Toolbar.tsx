@@ -6,6 +6,7 @@ import { Button, IconButton } from '../widgets/Button';
 import { openMenu } from '../widgets/Menu';
 import { commandsFor, toMenuItem } from './commands';
 import { PastBanner } from './PastBanner';
+import { RerunProgress } from './RerunProgress';
 import { runCommands } from './runCommands';
 import { StopSummary } from './StopSummary';
 
@@ -87,6 +88,8 @@ function ControlButton() {
 export function Toolbar() {
   const recording = useSessionView((view) => view.recording);
   const past = useSessionView((view) => view.past);
+  const rerun = useSessionView((view) => view.rerun);
+  const canGoBack = useSupports('record');
   const canDetach = useSupports('detach');
   if (!useSupports('continue')) return null;
   return (
@@ -97,6 +100,13 @@ export function Toolbar() {
         <CommandButton id="run.step" />
         <CommandButton id="run.finish" />
       </span>
+      {canGoBack && (
+        <span className="toolbar-group">
+          {['next', 'step', 'finish', 'continue'].map((method) => (
+            <CommandButton key={method} id={`reverse.${method}`} />
+          ))}
+        </span>
+      )}
       <span className="toolbar-group toolbar-optional">
         <CommandButton id="run.nexti" />
         <CommandButton id="run.stepi" />
@@ -108,12 +118,8 @@ export function Toolbar() {
       </span>
       <span className="toolbar-group">
         <CommandButton id="run.record" pressed={recording} />
-        {recording &&
-          ['continue', 'next', 'step'].map((method) => (
-            <CommandButton key={method} id={`reverse.${method}`} />
-          ))}
       </span>
-      {past ? <PastBanner past={past} /> : <StopSummary />}
+      {rerun ? <RerunProgress {...rerun} /> : past ? <PastBanner past={past} /> : <StopSummary />}
       {!past && <ControlButton />}
     </div>
   );

@@ -41,7 +41,14 @@ export function restoreLayout(api: DockviewApi, panels: Panel[], narrow: boolean
     transport.logSwallowed('restoreLayout', error);
     toast('The saved layout could not be restored, so this is the default one.', 'warning');
   }
-  api.fromJSON(defaultLayout(panels, narrow, api.width, api.height));
+  api.fromJSON(
+    defaultLayout(
+      panels.filter(({ onDemand }) => !onDemand),
+      narrow,
+      api.width,
+      api.height,
+    ),
+  );
 }
 
 /** Applies a saved layout. It loses the panels that are gone, and gains those it has never met. */
@@ -54,7 +61,7 @@ function arrange(api: DockviewApi, saved: SavedLayout, panels: Panel[]): void {
   api.fromJSON({ ...dock, panels: Object.fromEntries(states) });
   for (const open of api.panels) if (open.api.component === ABSENT_PANEL) api.removePanel(open);
   for (const panel of panels)
-    if (!saved.panels.includes(panel.id) && !api.getPanel(panel.id))
+    if (!panel.onDemand && !saved.panels.includes(panel.id) && !api.getPanel(panel.id))
       api.addPanel({ ...atDefaultPlace(api, panel, panels), inactive: true });
 }
 

@@ -3,6 +3,8 @@ import {
   ArrowUpFromDot,
   ChevronsDown,
   ChevronsRight,
+  CornerLeftDown,
+  CornerLeftUp,
   Disc,
   Pause,
   Play,
@@ -33,7 +35,7 @@ import {
   stopProgram,
 } from '../state/runControl';
 import type { Place, Session } from '../state/session';
-import { holdsControl, isGone, type SessionView } from '../state/sessionView';
+import { holdsControl, isGone, supports, type SessionView } from '../state/sessionView';
 import { toast } from '../state/toasts';
 import { askForBreakpoint, askForCatchpoint, askForWatchpoint } from '../widgets/breakpointForms';
 import { askForArguments } from './askForArguments';
@@ -65,7 +67,9 @@ const reverse = (method: Step, title: string, icon: LucideIcon, key: string): Se
   icon,
   keys: [key],
   needs: 'record',
-  when: (view) => view.recording && canStep(view),
+  when: (view) =>
+    canStep(view) &&
+    (view.recording || (supports(view, 'rewind') && view.connection === 'launched')),
   run: (session) => resume(session, method, { reverse: true }),
 });
 
@@ -174,7 +178,8 @@ export const runCommands: SessionCommand[] = [
     },
     reverse('continue', 'Continue backwards', Rewind, 'Ctrl+Alt+R'),
     reverse('next', 'Step back over', UndoDot, 'Ctrl+Shift+F10'),
-    reverse('step', 'Step back into', ArrowUpFromDot, 'Ctrl+Shift+F11'),
+    reverse('step', 'Step back into', CornerLeftDown, 'Ctrl+Shift+F11'),
+    reverse('finish', 'Step back out', CornerLeftUp, 'Ctrl+Alt+Shift+F11'),
   ]),
   ...inMenu('breakpoints', [
     {

@@ -7,7 +7,13 @@ import { lines, paramsOf, session, tool } from '../tool';
 import type { ToolCall } from '../toolCall';
 
 const CHILD_CHARS = 200;
-const ABOUT_ONE_EXPRESSION = ['debugger_error', 'invalid_params', 'not_found', 'read_only', 'unsupported'] as const;
+const ABOUT_ONE_EXPRESSION = [
+  'debugger_error',
+  'invalid_params',
+  'not_found',
+  'read_only',
+  'unsupported',
+] as const;
 const { expression, frame, thread, format, length } = paramsOf('evaluate');
 
 const Row = z.object({

@@ -3,6 +3,7 @@ import { breakpoint } from './breakpoint';
 import { diff } from './diff';
 import { evaluate } from './evaluate';
 import { inspect } from './inspect';
+import { goBack, why } from './past';
 import { command, resume, trace, wait } from './running';
 import { attach, launch, processes, status, stop } from './sessions';
 import { keys, output, screen } from './terminal';
@@ -16,6 +17,8 @@ export const tools: Tool[] = [
   resume,
   wait,
   trace,
+  why,
+  goBack,
   evaluate,
   inspect,
   command,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { clip } from '../../../presentation/text';
 import { DriverError, hasCode } from '../../../protocol';
-import { text } from '../../../protocol/define';
+import { flag, text } from '../../../protocol/define';
 import { readEvents } from '../../core';
 import { within } from '../../platform/deadline';
 import { fitting, REPLY_CHARS } from '../budget';
@@ -26,13 +26,16 @@ export const resume = tool({
     action: z.enum(ACTIONS).default('continue'),
     count: paramsOf('next').count,
     location: paramsOf('until').location,
-    reverse: paramsOf('next').reverse.describe('Go backwards, after the command `record full`'),
+    hit: paramsOf('runTo').hit,
+    record: flag('First start recording, or with false stop it'),
+    reverse: flag('Go backwards through the recording; `go_back` needs none'),
     timeout: patience,
   },
   result: Context,
-  async run({ session: selector, action, ...params }, call) {
+  async run({ session: selector, action, record, ...params }, call) {
     const session = call.choose(selector);
     await startListening(call, session);
+    if (record !== undefined) await call.method('record', { session, enabled: record });
     const stop = await call
       .method(action, { session, ...params })
       .catch((error) => explainCore(call, session, error));

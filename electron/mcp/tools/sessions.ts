@@ -12,7 +12,8 @@ import { lines, paramsOf, patience, session, tool, type Reply } from '../tool';
 import type { ToolCall } from '../toolCall';
 import { listBreakpoints } from './breakpoint';
 
-const { program, args, cwd, env, stdin, name, init, noInit, pid, core, remote } = spawnParams;
+const { program, args, cwd, env, stdin, repeatable, name, init, noInit, pid, core, remote } =
+  spawnParams;
 
 const Opened = Context.extend({
   watchWith: text('A shell command with which the person can watch').optional(),
@@ -27,7 +28,7 @@ export const launch = tool({
   effect: 'action',
   params: {
     program: program.unwrap().describe('The executable'),
-    ...{ args, cwd, env, stdin, name, init, noInit },
+    ...{ args, cwd, env, stdin, repeatable, name, init, noInit },
     adapter: paramsOf('term').adapter,
     breakpoints: z.array(line('FILE:LINE or a function')).max(50).default([]),
     runTo: z
@@ -39,8 +40,14 @@ export const launch = tool({
   result: Opened,
   async run({ adapter, breakpoints, runTo, timeout, ...launch }, call) {
     const { program, args = [], cwd, env, name } = launch;
-    if (adapter && (launch.stdin ?? launch.init ?? launch.noInit) !== undefined)
-      throw new DriverError('invalid_params', 'stdin, init and noInit are for gdb alone.');
+    if (
+      adapter &&
+      (launch.stdin ?? launch.repeatable ?? launch.init ?? launch.noInit) !== undefined
+    )
+      throw new DriverError(
+        'invalid_params',
+        'stdin, repeatable, init and noInit are for gdb alone.',
+      );
     const info = adapter
       ? await call.method('term', { adapter, command: [program, ...args], cwd, env, name })
       : await call.method('spawn', launch);

@@ -2,8 +2,8 @@
 
 A question, the pager, a multi-line block and a scripted run each wait in an event loop of their
 own, where posted events run as usual, and no API says so. But such a loop sits more than a dozen
-C frames deeper than the outermost one, which the C library's `backtrace` can count. Where it cannot,
-as on musl, the pane's cursor line alone decides.
+C frames deeper than the outermost one, which the C library's `backtrace` can count. Where it
+cannot, as on musl, the pane's cursor line alone decides.
 """
 
 from __future__ import annotations

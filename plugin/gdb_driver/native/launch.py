@@ -40,7 +40,7 @@ def descriptor(process: Process, number: int) -> Descriptor:
 
 
 class Launch:
-    """Read from a process at its first instruction, so it covers whatever a shell or wrapper did."""
+    """Read from a process at its first instruction, so it covers what a shell or wrapper did."""
 
     def __init__(self, process: Process) -> None:
         self.pid = process.pid

@@ -26,7 +26,7 @@ _GENERAL = [each for each in range(RDI + 1) if each != R11]
 
 
 class Condition(NamedTuple):
-    """That a "register", the low half of an "xmm" register or four bytes of "memory" has a value."""
+    """That a "register", half of an "xmm" register or four bytes of "memory" has a value."""
 
     kind: str
     where: int
@@ -46,7 +46,7 @@ class Noise:
     """What differs in every run and means nothing, such as a file's times left in a dead frame."""
 
     def __init__(self) -> None:
-        # Four bytes each. These are random, so they are known wherever they are copied.
+        # Four bytes each. These are arbitrary, as ids are, so they are known wherever copied.
         self.values = {SCRIBBLE}
         # These count only where they were put, since the program may come by the same number.
         self.cells: dict[int, int] = {}

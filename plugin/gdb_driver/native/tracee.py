@@ -95,7 +95,7 @@ class Tracee(Process):
                 del self.threads[self.pid]
 
     def fork(self) -> Tracee:
-        """A stopped copy of a process with one thread. It is our child, so the program never knows."""
+        """A stopped copy of a lone thread. As our child, it is unseen by the program."""
         registers = ptrace.registers(self.pid)
         pid = self.call(self.pid, _SYS_CLONE, _CLONE_PARENT | signal.SIGCHLD)
         os.waitpid(pid, ALL_CHILDREN)

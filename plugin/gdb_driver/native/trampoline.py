@@ -267,7 +267,7 @@ class Trampoline:
             self._move_stack(_RED_ZONE + 16)
 
     def _store(self, offset: int, value: int) -> None:
-        self.code += b"\xc7\x44\x24" + struct.pack("bI", offset, value)  # mov [rsp + offset]
+        self.code += b"\xc7\x44\x24" + struct.pack("<bI", offset, value)  # mov [rsp + offset]
 
     def _copy(self, instruction: Instruction) -> None:
         opcode = instruction.opcode

@@ -13,7 +13,9 @@ import gdb
 
 from ..base.errors import DriverError, text_of
 from ..gdbapi import listings
+from ..inspection import frames
 from ..native.ptrace import MASK, REGISTER_NAMES, Memory, Registers, signed
+from ..symbols import linespecs
 
 # In the order of gdb's numbers.
 _REGISTERS = [
@@ -56,10 +58,15 @@ _OTHERS = r"(const|ref)(8|16|32|64)|reg|goto|if_goto|dup|pop|swap|end"
 
 class Condition:
     def __init__(self, number: int, text: str, address: int) -> None:
+        # This takes a line, and gives a listing for each of the line's addresses.
+        file, line = frames.source_position(gdb.find_pc_line(address))
         try:
-            listing = listings.of(f"maint agent-eval -at *{address:#x}, {text}")
+            every = listings.of(f"maint agent-eval -at {linespecs.for_gdb(f'{file}:{line}')}, {text}")
         except gdb.error as error:
             raise _unsupported(number, text_of(error)) from None
+        listing = every.partition(f"Scope: {address:#x}\n")[2].partition("Scope: ")[0]
+        if not listing:
+            raise _unsupported(number, "It is not at the start of a line.")
         found = re.findall(r"^ *(\d+) +([a-z]\w+)(?: (-?\d+))?", listing, re.MULTILINE)
         self._steps = [(name, int(operand or 0)) for _, name, operand in found]
         self._index = {int(offset): index for index, (offset, _, _) in enumerate(found)}

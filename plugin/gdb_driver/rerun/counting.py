@@ -17,7 +17,7 @@ from ..native import ptrace
 from ..native.patch import Patch
 from ..native.process import Process
 from ..native.ptrace import RIP
-from ..native.trampoline import Probe, Trampoline, Unsafe, covered
+from ..native.trampoline import BREAKPOINT, Probe, Trampoline, Unsafe, covered
 from ..prompt.console import console
 from ..tracking.stops import stops
 from .code import Code
@@ -32,9 +32,10 @@ _FRAMES_SEARCHED = 1000
 
 
 def run_to_hit(goal: gdb.Breakpoint, hit: int, command: str) -> None:
-    """Ends at a real hit of `goal`, a temporary breakpoint, unless something else stops it first."""
+    """Ends at a real hit of `goal`, a temporary breakpoint, unless something else comes first."""
     # Only at the first hit is the code sure to be loaded.
     first = gdb.Breakpoint(goal.location or "", internal=True)
+    first.silent = True
     try:
         with _disabled(goal):
             console.execute(command)
@@ -125,7 +126,10 @@ class _Counter:
         self._process.memory.write(self._count_at, struct.pack("q", times))
         for patch in self._patches:
             place = patch.trampoline.places[0]
-            self._breakpoints.append(gdb.Breakpoint(f"*{place.trap:#x}", internal=True))
+            self._stop_at(place.trap)
+            for landing in patch.trampoline.landings():
+                if self._process.memory.word(landing, 1) == BREAKPOINT:
+                    self._stop_at(landing)
             # This arrival has been counted already.
             if ptrace.registers(tid)[RIP] == patch.start:
                 ptrace.set_pc(tid, place.copy)
@@ -133,16 +137,16 @@ class _Counter:
             with contextlib.suppress(gdb.error):
                 address = int(gdb.parse_and_eval(f"&{name}"))
                 self._guards.add(address)
-                self._breakpoints.append(gdb.Breakpoint(f"*{address:#x}", internal=True))
+                self._stop_at(address)
         _flush()
 
     def run(self) -> bool:
         """Returns whether the stop is one of ours."""
         gdb.events.stop.connect(self._on_stop)
-        stops.is_patched, said = True, ""
+        stops.is_patched = True
         try:
             for _ in range(_MAX_LANDINGS):
-                said = listings.of("continue")
+                listings.of("continue")
                 if not debuggee.is_paused() or not self._send_on():
                     break
             else:
@@ -152,8 +156,6 @@ class _Counter:
             gdb.events.stop.disconnect(self._on_stop)
         traps = {patch.trampoline.places[0].trap for patch in self._patches}
         is_ours = debuggee.is_paused() and gdb.newest_frame().pc() in traps | self._guards
-        if not is_ours:
-            gdb.write(said)
         return is_ours and not isinstance(self.last_event, gdb.SignalEvent)
 
     def remove(self) -> int | None:
@@ -182,6 +184,10 @@ class _Counter:
         self._count_at = self._count_at or Trampoline.spare_word(at)
         return {address: Probe([], self._count_at)}
 
+    def _stop_at(self, address: int) -> None:
+        self._breakpoints.append(gdb.Breakpoint(f"*{address:#x}", internal=True))
+        self._breakpoints[-1].silent = True
+
     def _on_stop(self, event: object) -> None:
         self.last_event = event
 
@@ -189,9 +195,9 @@ class _Counter:
         """Whether the program has jumped into the middle of one of our jumps."""
         name = getattr(self.last_event, "stop_signal", None)
         tid = gdb.selected_thread().ptid[1]
-        address = ptrace.registers(tid)[RIP] - (name == "SIGTRAP")
+        address = ptrace.registers(tid)[RIP]
         for patch in self._patches:
-            if name in ("SIGTRAP", "SIGILL") and address in patch.trampoline.landings():
+            if name in (None, "SIGILL") and address in patch.trampoline.landings():
                 ptrace.set_pc(tid, patch.trampoline.landings()[address])
                 gdb.execute("queue-signal 0")
                 _flush()

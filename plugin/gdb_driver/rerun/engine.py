@@ -183,7 +183,7 @@ class Engine:
         return bool(goal.reached_by)
 
     def _plan_checkpoint(self, run: Run, is_over: Callable[[], bool]) -> None:
-        """Stops a lone thread wherever it is, if that is a place that can be found again quickly."""
+        """Stops a lone thread wherever it is, if that place can be found again quickly."""
         self._checkpoint_due = time.monotonic() + _CHECKPOINT_SECONDS / 8
         if len(run.tracee.threads) > 1 or not run.surroundings.progress.can_fork:
             return

@@ -215,6 +215,7 @@ class Recorder:
         events.new_objfile.connect(self._guarded(self._on_load))
         events.memory_changed.connect(self._guarded(self._on_write))
         events.inferior_call.connect(self._guarded(self._on_call))
+        events.before_prompt.connect(lambda: self._guarded(self._on_prompt)(None))
         stops.on_announce = self._on_announce
 
     @contextlib.contextmanager
@@ -312,6 +313,11 @@ class Recorder:
     def _on_call(self, event: Any) -> None:
         if self._live and isinstance(event, gdb.InferiorCallPreEvent):
             self._live.before_call()
+
+    def _on_prompt(self, _: None) -> None:
+        """So that each command's change is an edit of its own."""
+        if self._live:
+            self._live.collect_edits()
 
     def _on_announce(self, stop: Stop) -> None:
         if self._live and not self._live.lost and stop["target"] == "paused":

@@ -87,6 +87,8 @@ class Run:
         thread, event = found
         was_stepping, self._stepping = self._stepping is thread, None
         self.sites.on_stop(thread)
+        if event in (Event.THREAD, Event.FORK, Event.SPAWN):
+            self.surroundings.progress.noise.values.add(self.tracee.newest)
         if event is Event.SIGNAL:
             self._on_signal(thread, was_stepping)
         elif event is Event.CALL:

@@ -83,7 +83,7 @@ def called_name(code: Code, return_address: int) -> str | None:
 
 
 def entry_of(code: Code, pc: int) -> int | None:
-    """Where the function is called, which for one with a cold part need not be its lowest address."""
+    """Where the function begins. With a cold part, that need not be its lowest address."""
     block = function_block(pc)
     if block and block.function:
         return int(block.function.value().address or block.start)

@@ -1,4 +1,4 @@
-"""Makes a re-run the session's program: gdb lets go of the old process, and attaches to this one."""
+"""Makes a re-run the session's program: gdb ends the old process, and attaches to this one."""
 
 from __future__ import annotations
 

@@ -23,6 +23,7 @@ from ..session.state import session
 from ..wire.events import events
 from . import logpoints
 from .breakpoint_table import breakpoint_table
+from .reverse_execution import SoftwareWatchpoints
 from .stops import stops
 
 _ASKS_FIRST = pattern(r"(t?b|br|t?break|d|del|delete)\b")
@@ -44,6 +45,7 @@ class Observer:
         self.replaced: str | None = None
         self._event_loop = EventLoop()
         self._history = TypedHistory()
+        self._software_watchpoints = SoftwareWatchpoints()
         self._first_entry = 0
         self._action_stop: Stop | None = None
         self._prompt_follows_action = False
@@ -152,6 +154,8 @@ class Observer:
 
     def _rest(self) -> None:
         self._note_facts()
+        if not debuggee.is_running():
+            self._software_watchpoints.follow(bool(self.facts.recording))
         session.enter("running" if debuggee.is_running() else "idle")
 
     def _note_facts(self) -> None:

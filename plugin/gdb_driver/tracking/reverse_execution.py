@@ -15,6 +15,35 @@ def require_history() -> None:
         raise DriverError("unsupported", message, "Step or continue first.")
 
 
+# These keep glibc from the AVX code that gdb cannot record.
+_WITHOUT_AVX = (
+    "LD_BIND_NOW=1 and GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX,-AVX2,-AVX512F,-AVX512VL,-AVX512BW,"
+    "-AVX_Fast_Unaligned_Load,-XSAVE,-XSAVEC"
+)
+_HARDWARE = "can-use-hw-watchpoints"
+
+
+class SoftwareWatchpoints:
+    """A hardware watchpoint sees nothing of a recording that is played, in either direction."""
+
+    def __init__(self) -> None:
+        self._persons_setting: object = None
+
+    def follow(self, is_recording: bool) -> None:
+        if is_recording == (self._persons_setting is not None):
+            return
+        if is_recording:
+            self._persons_setting, wanted = gdb.parameter(_HARDWARE), 0
+        else:
+            self._persons_setting, wanted = None, self._persons_setting
+        listings.of(f"set {_HARDWARE} {wanted}")
+        for each in gdb.breakpoints():
+            if each.enabled and each.type in (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT):
+                # gdb chooses the kind anew as it enables one.
+                each.enabled = False
+                each.enabled = True
+
+
 class RecordingLimits:
     def __init__(self) -> None:
         self._was_replaying = False
@@ -30,4 +59,7 @@ class RecordingLimits:
             return "This is the start of the recording."
         if was_replaying:
             return "This is the end of the recording. Going on adds to it."
-        return "gdb cannot record the next instruction. Stop recording to go on."
+        return (
+            "gdb cannot record the next instruction. Stop recording to go on. "
+            f"If it is in the C library, start the program with {_WITHOUT_AVX}."
+        )

@@ -37,6 +37,7 @@ from .breakpoint_hits import BreakpointHits
 from .non_stop import ThreadInView, is_non_stop
 from .returns import ReturnValues
 from .reverse_execution import RecordingLimits
+from .watched_values import WatchedValues
 
 _FAULTS = ("SIGSEGV", "SIGBUS", "SIGFPE", "SIGILL")
 # The reason for a stop at which gdb reports no signal and no breakpoint of the person's.
@@ -71,6 +72,7 @@ class Stops:
         self.thread_in_view = ThreadInView()
         self.on_announce: Callable[[Stop], None] = lambda _: None
         self._recording = RecordingLimits()
+        self._watched = WatchedValues()
         self._declared: Intent | None = None
         # What the events have said of the stop that has yet to settle.
         self._notes: Stop | None = None
@@ -185,7 +187,7 @@ class Stops:
         return self.resumed or bool(self._changed)
 
     def has_reason(self) -> bool:
-        """Whether a signal or a breakpoint of the person's caused the stop that has yet to settle."""
+        """Whether a signal or a breakpoint of the person's caused the unsettled stop."""
         return "reason" in (self._notes or {})
 
     def last_signal(self) -> str | None:
@@ -200,6 +202,10 @@ class Stops:
         position = self._position()
         appeared_or_left = bool(position) != (self.latest["target"] == "paused")
         stop = None
+        if position:
+            change = self._watched.refresh((self._notes or {}).get("breakpoints") or [])
+            if change and self._notes:
+                self._notes.setdefault("watch", change)
         if self.resumed or self._notes is not None or appeared_or_left:
             stop = self._announce_stop(position)
         elif position and any(self.latest.get(name) != value for name, value in position.items()):

@@ -4,6 +4,7 @@ import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
 import { showForm } from '../../widgets/FormDialog';
 import type { MenuItem } from '../../widgets/Menu';
+import { whoWroteItem } from '../../widgets/whoWroteItem';
 import { bytesFrom, digitsOf, toHex, type Block } from './bytes';
 
 const COPIED_LENGTHS = [1, 8, 16, 64];
@@ -47,6 +48,7 @@ export function byteMenu(
       disabled: !editable,
       run: () => askForBytes(session, address),
     },
+    whoWroteItem(session, { expression: address }),
     !!pointer && { label: `Follow ${pointer}`, run: () => session.revealAddress(pointer) },
     { label: 'Disassemble here', run: () => session.reveal('code', { location: address }) },
     'separator',

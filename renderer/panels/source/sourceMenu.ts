@@ -15,6 +15,7 @@ import { copyText } from '../../state/toasts';
 import { addWatch } from '../../state/watches';
 import { askForBreakpoint, breakpointMenu } from '../../widgets/breakpointForms';
 import type { MenuItem } from '../../widgets/Menu';
+import { whoWroteItem } from '../../widgets/whoWroteItem';
 import { goToDefinition } from './navigation';
 
 interface Target {
@@ -66,6 +67,7 @@ export function sourceMenu(
         icon: Eye,
         run: () => addWatch(session, expression),
       },
+    !!expression && whoWroteItem(session, { expression }, `Who wrote ${expression}?`),
     !!callee &&
       session.supports('lookup') && {
         label: `Go to ${callee}`,

@@ -4,6 +4,7 @@ import { placeOf } from '../../../presentation/frames';
 import { nameOf } from '../../../presentation/journal';
 import { causeOf } from '../../../presentation/stops';
 import { usePanelVisible, useSession, useSessionView } from '../../state/context';
+import { canRerun, rewindTo } from '../../state/reruns';
 import type { PastStop } from '../../state/sessionView';
 import { AuthorIcon } from '../../widgets/AuthorIcon';
 import { Empty } from '../../widgets/states';
@@ -66,6 +67,14 @@ export function TimelinePanel() {
         'aria-current': index === shown,
         className: timeline[index]!.id === pastId ? 'timeline-past' : undefined,
       })}
+      menu={(index) => [
+        session.supports('rewind') && {
+          label: 'Go back here',
+          icon: History,
+          disabled: !canRerun(session.view) || timeline[index]!.stop.target !== 'paused',
+          run: () => rewindTo(session, timeline[index]!.id),
+        },
+      ]}
       onCursor={choose}
       onActivate={choose}
     />

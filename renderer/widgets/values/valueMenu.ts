@@ -5,6 +5,7 @@ import { copyText } from '../../state/toasts';
 import { addWatch } from '../../state/watches';
 import { showForm } from '../FormDialog';
 import type { MenuItem } from '../Menu';
+import { whoWroteItem } from '../whoWroteItem';
 import type { Choice, ValueRow } from './rows';
 
 const FORMATS: [string, Format | undefined][] = [
@@ -102,6 +103,7 @@ export function liveItems(session: Session, row: ValueRow, { choose, edit }: Act
         icon: Radar,
         run: () => session.act('watch', { expression, byAddress: !!address }),
       },
+    !!expression && whoWroteItem(session, { expression }),
     !!elements && {
       label: 'Plot elements',
       icon: ChartLine,
