@@ -19,6 +19,7 @@ const SHORTHAND = {
   break: 'location',
   runTo: 'location',
   watch: 'expression',
+  why: 'expression',
   evaluate: 'expression',
   children: 'expression',
   command: 'text',

@@ -67,6 +67,9 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   expect((await call('stepi')).frame?.pc).not.toBe((await call('nexti')).frame?.pc);
   expect((await call('finish')).returnValue?.value).toBe('0');
   expect((await call('run')).breakpoints).toEqual([number]);
+  expect((await call('why', { expression: 'n' })).writes[0]?.new).toBe('2');
+  await gdb.next();
+  expect((await call('rewind')).breakpoints).toEqual([number]);
 
   // Reads and writes
   expect((await call('backtrace')).frames).toHaveLength(2);

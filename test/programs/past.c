@@ -62,7 +62,8 @@ int hot(long count) {
 }
 
 int input(void) {
-  int unset;
+  volatile int unset;
+  (void)&unset;
   int sum = 0;
   while (read(0, line, sizeof line - 1) > 1) // READ
     sum += atoi(line);                       // SUM

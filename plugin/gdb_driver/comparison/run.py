@@ -178,16 +178,8 @@ def _output() -> Output:
 @contextlib.contextmanager
 def _borrowed(request: Request) -> Iterator[None]:
     request.interrupt_on_abort()
-    theirs = [each for each in breakpoint_table.visible() if each.enabled]
-    try:
-        for breakpoint in theirs:
-            breakpoint.enabled = False
-        with settings.temporary(_SETTINGS):
-            yield
-    finally:
-        for breakpoint in theirs:
-            if breakpoint.is_valid():
-                breakpoint.enabled = True
+    with breakpoint_table.disabled(), settings.temporary(_SETTINGS):
+        yield
 
 
 def _launch(request: Request, main: str, scrub: bool, stay: bool) -> None:

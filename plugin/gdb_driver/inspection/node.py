@@ -8,8 +8,10 @@ import gdb
 
 from ..base.errors import text_of
 from ..base.patterns import pattern
+from ..gdbapi import settings
 from ..gdbapi.debuggee import language
 
+_COPIED_IN = (gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_STRING)
 AGGREGATES = (gdb.TYPE_CODE_STRUCT, gdb.TYPE_CODE_UNION)
 _REFERENCES = (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
 
@@ -88,8 +90,11 @@ def referent(value: gdb.Value) -> tuple[gdb.Value, gdb.Type]:
 
 
 def address_of(value: gdb.Value) -> int | None:
+    # To give an array that is only in gdb an address, gdb would have the program allocate one.
+    may_be_copied = not value.is_lazy and value.type.strip_typedefs().code in _COPIED_IN
     try:
-        address = value.address
+        with settings.temporary({"may-call-functions": False} if may_be_copied else {}):
+            address = value.address
         return None if address is None else int(address)
     except gdb.error:
         return None

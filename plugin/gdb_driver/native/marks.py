@@ -19,6 +19,7 @@ SMALL, LARGE = 64 << 10, 8 << 20
 SCRIBBLE = 0xA7A7A7A7
 
 _RED_ZONE = 128
+_CONTROL_BLOCK = 0x940
 _XMM_OFFSET = 160
 _PRESERVED = (RBX, RBP, ptrace.R12, ptrace.R13, ptrace.R14, ptrace.R15)
 # A system call leaves the flags in r11, and those show whether gdb was stepping.
@@ -60,6 +61,9 @@ class Noise:
         (kind, where, wanted), found = difference
         if found & 0xFFFFFFFF in self.values or wanted == SCRIBBLE:
             return True
+        # The C library keeps a word of `cpuid`, whose top byte numbers the core.
+        if wanted & 0xFFFF == 0x0800 and not (wanted ^ found) & ~0xFF000000:
+            return True
         if kind != "memory":
             return False
         # A `char` or a `short` may have overwritten part of it.
@@ -96,7 +100,10 @@ class Mark:
         extents = [(bottom, min(size, control_block - bottom) if control_block > bottom else size)]
         if alone:
             data_size = min(size, process.heap_start - process.data_start)
-            extents += [(process.data_start, data_size), (process.heap_start, size)]
+            # A static program has it at the start of its heap.
+            is_in_heap = 0 <= control_block - process.heap_start < size
+            heap = control_block + _CONTROL_BLOCK if is_in_heap else process.heap_start
+            extents += [(process.data_start, data_size), (heap, size)]
         known = {at: page for part in earlier.parts for at, page in part} if earlier else {}
         self.parts = [list(_pages(process, *extent, known)) for extent in extents]
 

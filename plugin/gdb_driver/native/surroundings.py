@@ -14,6 +14,7 @@ from . import ptrace
 from .files import Terminal
 from .launch import Launch, is_terminal
 from .marks import Noise
+from .process import AT_BASE
 from .ptrace import ARGUMENTS, MASK, ORIG_RAX, RAX, RDI, RDX, RSI, Registers
 from .tracee import Thread, Tracee
 
@@ -154,11 +155,16 @@ class Surroundings:
                 self.progress.noise.cells[address + 4 * index] = cell
 
     def _on_heap_key(self, address: int) -> None:
-        """glibc's first `malloc` draws a number, before it has a heap, to mark free blocks with."""
-        has_heap = self._tracee.memory.read(self._tracee.heap_start, 1)
-        is_on_stack = abs(address - self._tracee.stack_start) < 1 << 23
-        is_in_library = not is_on_stack and address > self._tracee.heap_start + (1 << 32)
-        if not self.progress.has_heap_key and (is_in_library or not (has_heap or is_on_stack)):
+        """glibc's first `malloc` draws a number, into its own data, to mark free blocks with."""
+        tracee = self._tracee
+        if tracee.auxv.get(AT_BASE):
+            is_its = any(
+                each.start <= address < each.end + (1 << 16) and "/libc." in each.path
+                for each in tracee.mappings()
+            )
+        else:
+            is_its = address < tracee.heap_start
+        if is_its and not self.progress.has_heap_key:
             self.progress.has_heap_key = True
             self.progress.noise.values.update(
                 struct.unpack("II", self._tracee.memory.read(address, 8))

@@ -60,8 +60,9 @@ class Condition:
     def __init__(self, number: int, text: str, address: int) -> None:
         # This takes a line, and gives a listing for each of the line's addresses.
         file, line = frames.source_position(gdb.find_pc_line(address))
+        place = linespecs.for_gdb(f"{file}:{line}")
         try:
-            every = listings.of(f"maint agent-eval -at {linespecs.for_gdb(f'{file}:{line}')}, {text}")
+            every = listings.of(f"maint agent-eval -at {place}, {text}")
         except gdb.error as error:
             raise _unsupported(number, text_of(error)) from None
         listing = every.partition(f"Scope: {address:#x}\n")[2].partition("Scope: ")[0]

@@ -33,32 +33,41 @@ _FRAMES_SEARCHED = 1000
 
 def run_to_hit(goal: gdb.Breakpoint, hit: int, command: str) -> None:
     """Ends at a real hit of `goal`, a temporary breakpoint, unless something else comes first."""
-    # Only at the first hit is the code sure to be loaded.
-    first = gdb.Breakpoint(goal.location or "", internal=True)
-    first.silent = True
+    left, may_patch = hit, True
+    while may_patch and left > 1:
+        # Only at a hit is the code sure to be loaded.
+        if not _run_to_next_hit(goal, command):
+            return
+        command, outcome = "continue", _pass_by(goal, left - 1)
+        if not outcome:
+            return
+        left, may_patch = outcome
+    if left > _MAX_IGNORED:
+        message = f"Here gdb must do the counting, and it can pass {_MAX_IGNORED} hits at most."
+        raise DriverError("limit", message, "Choose another line, or a lower number.")
+    goal.ignore_count = left - 1
+    console.execute("continue")
+
+
+def _run_to_next_hit(goal: gdb.Breakpoint, command: str) -> bool:
+    unseen = gdb.Breakpoint(goal.location or "", internal=True)
+    unseen.silent = True
     try:
         with _disabled(goal):
             console.execute(command)
-        is_there = first.hit_count and debuggee.is_paused() and not stops.has_reason()
+        return bool(unseen.hit_count) and debuggee.is_paused() and not stops.has_reason()
     finally:
-        first.delete()
-    left = _pass_by(goal, hit - 1) if is_there else None
-    if left and left > _MAX_IGNORED:
-        message = f"Here gdb must do the counting, and it can pass {_MAX_IGNORED} hits at most."
-        raise DriverError("limit", message, "Choose another line, or a lower number.")
-    if left:
-        goal.ignore_count = left - 1
-        console.execute("continue")
+        unseen.delete()
 
 
-def _pass_by(goal: gdb.Breakpoint, times: int) -> int | None:
+def _pass_by(goal: gdb.Breakpoint, times: int) -> tuple[int, bool] | None:
     """From a stop at `goal`, runs on until just before its `times`th hit from here.
 
-    Returns how many hits are then left for gdb to count, which is all of them where a counter is
-    not safe, or None if something else has stopped the program.
+    Returns how many hits are left and whether a counter may take them up again, or None if
+    something else has stopped the program.
     """
     if not _is_possible():
-        return times
+        return times, False
     addresses = sorted({each.address for each in goal.locations})
     with contextlib.closing(Process(gdb.selected_inferior().pid)) as process:
         counter = _Counter(process)
@@ -71,11 +80,15 @@ def _pass_by(goal: gdb.Breakpoint, times: int) -> int | None:
                 is_ours = True
             finally:
                 left = counter.remove()
-        if not is_ours and debuggee.is_paused():
-            recorder.on_stop(counter.last_event)
-        elif not is_ours and recorder.journey:
-            recorder.journey.end()
-    return (times if left is None else left) if is_ours else None
+    if is_ours:
+        # Another thread could get to the goal, and so bring the jump back, before the fork is over.
+        is_alone = len(gdb.selected_inferior().threads()) == 1
+        return left or times, is_alone and gdb.newest_frame().pc() in counter.guards
+    if debuggee.is_paused():
+        recorder.on_stop(counter.last_event)
+    elif recorder.journey:
+        recorder.journey.end()
+    return None
 
 
 def _is_possible() -> bool:
@@ -103,7 +116,7 @@ class _Counter:
         self._process = process
         self._patches: list[Patch] = []
         self._breakpoints: list[gdb.Breakpoint] = []
-        self._guards: set[int] = set()
+        self.guards: set[int] = set()
         self._count_at = 0
 
     def insert(self, addresses: list[int], goal: gdb.Breakpoint, times: int) -> None:
@@ -136,7 +149,7 @@ class _Counter:
         for name in _LEAVING:
             with contextlib.suppress(gdb.error):
                 address = int(gdb.parse_and_eval(f"&{name}"))
-                self._guards.add(address)
+                self.guards.add(address)
                 self._stop_at(address)
         _flush()
 
@@ -155,7 +168,7 @@ class _Counter:
             stops.is_patched = False
             gdb.events.stop.disconnect(self._on_stop)
         traps = {patch.trampoline.places[0].trap for patch in self._patches}
-        is_ours = debuggee.is_paused() and gdb.newest_frame().pc() in traps | self._guards
+        is_ours = debuggee.is_paused() and gdb.newest_frame().pc() in traps | self.guards
         return is_ours and not isinstance(self.last_event, gdb.SignalEvent)
 
     def remove(self) -> int | None:

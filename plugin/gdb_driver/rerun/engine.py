@@ -159,7 +159,7 @@ class Engine:
         run.surroundings.pid, run.surroundings.max_writes = point.pid, point.writes
         follows = self.points[self.points.index(point) - 1] is run.point
         goal = Goal(run, point, point.is_first and follows)
-        if not point.is_near and run.point is not self.points[0]:
+        if not point.is_first and run.point is not self.points[0]:
             goal.try_in_place()
         idle = 0.0
         try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Iterator, cast
+from typing import cast
 
 import gdb
 
@@ -13,6 +13,7 @@ from ..native import ptrace
 from ..native.tracee import Thread
 from ..protocol import Stop, WatchedValue
 from ..symbols import linespecs
+from ..symbols.own_code import is_in_system_library, is_own_source
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Probe
 from ..tracking.stops import stops
@@ -25,8 +26,8 @@ from .lines import Arrival, Lines
 from .points import Point
 from .run import Run
 from .search import Search, arrivals
+from .takeover import announce, inline_depth
 
-announce = takeover.announce
 _KEPT_FROM_STOP = ("target", "reason", "breakpoints", "signal", "faultAddress", "watch")
 _WRITE_WATCHPOINTS = (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT)
 
@@ -57,13 +58,16 @@ def caveats(point: Point) -> list[str]:
 
 def rewind(request: Request, count: int, stop_id: int | None, snapshot: bool) -> Stop:
     journey = recorder.require()
-    point = _earlier_stop(journey, count, stop_id)
-    then = point.stops[0]
+    point, then = _earlier_stop(journey, count, stop_id)
     notes = cast(Stop, {name: value for name, value in then.items() if name in _KEPT_FROM_STOP})
     for caveat in caveats(point):
         stops.warn(caveat)
     with Engine.open(journey, request) as engine:
-        arrive(engine, point, notes, function=(then.get("frame") or {}).get("function"))
+        functions = [each.function for each in source.scopes(point.mark.pc)]
+        function = (then.get("frame") or {}).get("function")
+        depth = functions.index(function) if function in functions else len(functions) - 1
+        arrive(engine, point, notes, depth)
+
     return announce(snapshot)
 
 
@@ -71,7 +75,7 @@ def reverse(request: Request, verb: str, count: int, snapshot: bool) -> Stop:
     journey = at_present()
     with Engine.open(journey, request) as engine:
         search = Search(engine)
-        here = Arrival(journey.points[-1], _inline_depth(gdb.newest_frame()))
+        here = Arrival(journey.points[-1], _present_depth())
         notes = Stop(target="paused", reason="finish" if verb == "finish" else "step")
         for done in range(count):
             if verb == "continue":
@@ -91,43 +95,34 @@ def reverse(request: Request, verb: str, count: int, snapshot: bool) -> Stop:
     return announce(snapshot)
 
 
-def arrive(
-    engine: Engine, point: Point, notes: Stop, depth: int | None = None, function: str | None = None
-) -> None:
-    """Selects the frame of `function`, or that many inlined calls deep, or the user's innermost."""
-    takeover.take_over(engine, takeover.go_to(engine, point), notes)
-    for frame in _innermost_frames():
-        if function is not None:
-            is_it = frame.name() == function
-        else:
-            scopes = source.scopes(frame.pc() - (frame.level() > 0 and frame.pc() != point.mark.pc))
-            level = min(_inline_depth(frame), len(scopes) - 1)
-            is_it = scopes[level].is_own and (depth is None or level <= depth)
-        if is_it:
-            frame.select()
-            return
-
-
-def _innermost_frames() -> Iterator[gdb.Frame]:
+def arrive(engine: Engine, point: Point, notes: Stop, depth: int | None = None) -> None:
+    """Without `depth`, it goes to the innermost frame in the user's own code."""
+    innermost = len(source.scopes(point.mark.pc)) - 1
+    run = takeover.go_to(engine, point)
+    takeover.take_over(engine, run, notes, innermost if depth is None else min(depth, innermost))
     frame = gdb.newest_frame()
     while frame and frame.level() < writes.STACK_FRAMES:
-        yield frame
+        if depth is None:
+            is_it = is_own_source(frame.find_sal().symtab) and not is_in_system_library(frame.pc())
+        else:
+            is_it = inline_depth(frame) <= depth
+        if is_it:
+            return frame.select()
         frame = scope.older(frame)
 
 
-def _inline_depth(frame: gdb.Frame | None) -> int:
-    depth = 0
-    while frame and frame.type() == gdb.INLINE_FRAME:
-        depth, frame = depth + 1, scope.older(frame)
-    return depth
+def _present_depth() -> int:
+    frame = gdb.selected_frame()
+    return inline_depth(frame if frame.pc() == gdb.newest_frame().pc() else gdb.newest_frame())
 
 
-def _earlier_stop(journey: Journey, count: int, stop_id: int | None) -> Point:
-    stopped = [each for each in journey.points if each.stops]
+def _earlier_stop(journey: Journey, count: int, stop_id: int | None) -> tuple[Point, Stop]:
+    stopped = [(point, stop) for point in journey.points for stop in point.stops[:1]]
     if stop_id is not None:
-        found = [p for p in stopped if any(stop.get("stopId") == stop_id for stop in p.stops)]
-        if found:
-            return found[0]
+        for point in journey.points:
+            for stop in point.stops:
+                if stop.get("stopId") == stop_id:
+                    return point, stop
         raise DriverError(
             "not_found",
             f"Stop {stop_id} is not in this run's past.",
@@ -152,7 +147,7 @@ def _out_of_selected_frame(lines: Lines, here: Arrival) -> Arrival | None:
         level, frame = level + (frame.type() not in real), frame.newer()
     if selected.type() == gdb.INLINE_FRAME:
         start = lines.call_of(here.point, level - 1) if level else here.point
-        return start and lines.previous(Arrival(start, _inline_depth(selected) - 1), into=False)
+        return start and lines.previous(Arrival(start, inline_depth(selected) - 1), into=False)
     call = lines.call_of(here.point, level)
     return call and Arrival(call, len(source.scopes(call.mark.pc)) - 1)
 

@@ -16,6 +16,7 @@ from .search import Happening, Search, arrivals
 _FRAMES = 200
 # More rows of one line than this in a row make it a loop, which is better leapt.
 _MAX_ROWS_OF_LINE = 30
+_MAX_ROWS_DECODED = 500
 _FRAME_SETUP = b"\x55\x48\x89\xe5"  # push rbp; mov rbp, rsp
 _LANDING_PAD = b"\xf3\x0f\x1e\xfa"  # endbr64
 _ALL_DEPTHS = 1000
@@ -56,13 +57,16 @@ class Lines:
     def previous(self, here: Arrival, into: bool) -> Arrival | None:
         """From the middle of a line that is its start, and from a function's first its caller's."""
         self._search.prepare(here.point)
+        # Stepping into an inlined function takes no instruction.
+        if here.depth > source.depth_before(here.point.mark.pc):
+            return Arrival(here.point, here.depth - 1)
         for level, frame in enumerate(self.stack(here.point)):
             scopes = source.scopes(frame.doing)
             if frame.address and scopes[0].is_own:
                 depth = _ALL_DEPTHS if into else len(scopes) - 1 if level else here.depth
                 call = _Call(self._search, frame.doing, frame.address)
                 if found := self._previous_in(call, here.point, depth, into and not level):
-                    return Arrival(found, depth)
+                    return Arrival(found, min(depth, len(_line(found.mark.pc, depth)) - 1))
         return None
 
     def call_of(self, here: Point, level: int) -> Point | None:
@@ -84,14 +88,21 @@ class Lines:
         made = start and into and self._last_own_call(call, start, before)
         if not made:
             return start
-        instruction, callee = made
-        # gdb stops on coming back from a function, if that is just where a row starts.
-        is_stop = instruction.end in call.sites and source.is_statement(instruction.end)
-        if is_stop and before.mark.pc != instruction.end:
-            return self._last({instruction.end: call.sites[instruction.end]}, before)
+        happening, instruction, callee = made
+        # On its way out of a function gdb stops where a row starts, or else at the next line.
+        line = _line(start.mark.pc, depth)
+        sites = {row: each for row, each in call.sites.items() if _line(row, depth) == line}
+        if instruction.end in sites or _line(instruction.end, depth) != line:
+            called = self._search.reach(happening) if happening else start
+            rows = {row: each for row, each in sites.items() if source.is_statement(row)}
+            stop = self._search.first(arrivals(rows), called, before)
+            if stop.mark.registers != before.mark.registers:
+                return stop
         return self._previous_in(callee, before, depth, into) or start
 
     def _start_of_line(self, call: _Call, before: Point, depth: int) -> Point | None:
+        if (before.mark.pc, before.mark.sp + 8) == (call.entry, call.address):
+            return None
         line, rows = None, 0
         earliest: Happening | None = None
         for row in self._search.backwards(arrivals(call.sites), before):
@@ -121,10 +132,12 @@ class Lines:
 
     def _last_own_call(
         self, call: _Call, start: Point, before: Point
-    ) -> tuple[Instruction, _Call] | None:
+    ) -> tuple[Happening | None, Instruction, _Call] | None:
         """Of those that the line has made since `start`."""
         line = _line(start.mark.pc, 0)
-        rows = [row for row in call.rows.items() if _line(row[0], 0) == line]
+        # Optimised code may give part of a line another's number.
+        is_small = len(call.rows) < _MAX_ROWS_DECODED
+        rows = [row for row in call.rows.items() if is_small or _line(row[0], 0) == line]
         calls = {
             each.address: each
             for row in rows
@@ -142,7 +155,7 @@ class Lines:
             )
             if _is_own(callee):
                 sp = found.registers[RSP] if found else start.mark.sp
-                return instruction, _Call(self._search, callee, sp)
+                return found, instruction, _Call(self._search, callee, sp)
         return None
 
     def _callee(self, call: Instruction) -> int | None:

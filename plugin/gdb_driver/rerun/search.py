@@ -73,7 +73,7 @@ class Search:
         """Newest first. The arrival at `before` itself is not among them."""
         self.prepare(before)
         first, end, tail = after or self._points[0], before, _FIRST_TAIL
-        is_divisible = True
+        is_divisible = is_newest = True
         while self._points.index(end) > self._points.index(first):
             between = self._points[self._points.index(first) + 1 : self._points.index(end)]
             start = next((p for p in reversed(between) if p.checkpoint or p.is_internal), first)
@@ -83,8 +83,9 @@ class Search:
             except _Crowded:
                 is_divisible, tail = self._divide(start, end, found, tail)
                 continue
-            if end is before and found and _is_arrival_at(found[-1], before):
-                found.pop()
+            if found and is_newest:
+                is_newest = False
+                found = found[:-1] if _is_arrival_at(found[-1], before) else found
             yield from reversed(found)
             end, is_divisible = start, True
 

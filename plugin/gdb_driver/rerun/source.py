@@ -46,6 +46,23 @@ def scopes(pc: int) -> list[Scope]:
     return found[::-1]
 
 
+def depth_before(pc: int) -> int:
+    """How many inlined functions deep a thread at `pc` is, less those that it is only entering."""
+    block, depth = gdb.block_for_pc(pc), len(scopes(pc)) - 1
+    earlier = set()
+    outer = gdb.block_for_pc(pc - 1)
+    while outer:
+        earlier.add((outer.start, outer.end, outer.function and outer.function.line))
+        outer = outer.superblock
+    while block and depth:
+        if block.function:
+            if block.start != pc and (block.start, block.end, block.function.line) in earlier:
+                break
+            depth -= 1
+        block = block.superblock
+    return depth
+
+
 def symbol_at(pc: int) -> str | None:
     found = symbol_names.at(pc)
     return found[0] if found else None

@@ -10,7 +10,7 @@ import gdb
 from ..base.errors import DriverError
 from ..inspection import values
 from ..inspection.expressions import evaluate_pure
-from ..inspection.node import referent
+from ..inspection.node import address_of, referent
 from ..native import watch
 
 _MEMBER = r"(.+?)\s*(\.|->)\s*(\w+)"
@@ -46,8 +46,8 @@ def find(expression: str, size: int | None) -> Subject:
             "Build with -O0, or ask about the memory that it is read from.",
         )
     subject = _bit_field(expression)
-    if not subject and value.address is not None:
-        subject = Subject(int(value.address), value.type.sizeof, value.type)
+    if not subject and (address := address_of(value)) is not None:
+        subject = Subject(address, value.type.sizeof, value.type)
     elif not subject and re.match(r"\s*(&|\d|\(.*\*\s*\)\s*\d)", expression):
         target = kind.target() if kind.code == gdb.TYPE_CODE_PTR else None
         target = target if target and target.strip_typedefs().code != gdb.TYPE_CODE_VOID else None

@@ -8,12 +8,14 @@ import signal
 
 import gdb
 
-from ..base import log
+from ..base import log, threads
 from ..gdbapi import debuggee, settings
+from ..inspection import scope
 from ..native import files, ptrace
 from ..native.ptrace import RIP
 from ..prompt.console import console
 from ..protocol import Stop
+from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.observer import observer
 from ..tracking.stops import stops
 from .engine import Engine
@@ -54,9 +56,12 @@ def go_to(engine: Engine, point: Point) -> Run:
     return run
 
 
-def take_over(engine: Engine, run: Run, notes: Stop) -> None:
+def take_over(engine: Engine, run: Run, notes: Stop, depth: int) -> None:
+    """gdb is then `depth` inlined functions deep, if it is at the start of some."""
     tracee, progress = run.tracee, run.surroundings.progress
-    with recorder.muted(), settings.temporary(_QUIET):
+    # gdb waits for the process by this signal.
+    hears_child = threads.masked(signal.SIG_UNBLOCK, signal.SIGCHLD)
+    with recorder.muted(), settings.temporary(_QUIET), hears_child:
         if gdb.selected_inferior().pid:
             gdb.execute("kill", to_string=True)
         _give_real_files(run)
@@ -66,13 +71,18 @@ def take_over(engine: Engine, run: Run, notes: Stop) -> None:
         debuggee.handed_over.add(tracee.pid)
         try:
             gdb.execute(f"attach {tracee.pid:#x}", to_string=True)
+            threads_now = gdb.selected_inferior().threads()
+            next(each for each in threads_now if each.ptid[1] == run.thread.tid).switch()
+            if inline_depth(gdb.newest_frame()) > depth:
+                _step_in_place()
         finally:
             for address, code in reversed(parked):
                 tracee.memory.write(address, code)
         engine.release_run()
         tracee.close()
         gdb.execute("maint flush dcache\nmaint flush register-cache", to_string=True)
-        next(t for t in gdb.selected_inferior().threads() if t.ptid[1] == run.thread.tid).switch()
+        for _ in range(depth - inline_depth(gdb.newest_frame())):
+            gdb.execute("step", to_string=True)
         if run.thread.signal:
             gdb.execute(f"queue-signal {signal.Signals(run.thread.signal).name}", to_string=True)
         engine.journey.go_on_from(
@@ -88,6 +98,19 @@ def announce(snapshot: bool) -> Stop:
         console.execute("frame")
     observer.settle_action()
     return stops.current(snapshot)
+
+
+def inline_depth(frame: gdb.Frame | None) -> int:
+    depth = 0
+    while frame and frame.type() == gdb.INLINE_FRAME:
+        depth, frame = depth + 1, scope.older(frame)
+    return depth
+
+
+def _step_in_place() -> None:
+    """Only after a stop of its own does gdb stand before an inlined call, rather than in it."""
+    with breakpoint_table.disabled():
+        gdb.execute("stepi", to_string=True)
 
 
 def _give_real_files(run: Run) -> None:

@@ -7,7 +7,7 @@ import itertools
 from ..inspection import scope
 from ..protocol import Stop, WatchedValue, WhyResult, Write
 from ..wire.request import Request
-from . import differences, going_back, source, subject, writes
+from . import differences, going_back, source, subject, takeover, writes
 from .engine import Engine
 from .search import Search
 
@@ -53,7 +53,7 @@ def why(
         watch = WatchedValue(expression=expression, old=write["old"], new=write["new"])
         notes = Stop(target="paused", reason="watchpoint", watch=watch)
         going_back.arrive(engine, history.point_before(found[go - 1]), notes)
-    return {**result, "stop": going_back.announce(False)}
+    return {**result, "stop": takeover.announce(False)}
 
 
 def _describe(engine: Engine, asked: subject.Subject, store: writes.Store) -> Write:

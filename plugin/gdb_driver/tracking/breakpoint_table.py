@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
-from typing import Any
+from typing import Any, Iterator
 
 import gdb
 
@@ -62,6 +63,19 @@ class BreakpointTable:
 
     def visible(self) -> list[gdb.Breakpoint]:
         return [each for each in gdb.breakpoints() if each.is_valid() and each.visible]
+
+    @contextlib.contextmanager
+    def disabled(self) -> Iterator[None]:
+        """For a run that is ours, which the person's breakpoints must neither stop nor count."""
+        theirs = [each for each in self.visible() if each.enabled]
+        try:
+            for each in theirs:
+                each.enabled = False
+            yield
+        finally:
+            for each in theirs:
+                if each.is_valid():
+                    each.enabled = True
 
     def find(self, number: int) -> gdb.Breakpoint:
         for each in self.visible():
