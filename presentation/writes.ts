@@ -16,8 +16,15 @@ export const changeOf = ({ old, new: now }: Pick<Write, 'old' | 'new'>): string 
   old === now ? `was set to ${now} again` : `became ${now} (was ${old})`;
 
 /** `in memcpy, called from rename at a.c:5`. */
-export function writerOf({ by, via, frame, thread }: Write): string {
-  const place = functionAndPlace(frame) + (thread > 1 ? `, in thread ${thread}` : '');
+export function writerOf({ by, via, frame, stack, thread }: Write): string {
+  const host = frame.inlined && stack.slice(frame.level).find(({ inlined }) => !inlined);
+  const place = [
+    functionAndPlace(frame),
+    host && `inlined in ${functionAndPlace(host)}`,
+    thread > 1 && `in thread ${thread}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
   if (by === 'debugger') return `from the debugger, while paused in ${place}`;
   const how = by === 'system' ? 'by a system call in' : 'in';
   return via ? `${how} ${via}, called from ${place}` : `${how} ${place}`;

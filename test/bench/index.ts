@@ -6,6 +6,7 @@ import { electronBinary } from '../ui/shells';
 import { divergence } from './divergence';
 import { formatRow, type Row } from './measure';
 import { memoryOverOutput, memoryOverSteps } from './memory';
+import { farHit, stepBack, why } from './past';
 import { bigStops, cli, spawn, step } from './stepping';
 import { echo } from './terminal';
 import { flood, idle, paint } from './window';
@@ -26,6 +27,9 @@ const all: Record<string, Benchmark> = {
   echo,
   bigStops,
   divergence,
+  farHit,
+  why,
+  stepBack,
   ...withWindow,
 };
 

@@ -12,6 +12,7 @@ from ..prompt.console import console, integer_argument, quoted
 from ..protocol import RecordResult, SkipResult, Stop
 from ..rerun import handlers
 from ..symbols import linespecs, own_code
+from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal
 from ..tracking.reverse_execution import require_history
@@ -106,6 +107,7 @@ def run_to(*, location: str, hit: int = 1, snapshot: bool = False) -> Stop:
         _prepare_launch()
     console.run(f"tbreak {location}")
     goal = gdb.breakpoints()[-1]
+    breakpoint_table.announce()
     try:
         if hit > _FEW_HITS:
             return _run_to_far_hit(goal, hit, snapshot)

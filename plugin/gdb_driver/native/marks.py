@@ -110,7 +110,7 @@ class Mark:
     def trim(self) -> None:
         self.parts = [part[: SMALL // PAGE] for part in self.parts]
 
-    def differences(self, process: Process, tid: int, scratch: bool) -> Iterator[Difference]:
+    def thread_differences(self, process: Process, tid: int, scratch: bool) -> Iterator[Difference]:
         """`scratch` includes the registers that a call may change, which show how locks went."""
         registers = ptrace.before_call(ptrace.registers(tid))
         for number in _GENERAL if scratch else _PRESERVED:
@@ -122,15 +122,22 @@ class Mark:
             if xmm(floats, number) != xmm(self.floats, number):
                 wanted = Condition("xmm", number, xmm(self.floats, number))
                 yield Difference(wanted, xmm(floats, number))
-        for part in self.parts:
-            for address, page in part:
-                present = process.memory.read(address, len(page)).ljust(len(page), b"\0")
-                if present != page:
-                    cells = zip(memoryview(page).cast("I"), memoryview(present).cast("I"))
-                    for index, (wanted, found) in enumerate(cells):
-                        if wanted != found:
-                            cell = Condition("memory", address + 4 * index, wanted)
-                            yield Difference(cell, found)
+        yield from _compared(process, self.parts[0])
+
+    def memory_differences(self, process: Process) -> Iterator[Difference]:
+        """Those beyond the stack."""
+        for part in self.parts[1:]:
+            yield from _compared(process, part)
+
+
+def _compared(process: Process, pages: list[tuple[int, bytes]]) -> Iterator[Difference]:
+    for address, page in pages:
+        present = process.memory.read(address, len(page)).ljust(len(page), b"\0")
+        if present != page:
+            cells = zip(memoryview(page).cast("I"), memoryview(present).cast("I"))
+            for index, (wanted, found) in enumerate(cells):
+                if wanted != found:
+                    yield Difference(Condition("memory", address + 4 * index, wanted), found)
 
 
 def _pages(

@@ -15,7 +15,7 @@ from .marks import Condition, xmm
 from .patch import Patch
 from .ptrace import RIP, Memory, Registers
 from .tracee import Thread, Tracee
-from .trampoline import BREAKPOINT, JUMP_SIZE, Decoder, Probe, Trampoline, Unsafe, covered
+from .trampoline import BREAKPOINT, Decoder, Probe, Trampoline, Unsafe, covered
 
 _MISSES_BEFORE_PATCHING = 40
 _MIN_LANDINGS_TO_UNPATCH = 300
@@ -112,9 +112,8 @@ class Sites:
         """Returns whether the other threads must wait, since a breakpoint is out for one step."""
         at = thread.arrived
         patch = self._patch_at(at) if at else None
-        if patch and not thread.signal:
-            place = next(each for each in patch.trampoline.places if each.original == at)
-            ptrace.set_pc(thread.tid, place.copy)
+        if at and patch and not thread.signal:
+            ptrace.set_pc(thread.tid, patch.trampoline.place_of(at).copy)
         if at not in self._breakpoints or thread.signal:
             self._tracee.resume(thread)
             return False
@@ -202,6 +201,8 @@ class Sites:
             if is_due:
                 due.append(site)
         for site in due:
+            if site not in self._sites.get(address, []):
+                continue
             if site.countdown is not None:
                 self.remove(site)
             site.fire(thread)
@@ -240,7 +241,7 @@ class Sites:
         self.unmap_spent(thread.tid)
         inner: list[int] = []
         try:
-            instructions = covered(self._start_for(address), self._decoder)
+            instructions = covered(address, self._decoder, self._labels)
             if any(self._patch_at(each.address) for each in instructions):
                 for each in instructions:
                     self._unpatch_at(each.address)
@@ -263,18 +264,6 @@ class Sites:
         self._patches.append(patch)
         for site in filter(None, map(self._counting, inner)):
             self._set_counter(patch, site.countdown or 0)
-
-    def _start_for(self, address: int) -> int:
-        """Where to put a jump that covers `address` and no label."""
-        start = address
-        while any(start < label < start + JUMP_SIZE for label in self._labels):
-            earlier = self._decoder.before(start)
-            if not earlier or start in self._labels:
-                raise Unsafe
-            start = earlier.address
-        if covered(start, self._decoder)[-1].address < address:
-            raise Unsafe
-        return start
 
     def _probe(self, address: int, at: int) -> Probe:
         return Probe(

@@ -18,6 +18,7 @@ _SYSCALL_STOP = signal.SIGTRAP | 0x80
 _CLONE_PARENT = 0x8000
 _SYS_CLONE, _SYS_SETSID = 56, 112
 _IDLE_SECONDS = 0.01
+_POLLS = 100
 
 
 class Event(enum.Enum):
@@ -125,11 +126,14 @@ class Tracee(Process):
 
     def _collect(self) -> bool:
         # Waiting for any child would take the events of gdb's own program.
-        tid, status = os.waitpid(-self.pid, ALL_CHILDREN | os.WNOHANG)
-        if not tid:
-            signal.sigtimedwait([signal.SIGCHLD], _IDLE_SECONDS)
+        for attempt in range(_POLLS + 1):
+            # Most events come sooner than a sleeping processor wakes.
+            if attempt == _POLLS:
+                signal.sigtimedwait([signal.SIGCHLD], _IDLE_SECONDS)
             tid, status = os.waitpid(-self.pid, ALL_CHILDREN | os.WNOHANG)
-        if not tid:
+            if tid:
+                break
+        else:
             return False
         if not os.WIFSTOPPED(status):
             self.threads.pop(tid, None)

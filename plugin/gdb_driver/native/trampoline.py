@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import itertools
 import struct
-from typing import Iterator, NamedTuple, Protocol
+from typing import Collection, Iterator, NamedTuple, Protocol
 
 from . import ptrace
 from .marks import SCRIBBLE, Condition
@@ -100,10 +100,17 @@ class Place(NamedTuple):
     copy: int
 
 
-def covered(address: int, decoder: Decoder) -> list[Instruction]:
+def covered(address: int, decoder: Decoder, labels: Collection[int]) -> list[Instruction]:
+    """What a jump must replace to cover `address`, but none of the often used `labels`."""
+    start = address
+    while any(start < label < start + JUMP_SIZE for label in labels):
+        earlier = decoder.before(start)
+        if not earlier or start in labels or earlier.address + JUMP_SIZE <= address:
+            raise Unsafe
+        start = earlier.address
     instructions: list[Instruction] = []
-    end = address
-    while end < address + JUMP_SIZE:
+    end = start
+    while end < start + JUMP_SIZE:
         instruction = decoder.at(end)
         if instruction is None:
             raise Unsafe
@@ -163,6 +170,9 @@ class Trampoline:
     def spare_word(at: int) -> int:
         """An address for a counter, in the trampoline that is or will be there."""
         return (at & -PAGE) + DATA + 64
+
+    def place_of(self, address: int) -> Place:
+        return next(place for place in self.places if place.original == address)
 
     def landings(self) -> dict[int, int]:
         return {place.original: place.probe for place in self.places[1:]}

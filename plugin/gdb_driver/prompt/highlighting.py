@@ -34,3 +34,6 @@ class Highlighting:
 def _size(path: str) -> int:
     name = paths.on_disk(path)
     return os.path.getsize(name) if os.path.isfile(name) else 0
+
+
+highlighting = Highlighting()

@@ -10,6 +10,7 @@ from typing import Iterator
 
 import gdb
 
+from ..base import log
 from ..base.errors import DriverError
 from ..gdbapi import debuggee, listings, settings
 from ..inspection import scope
@@ -17,7 +18,7 @@ from ..native import ptrace
 from ..native.patch import Patch
 from ..native.process import Process
 from ..native.ptrace import RIP
-from ..native.trampoline import BREAKPOINT, Probe, Trampoline, Unsafe, covered
+from ..native.trampoline import BREAKPOINT, Place, Probe, Trampoline, Unsafe, covered
 from ..prompt.console import console
 from ..tracking.stops import stops
 from .code import Code
@@ -34,11 +35,12 @@ _FRAMES_SEARCHED = 1000
 def run_to_hit(goal: gdb.Breakpoint, hit: int, command: str) -> None:
     """Ends at a real hit of `goal`, a temporary breakpoint, unless something else comes first."""
     left, may_patch = hit, True
+    labels: set[int] = set()
     while may_patch and left > 1:
         # Only at a hit is the code sure to be loaded.
         if not _run_to_next_hit(goal, command):
             return
-        command, outcome = "continue", _pass_by(goal, left - 1)
+        command, outcome = "continue", _pass_by(goal, left - 1, labels)
         if not outcome:
             return
         left, may_patch = outcome
@@ -60,7 +62,7 @@ def _run_to_next_hit(goal: gdb.Breakpoint, command: str) -> bool:
         unseen.delete()
 
 
-def _pass_by(goal: gdb.Breakpoint, times: int) -> tuple[int, bool] | None:
+def _pass_by(goal: gdb.Breakpoint, times: int, labels: set[int]) -> tuple[int, bool] | None:
     """From a stop at `goal`, runs on until just before its `times`th hit from here.
 
     Returns how many hits are left and whether a counter may take them up again, or None if
@@ -70,20 +72,22 @@ def _pass_by(goal: gdb.Breakpoint, times: int) -> tuple[int, bool] | None:
         return times, False
     addresses = sorted({each.address for each in goal.locations})
     with contextlib.closing(Process(gdb.selected_inferior().pid)) as process:
-        counter = _Counter(process)
+        counter = _Counter(process, labels)
         recorder.resume_unseen()
         with recorder.muted(), _disabled(goal):
             try:
                 counter.insert(addresses, goal, times)
                 is_ours = counter.run()
-            except Unsafe:
+            except Unsafe as error:
+                log.swallowed(error)
                 is_ours = True
             finally:
                 left = counter.remove()
     if is_ours:
         # Another thread could get to the goal, and so bring the jump back, before the fork is over.
         is_alone = len(gdb.selected_inferior().threads()) == 1
-        return left or times, is_alone and gdb.newest_frame().pc() in counter.guards
+        is_leaving = gdb.newest_frame().pc() in counter.guards
+        return left or times, counter.has_new_label or (is_alone and is_leaving)
     if debuggee.is_paused():
         recorder.on_stop(counter.last_event)
     elif recorder.journey:
@@ -111,13 +115,18 @@ def _disabled(goal: gdb.Breakpoint) -> Iterator[None]:
 
 
 class _Counter:
-    def __init__(self, process: Process) -> None:
+    def __init__(self, process: Process, labels: set[int]) -> None:
         self.last_event: object = None
         self._process = process
         self._patches: list[Patch] = []
         self._breakpoints: list[gdb.Breakpoint] = []
         self.guards: set[int] = set()
         self._count_at = 0
+        self._places: list[Place] = []
+        # Where the program has often jumped into the middle of a jump of ours.
+        self._labels = labels
+        self._landing: int | None = None
+        self.has_new_label = False
 
     def insert(self, addresses: list[int], goal: gdb.Breakpoint, times: int) -> None:
         code, tid = Code(), gdb.selected_thread().ptid[1]
@@ -130,21 +139,22 @@ class _Counter:
         if len(addresses) > _MAX_LOCATIONS:
             raise Unsafe
         for address in addresses:
-            instructions = covered(address, code)
+            instructions = covered(address, code, self._labels)
             others = taken + [each for each in addresses if each != address]
-            if any(address <= each < instructions[-1].end for each in others):
+            if any(instructions[0].address <= each < instructions[-1].end for each in others):
                 raise Unsafe
             probes = functools.partial(self._probes, address)
             self._patches.append(Patch(self._process, tid, instructions, probes, shared=True))
         self._process.memory.write(self._count_at, struct.pack("q", times))
-        for patch in self._patches:
-            place = patch.trampoline.places[0]
+        for patch, address in zip(self._patches, addresses):
+            place = patch.trampoline.place_of(address)
+            self._places.append(place)
             self._stop_at(place.trap)
             for landing in patch.trampoline.landings():
                 if self._process.memory.word(landing, 1) == BREAKPOINT:
                     self._stop_at(landing)
             # This arrival has been counted already.
-            if ptrace.registers(tid)[RIP] == patch.start:
+            if ptrace.registers(tid)[RIP] == address:
                 ptrace.set_pc(tid, place.copy)
         for name in _LEAVING:
             with contextlib.suppress(gdb.error):
@@ -163,11 +173,13 @@ class _Counter:
                 if not debuggee.is_paused() or not self._send_on():
                     break
             else:
+                self._labels.add(self._landing or 0)
+                self.has_new_label = True
                 return True
         finally:
             stops.is_patched = False
             gdb.events.stop.disconnect(self._on_stop)
-        traps = {patch.trampoline.places[0].trap for patch in self._patches}
+        traps = {place.trap for place in self._places}
         is_ours = debuggee.is_paused() and gdb.newest_frame().pc() in traps | self.guards
         return is_ours and not isinstance(self.last_event, gdb.SignalEvent)
 
@@ -182,7 +194,7 @@ class _Counter:
             for patch in self._patches:
                 place, _ = patch.trampoline.leave(thread.ptid[1])
                 # It has been counted, and gdb is about to see it arrive.
-                left += place is patch.trampoline.places[0]
+                left += place in self._places
         for patch in self._patches:
             patch.restore_code()
         _flush()
@@ -212,6 +224,7 @@ class _Counter:
         for patch in self._patches:
             if name in (None, "SIGILL") and address in patch.trampoline.landings():
                 ptrace.set_pc(tid, patch.trampoline.landings()[address])
+                self._landing = address
                 gdb.execute("queue-signal 0")
                 _flush()
                 return True

@@ -17,6 +17,7 @@ from ..native.surroundings import Astray
 from ..native.tracee import Ended, Thread
 from ..wire.request import Request
 from . import differences
+from .calls import WaitingCalls
 from .code import code_of
 from .goal import Goal
 from .journey import Journey, remove
@@ -45,6 +46,7 @@ class Engine:
         self._halted: Thread | None = None
         self._checkpoint_due = 0.0
         self._planned: Site | None = None
+        self._waiting: WaitingCalls | None = None
         self._reported = time.monotonic()
 
     @classmethod
@@ -87,17 +89,20 @@ class Engine:
         """
         run = self._run
         assert run
-        self._halted = None
+        self._halted, self._waiting = None, WaitingCalls(run, self.code)
         while run.point is not end:
             point = self._next_point(run.point, end)
             if not self._advance(run, point, keep):
-                return self._note(run, point)
+                self._note(run, point)
+                break
             run.point = point
+            point.waiting |= self._waiting.ids()
             run.apply(point.edits)
             if keep and time.monotonic() > self._checkpoint_due:
                 self.keep(run)
             if self._halted:
                 break
+        self._waiting.close()
         return run.point
 
     def halt(self, thread: Thread) -> None:
@@ -203,6 +208,8 @@ class Engine:
             if not is_over() and not self._halted and run.can_fork():
                 self._note(run, self.points[self.points.index(run.point) + 1])
                 self.keep(run)
+                assert self._waiting
+                self._waiting.look()
 
         self._planned = run.once_at(place, thread, on_arrival)
 
@@ -219,6 +226,7 @@ class Engine:
             marks.Mark(run.tracee, run.thread.tid, alone, _INTERNAL_MARK, earlier), before.pid
         )
         point.is_internal, point.seconds = True, before.seconds
+        point.waiting = before.waiting | (self._waiting.ids() if self._waiting else set())
         point.writes = run.surroundings.progress.writes
         self.points.insert(self.points.index(before), point)
         run.point = point
@@ -241,8 +249,10 @@ class Engine:
         limit = max(3, min(_MAX_CHECKPOINTS, _CHECKPOINT_MEMORY // (resident or 1)))
         while len(kept) > limit:
             older = [each for each in kept[: len(kept) // 2 + 1] if each is not but]
-            gone = min(older, key=lambda each: each.reach)
-            kept[kept.index(gone) + 1].reach += gone.reach
+            # One that parts a call's waiting from its running saves most.
+            after = dict(zip(kept, kept[1:]))
+            gone = min(older, key=lambda each: (each.waiting != after[each].waiting, each.reach))
+            after[gone].reach += gone.reach
             kept.remove(gone)
             gone.drop_checkpoint()
         if but is None:

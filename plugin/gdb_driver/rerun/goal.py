@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import itertools
+from typing import Iterator
 
 from ..native import ptrace
-from ..native.marks import Condition, Difference
+from ..native.marks import Condition, Difference, Noise
 from ..native.ptrace import RCX, RDI, RIP, RSP
 from ..native.sites import Site
 from ..native.surroundings import Astray
@@ -14,8 +15,10 @@ from .points import Point
 from .run import Run
 
 _DIFFERENCES_KEPT = 48
-_MISSES_PER_CONDITION = 8
-_MAX_CONDITIONS = 12
+_MISSES_PER_CONDITION = 6
+# What never changes may be why the run does not repeat, and would hide the closest miss.
+_MISSES_BEFORE_ANY_CONDITION = 50
+_MAX_CONDITIONS = 40
 
 
 class Goal:
@@ -30,7 +33,8 @@ class Goal:
         self._point = point
         self._is_first = is_first
         self._misses = 0
-        self._last: dict[Condition, int] = {}
+        self._fewest_near = _DIFFERENCES_KEPT + 1
+        self._seen: dict[Condition, set[int]] = {}
         self._site = Site(
             point.mark.pc, self._on_arrival, [Condition("register", RSP, point.mark.sp)]
         )
@@ -48,6 +52,7 @@ class Goal:
         thread = self._run.thread
         if not self._point.signal and self._is_at_mark(thread) and not self._differences(thread):
             self.reached_by = thread
+        self.closest, self._fewest_near = None, _DIFFERENCES_KEPT + 1
 
     def _is_at_mark(self, thread: Thread) -> bool:
         registers, mark = ptrace.before_call(ptrace.registers(thread.tid)), self._point.mark
@@ -67,28 +72,35 @@ class Goal:
         if self._is_first:
             raise Astray("got there in another state")
         self._misses += 1
-        changing = [d.wanted for d in differences if self._last.get(d.wanted, d.found) != d.found]
-        self._last = dict(differences)
-        is_due = self._misses >= _MISSES_PER_CONDITION
-        if is_due and changing and len(self._site.conditions) < _MAX_CONDITIONS:
-            self._misses = 0
-            # A variable is likelier to count the passes than a register that is reused.
-            self._run.sites.require(self._site, min(changing, key=lambda c: c.kind != "memory"))
+        for wanted, found in differences:
+            self._seen.setdefault(wanted, set()).add(found)
+        if self._misses < _MISSES_PER_CONDITION or len(self._site.conditions) > _MAX_CONDITIONS:
+            return
+        # What takes the most values rules out the most arrivals.
+        best = max(self._seen, key=lambda wanted: len(self._seen[wanted]))
+        if len(self._seen[best]) > 1 or self._misses > _MISSES_BEFORE_ANY_CONDITION:
+            self._misses, self._seen = 0, {}
+            self._run.sites.require(self._site, best)
 
     def _compare(self, thread: Thread) -> list[Difference]:
         differences = self._differences(thread)
         if not differences:
             self.reached_by = thread
-        elif self.closest is None or len(differences) <= len(self.closest):
-            self.closest = differences
         return differences
 
     def _differences(self, thread: Thread) -> list[Difference]:
         tracee, point = self._run.tracee, self._point
         scratch = tracee.threads_made == 1 or not (point.is_near or point.signal)
-        found = point.mark.differences(tracee, thread.tid, scratch)
-        real = itertools.filterfalse(self._run.surroundings.progress.noise.excuses, found)
-        return list(itertools.islice(real, _DIFFERENCES_KEPT))
+        noise = self._run.surroundings.progress.noise
+        near = _real(point.mark.thread_differences(tracee, thread.tid, scratch), noise)
+        # The rest of memory takes long, and matters only for a match or for the closest miss.
+        if near and len(near) >= self._fewest_near:
+            return near
+        self._fewest_near = len(near)
+        found = near + _real(point.mark.memory_differences(tracee), noise)
+        if found and (self.closest is None or len(found) <= len(self.closest)):
+            self.closest = found
+        return found
 
     def _run_part_of_repeat(self, thread: Thread) -> bool:
         """A watchpoint or a pause can stop `rep movs` midway. We get there by shortening it."""
@@ -111,3 +123,8 @@ class Goal:
         ptrace.set_registers(thread.tid, registers)
         self._run.once_at(instruction.end, thread, on_end)
         return True
+
+
+def _real(differences: Iterator[Difference], noise: Noise) -> list[Difference]:
+    real = itertools.filterfalse(noise.excuses, differences)
+    return list(itertools.islice(real, _DIFFERENCES_KEPT))

@@ -183,6 +183,7 @@ class Journey:
 def remove(points: list[Point], index: int) -> None:
     gone, after = points.pop(index), points[index]
     gone.drop_checkpoint()
+    after.waiting &= gone.waiting
     if not gone.is_internal:
         after.is_first = after.is_near = False
         after.seconds += gone.seconds

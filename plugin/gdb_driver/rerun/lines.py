@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..native import ptrace
-from ..native.marks import Condition
 from ..native.ptrace import RIP, RSP
 from ..native.trampoline import Instruction
 from . import source
+from .calls import LANDING_PAD, Call
 from .code import NativeFrame
 from .points import Point
 from .search import Happening, Search, arrivals
@@ -17,8 +17,6 @@ _FRAMES = 200
 # More rows of one line than this in a row make it a loop, which is better leapt.
 _MAX_ROWS_OF_LINE = 30
 _MAX_ROWS_DECODED = 500
-_FRAME_SETUP = b"\x55\x48\x89\xe5"  # push rbp; mov rbp, rsp
-_LANDING_PAD = b"\xf3\x0f\x1e\xfa"  # endbr64
 _ALL_DEPTHS = 1000
 
 
@@ -26,22 +24,6 @@ class Arrival(NamedTuple):
     point: Point
     # How many inlined functions deep the user is taken to be there.
     depth: int
-
-
-class _Call:
-    """One call of one function, and the sites that tell when it starts a row of the line table."""
-
-    def __init__(self, search: Search, pc: int, address: int) -> None:
-        code = search.engine.code
-        self.address = address
-        self.rows = source.rows(code, pc)
-        self.entry = source.entry_of(code, pc) or pc
-        start = b"".join(each.code for each in code.between(self.entry, self.entry + 8))
-        # Optimised code may have no prologue, and so its first line at its very entry.
-        self.has_prologue = start.startswith((_FRAME_SETUP, _LANDING_PAD + _FRAME_SETUP))
-        found = {row: code.in_frame(row, address) for row in self.rows}
-        self.sites = {row: conditions for row, conditions in found.items() if conditions}
-        self.sites[self.entry] = [Condition("register", RSP, address - 8)]
 
 
 class Lines:
@@ -64,7 +46,7 @@ class Lines:
             scopes = source.scopes(frame.doing)
             if frame.address and scopes[0].is_own:
                 depth = _ALL_DEPTHS if into else len(scopes) - 1 if level else here.depth
-                call = _Call(self._search, frame.doing, frame.address)
+                call = Call(self._code, frame.doing, frame.address)
                 if found := self._previous_in(call, here.point, depth, into and not level):
                     return Arrival(found, min(depth, len(_line(found.mark.pc, depth)) - 1))
         return None
@@ -77,13 +59,12 @@ class Lines:
         if not (caller and caller.address and instruction):
             return None
         conditions = self._code.in_frame(instruction.address, caller.address) or []
-        return self._last({instruction.address: conditions}, here)
-
-    def _last(self, sites: dict[int, list[Condition]], before: Point) -> Point | None:
-        found = next(self._search.backwards(arrivals(sites), before), None)
+        calls = arrivals({instruction.address: conditions})
+        within = (source.entry_of(self._code, caller.doing) or 0, caller.address)
+        found = next(self._search.backwards(calls, here, within=within), None)
         return found and self._search.reach(found)
 
-    def _previous_in(self, call: _Call, before: Point, depth: int, into: bool) -> Point | None:
+    def _previous_in(self, call: Call, before: Point, depth: int, into: bool) -> Point | None:
         start = self._start_of_line(call, before, depth)
         made = start and into and self._last_own_call(call, start, before)
         if not made:
@@ -100,12 +81,12 @@ class Lines:
                 return stop
         return self._previous_in(callee, before, depth, into) or start
 
-    def _start_of_line(self, call: _Call, before: Point, depth: int) -> Point | None:
+    def _start_of_line(self, call: Call, before: Point, depth: int) -> Point | None:
         if (before.mark.pc, before.mark.sp + 8) == (call.entry, call.address):
             return None
         line, rows = None, 0
         earliest: Happening | None = None
-        for row in self._search.backwards(arrivals(call.sites), before):
+        for row in self._search.backwards(arrivals(call.sites), before, within=call.id):
             is_entry = row.pc == call.entry
             if is_entry and call.has_prologue:
                 break
@@ -119,20 +100,20 @@ class Lines:
                 return self._start_of_loop(call, earliest, depth)
         return earliest and self._search.reach(earliest)
 
-    def _start_of_loop(self, call: _Call, within: Happening, depth: int) -> Point:
+    def _start_of_loop(self, call: Call, within: Happening, depth: int) -> Point:
         line, point = _line(within.pc, depth), self._search.reach(within)
         own = {row: each for row, each in call.sites.items() if _line(row, depth) == line}
         own.pop(call.entry, None)
         others = {row: each for row, each in call.sites.items() if row not in own}
-        earlier = self._search.backwards(arrivals(others), point)
+        earlier = self._search.backwards(arrivals(others), point, within=call.id)
         found = next((r for r in earlier if r.pc == call.entry or source.is_statement(r.pc)), None)
         return (
             self._search.first(arrivals(own), self._search.reach(found), point) if found else point
         )
 
     def _last_own_call(
-        self, call: _Call, start: Point, before: Point
-    ) -> tuple[Happening | None, Instruction, _Call] | None:
+        self, call: Call, start: Point, before: Point
+    ) -> tuple[Happening | None, Instruction, Call] | None:
         """Of those that the line has made since `start`."""
         line = _line(start.mark.pc, 0)
         # Optimised code may give part of a line another's number.
@@ -146,7 +127,7 @@ class Lines:
         }
         while calls and start is not before:
             sites = {at: self._code.in_frame(at, call.address) or [] for at in calls}
-            found = next(self._search.backwards(arrivals(sites), before, start), None)
+            found = next(self._search.backwards(arrivals(sites), before, start, call.id), None)
             if not found and start.mark.pc not in calls:
                 break
             instruction = calls.pop(found.pc if found else start.mark.pc)
@@ -155,13 +136,13 @@ class Lines:
             )
             if _is_own(callee):
                 sp = found.registers[RSP] if found else start.mark.sp
-                return found, instruction, _Call(self._search, callee, sp)
+                return found, instruction, Call(self._code, callee, sp)
         return None
 
     def _callee(self, call: Instruction) -> int | None:
         """A call into a library goes through a stub, and a table that by now has its address."""
         stub = self._code.between(call.target, call.target + 5) if call.target else []
-        jump = next((each for each in stub if each.code != _LANDING_PAD), None)
+        jump = next((each for each in stub if each.code != LANDING_PAD), None)
         if jump and jump.opcode[:2] == b"\xff\x25" and jump.refers_to:
             return self._search.engine.journey.process.memory.word(jump.refers_to)
         return call.target

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Tuple
 
 from ..native.marks import Mark
 from ..protocol import Stop
 
 if TYPE_CHECKING:
     from ..native.checkpoint import Checkpoint
+
+# A function's entry, and the address of its frame.
+CallId = Tuple[int, int]
 
 
 class Edit(NamedTuple):
@@ -40,6 +43,8 @@ class Point:
         # What was announced here. A passing stop has none, nor has a point of the search's own.
         self.stops: list[Stop] = []
         self.is_internal = False
+        # Calls that are known not to have run since the point before.
+        self.waiting: set[CallId] = set()
         self.checkpoint: Checkpoint | None = None
         # How many checkpoints' worth of the run lie between the one before and its own.
         self.reach = 1

@@ -17,11 +17,11 @@ from ..native.sites import Site
 from ..native.tracee import Thread
 from . import differences
 from .engine import Engine
-from .points import Point
+from .points import CallId, Point
 from .run import Run
 
-_MAX_HAPPENINGS = 500
-_FIRST_TAIL, _TAIL_GROWTH = 40, 4
+# How many happenings a span should have. It grows with each span that was not enough.
+_FIRST_SHARE, _MAX_SHARE = 60, 4000
 _NEVER = 2**62
 
 # A source sets up a run so that it reports each happening, with any details of it.
@@ -68,26 +68,38 @@ class Search:
         self._points = engine.points
 
     def backwards(
-        self, source: Source, before: Point, after: Point | None = None
+        self,
+        source: Source,
+        before: Point,
+        after: Point | None = None,
+        within: CallId | None = None,
     ) -> Iterator[Happening]:
-        """Newest first. The arrival at `before` itself is not among them."""
+        """Newest first. The arrival at `before` itself is not among them.
+
+        `within` says that only that call's own code can cause them.
+        """
         self.prepare(before)
-        first, end, tail = after or self._points[0], before, _FIRST_TAIL
+        first, end, share = after or self._points[0], before, _FIRST_SHARE
         is_divisible = is_newest = True
         while self._points.index(end) > self._points.index(first):
             between = self._points[self._points.index(first) + 1 : self._points.index(end)]
             start = next((p for p in reversed(between) if p.checkpoint or p.is_internal), first)
+            span = self._points[self._points.index(start) + 1 : self._points.index(end) + 1]
+            if all(within in each.waiting for each in span):
+                end = start
+                continue
             found: list[Happening] = []
             try:
-                self._scan(source, start, end, found, is_divisible)
+                self._scan(source, start, end, found, 3 * share if is_divisible else None)
             except _Crowded:
-                is_divisible, tail = self._divide(start, end, found, tail)
+                is_divisible = self._divide(start, end, found)
                 continue
             if found and is_newest:
                 is_newest = False
                 found = found[:-1] if _is_arrival_at(found[-1], before) else found
             yield from reversed(found)
             end, is_divisible = start, True
+            share = min(share + len(found), _MAX_SHARE)
 
     def prepare(self, point: Point) -> None:
         """One plain run checks that the program repeats, and leaves the checkpoints."""
@@ -128,12 +140,12 @@ class Search:
         return point, seen
 
     def _scan(
-        self, source: Source, start: Point, end: Point, found: list[Happening], limited: bool
+        self, source: Source, start: Point, end: Point, found: list[Happening], limit: int | None
     ) -> None:
         def report(thread: Thread, details: Any) -> None:
             registers, is_arrival = ptrace.registers(thread.tid), details is None
             found.append(Happening(registers, details, is_arrival, len(found), source, start, end))
-            if limited and len(found) > _MAX_HAPPENINGS:
+            if limit and len(found) > limit:
                 raise _Crowded
 
         try:
@@ -142,12 +154,10 @@ class Search:
         finally:
             self.engine.discard_run()
 
-    def _divide(
-        self, start: Point, end: Point, found: list[Happening], tail: int
-    ) -> tuple[bool, int]:
-        """Adds a point between the two if it can. Returns whether it did, and the next `tail`."""
+    def _divide(self, start: Point, end: Point, found: list[Happening]) -> bool:
+        """Adds a point with about a third as many happenings after it. Returns whether it could."""
         places = collections.Counter((each.pc, each.is_arrival) for each in found)
-        (pc, is_arrival), _ = places.most_common(1)[0]
+        (pc, is_arrival), times = places.most_common(1)[0]
         hot = pc if is_arrival else self.engine.code.roomy_place_before(pc)
         run = self.engine.seek(start)
         known = set(self._points)
@@ -156,16 +166,18 @@ class Search:
         run.sites.remove(counter)
         self.engine.discard_run()
         if set(self._points) - known:
-            return True, tail
+            return True
         passes = _NEVER - (counter.countdown or 0)
         if passes < 4:
-            return False, tail
+            return False
         run = self.engine.seek(start)
-        run.sites.add(Site(hot, self.engine.halt, countdown=max(passes - tail, passes // 2)))
+        run.sites.add(
+            Site(hot, self.engine.halt, countdown=max(passes - times // 3 - 1, passes // 2))
+        )
         point = self.engine.travel(end)
         run.sites.clear()
         self.engine.keep(run)
-        return point not in known, tail * _TAIL_GROWTH
+        return point not in known
 
 
 def _is_arrival_at(happening: Happening, point: Point) -> bool:

@@ -14,10 +14,12 @@ from ..inspection import scope
 from ..native import files, ptrace
 from ..native.ptrace import RIP
 from ..prompt.console import console
+from ..prompt.highlighting import highlighting
 from ..protocol import Stop
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.observer import observer
 from ..tracking.stops import stops
+from . import source
 from .engine import Engine
 from .journey import recorder
 from .points import Point
@@ -59,6 +61,7 @@ def go_to(engine: Engine, point: Point) -> Run:
 def take_over(engine: Engine, run: Run, notes: Stop, depth: int) -> None:
     """gdb is then `depth` inlined functions deep, if it is at the start of some."""
     tracee, progress = run.tracee, run.surroundings.progress
+    highlighting.spare_huge_files(each.file for each in source.scopes(run.point.mark.pc))
     # gdb waits for the process by this signal.
     hears_child = threads.masked(signal.SIG_UNBLOCK, signal.SIGCHLD)
     with recorder.muted(), settings.temporary(_QUIET), hears_child:

@@ -11,7 +11,7 @@ import gdb
 from ..base.errors import DriverError
 from ..gdbapi import listings
 from ..inspection import frames
-from ..prompt.highlighting import Highlighting
+from ..prompt.highlighting import highlighting
 from ..protocol import Breakpoint, BreakpointAccess, BreakpointLocationsItem, BreakpointsEvent
 from ..session.registry_file import registry_file
 from ..wire.events import events
@@ -37,7 +37,6 @@ _CAUGHT = [
 
 class BreakpointTable:
     def __init__(self) -> None:
-        self._highlighting = Highlighting()
         self._changed = True
         self._announced: list[Breakpoint] = []
         self._caught: dict[int, str] = {}
@@ -54,7 +53,7 @@ class BreakpointTable:
         if table == self._announced:
             return False
         self._announced = table
-        self._highlighting.spare_huge_files(
+        highlighting.spare_huge_files(
             place.get("file") for entry in table for place in entry["locations"]
         )
         registry_file.update(breakpoints=[{**entry, "hits": 0} for entry in table])
