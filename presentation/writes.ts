@@ -8,7 +8,7 @@ type History = Result<'why'>;
 const ORIGINS = {
   start: 'since the program started',
   call: 'since its function was called',
-  mapping: 'since its memory was allocated',
+  mapping: 'since its memory was mapped',
 };
 
 /** `became 2 (was 1)`. */

@@ -268,12 +268,12 @@ export const REMEDIES = {
   rewind_first: {
     cli: '`drive rewind` goes back to its last stop.',
     window: 'Choose "Go back here" on a stop in the Timeline.',
-    agent: '`go_back` with action "rewind" returns to its last stop.',
+    agent: '`resume` with action "rewind" returns to its last stop.',
   },
   reverse_by_rerun: {
     cli: 'Add --rerun to go back by running the program again, or use `record` first.',
     window: 'Use the back buttons, which run the program again, or start recording first.',
-    agent: '`go_back` runs the program again, and needs no recording.',
+    agent: 'Add `rerun` to go back by running the program again, or `record` while going forward.',
   },
   pause_first: {
     cli: 'Use `interrupt` or `wait` first.',

@@ -54,7 +54,15 @@ def __getattr__(name):
 }
 
 export function pythonStub(): string {
-  const stub = new Stub({ ...types, ...session, ...inspection, ...binary, ...comparison, ...rerun, Done });
+  const stub = new Stub({
+    ...types,
+    ...session,
+    ...inspection,
+    ...binary,
+    ...comparison,
+    ...rerun,
+    Done,
+  });
   for (const [name, { result }] of Object.entries(debuggerMethods))
     stub.typeOf(result, `${capitalized(name)}Result`);
   const eventTypes = Object.entries(events).map(([name, fields]) =>

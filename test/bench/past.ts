@@ -53,7 +53,9 @@ export async function why(box: Sandbox): Promise<Row[]> {
     const gdb = await box.spawn({ program: built(), args: ['hot', String(PASSES)] });
     await gdb.runTo(at('past.c', '// AFTER'));
     let line: number | undefined;
-    const ours = await timed(async () => (line = (await gdb.why(expression)).writes[0]?.frame.line));
+    const ours = await timed(
+      async () => (line = (await gdb.why(expression)).writes[0]?.frame.line),
+    );
     check(line === lineOf('past.c', marker), line);
     const peer = '5 plain runs and 3 gdb start-ups';
     rows.push({ work, ours, peer, theirs: budget, unit: 'ms', atMost: 1 });

@@ -3,10 +3,10 @@ import { breakpoint } from './breakpoint';
 import { diff } from './diff';
 import { evaluate } from './evaluate';
 import { inspect } from './inspect';
-import { goBack, why } from './past';
 import { command, resume, trace, wait } from './running';
 import { attach, launch, processes, status, stop } from './sessions';
 import { keys, output, screen } from './terminal';
+import { why } from './why';
 
 export const tools: Tool[] = [
   status,
@@ -18,7 +18,6 @@ export const tools: Tool[] = [
   wait,
   trace,
   why,
-  goBack,
   evaluate,
   inspect,
   command,

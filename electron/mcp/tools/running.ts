@@ -12,14 +12,14 @@ import type { ToolCall } from '../toolCall';
 
 const ACTIONS = [
   ...['continue', 'next', 'step', 'finish', 'until', 'runTo', 'nexti', 'stepi'],
-  ...['interrupt', 'run', 'start', 'restart'],
+  ...['rewind', 'interrupt', 'run', 'start', 'restart'],
 ] as const;
 
 export const resume = tool({
   name: 'resume',
   title: 'Run, step or interrupt',
   description:
-    'Move the program, and get its stop with source, top frames, changed locals and new output. "next" steps over calls and "step" into them; "finish" leaves the function; "until" leaves a loop; "runTo" goes to `location`. "run" and "start" (to main) begin again, and "restart" also loads a new build or revives a dead gdb.',
+    'Move the program, and get its stop with source, top frames, changed locals and new output. "next" steps over calls and "step" into them; "finish" leaves the function; "until" leaves a loop; "runTo" goes to `location`. "run" and "start" (to main) begin again, and "restart" also loads a new build or revives a dead gdb. "rewind" goes back `count` stops, and `reverse` with `rerun` steps or continues backwards; both run the program again, which repeats its writes to files and its use of the network.',
   effect: 'destructive',
   params: {
     session,
@@ -28,7 +28,8 @@ export const resume = tool({
     location: paramsOf('until').location,
     hit: paramsOf('runTo').hit,
     record: flag('First start recording, or with false stop it'),
-    reverse: flag('Go backwards through the recording; `go_back` needs none'),
+    reverse: paramsOf('next').reverse,
+    rerun: flag('With `reverse`: go back with no recording'),
     timeout: patience,
   },
   result: Context,

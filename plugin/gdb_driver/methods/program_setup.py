@@ -15,6 +15,7 @@ from ..gdbapi import debuggee, settings
 from ..prompt.console import console, integer_argument, quoted
 from ..prompt.console_output import ConsoleOutput
 from ..protocol import ChangedEvent, Done, Stop
+from ..rerun.journey import recorder
 from ..session.registry_file import registry_file
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal
@@ -82,6 +83,7 @@ def connect(*, request: Request, address: str) -> Stop:
 
 @action("detach")
 def detach() -> Stop:
+    _require_independent()
     _survive_hangup()
     console.run("detach")
     return _settled()
@@ -103,6 +105,8 @@ def map_source(*, from_: str, to: str) -> Done:
 
 @action("quit", blocked=Blocked.INSIST)
 def quit(*, request: Request, mode: str | None = None) -> Done:
+    if mode == "detach":
+        _require_independent()
     if mode == "kill":
         registry_file.update(ended=True)
         request.reply({})
@@ -132,8 +136,22 @@ def _let_go(mode: str | None) -> None:
             console.run("kill")
 
 
+def _require_independent() -> None:
+    journey = recorder.journey
+    if journey and journey.is_pinned and not journey.has_ended:
+        raise DriverError(
+            "unsupported",
+            "A repeatable program gets its clock from this session, so it cannot run on without it.",
+            "Start it without `repeatable`.",
+        )
+
+
 def _survive_hangup() -> None:
     """A program that we launched loses its terminal with the session, and would die of that."""
+    journey, thread = recorder.journey, debuggee.selected_thread()
+    if journey and thread and thread.inferior.pid in debuggee.handed_over:
+        with log.ignoring(OSError):
+            journey.process.end_with_parent(thread.inferior.pid, False)
     if debuggee.connection() == "launched":
         with log.ignoring(gdb.error), settings.temporary({"language": "c"}):
             gdb.parse_and_eval(f"((void *(*)(int, long)) signal)({signal.SIGHUP.value}, 1)")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import signal
 import struct
 from typing import Iterator, NamedTuple
 
@@ -11,6 +12,7 @@ from . import ptrace
 from .ptrace import MASK, ORIG_RAX, RAX, RIP, RSP, SYSCALL, Memory
 
 AT_IGNORE, AT_BASE, AT_ENTRY, AT_RANDOM, AT_EXECFN, AT_VDSO = 1, 7, 9, 25, 31, 33
+_SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH = 157, 1
 
 
 class Mapping(NamedTuple):
@@ -77,6 +79,9 @@ class Process:
             yield address
         finally:
             self.memory.write(address, before)
+
+    def end_with_parent(self, tid: int, ends: bool) -> None:
+        self.call(tid, _SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH, signal.SIGKILL if ends else 0)
 
     def close(self) -> None:
         self.memory.close()

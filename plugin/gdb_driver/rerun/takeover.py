@@ -26,7 +26,6 @@ from .points import Point
 from .run import Run
 
 _SPIN = b"\xeb\xfe"  # A jump to itself.
-_SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH = 157, 1
 _QUIET = {
     "confirm": False,
     "pagination": False,
@@ -69,7 +68,7 @@ def take_over(engine: Engine, run: Run, notes: Stop, depth: int) -> None:
             gdb.execute("kill", to_string=True)
         _give_real_files(run)
         # gdb would leave a process that it has attached to running when it exits.
-        tracee.call(run.thread.tid, _SYS_PRCTL, _SIGNAL_AT_PARENTS_DEATH, signal.SIGKILL)
+        tracee.end_with_parent(next(iter(tracee.threads)), True)
         parked = _park(run)
         debuggee.handed_over.add(tracee.pid)
         try:

@@ -305,3 +305,27 @@ test('opens a core, and asks for its executable', async ({ box }) => {
   expect(opened).toMatchObject({ frame: { function: 'ship' }, locals: { ordered: '30' } });
   expect(await agent.refusal('resume')).toMatch(/core file[^]*`inspect`/);
 });
+
+test('asks who wrote a value, goes back, and records', async ({ box }) => {
+  await using agent = await Agent.start(box);
+  const { tools } = await agent.client.listTools();
+  expect(tools.find(({ name }) => name === 'why')).toMatchObject({
+    description: expect.stringContaining('repeats its writes to files'),
+    annotations: { destructiveHint: true, openWorldHint: true },
+  });
+  const built = program('past.c', ['-w', '-pthread']);
+  await agent.call('launch', { program: built, args: ['crash'], runTo: 'stop', noInit: true });
+  const { writes } = await agent.call('why', { expression: 'head->next' });
+  expect(writes[0]).toMatch(/became 0x0 .* in stray at past.c:\d+ < crash at past.c/);
+  const back = await agent.reply('resume', {
+    action: 'next',
+    reverse: true,
+    rerun: true,
+    count: 2,
+  });
+  expect(back.text).toMatch(/> \d+ +stray\(/);
+  await agent.call('resume', { action: 'next', record: true });
+  expect((await agent.reply('resume', { action: 'next', reverse: true })).text).toMatch(
+    /> \d+ +stray\(/,
+  );
+});

@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { functionAndPlace } from '../../../presentation/frames';
 import { clip } from '../../../presentation/text';
 import { changeOf, earlierThan, writerOf } from '../../../presentation/writes';
-import type { Stop } from '../../../protocol';
 import { RUNS_AGAIN } from '../../../protocol/debugger/rerun';
-import { contextOf, Context } from '../context';
+import { contextOf } from '../context';
 import { startListening } from '../news';
 import { lines, paramsOf, session, tool } from '../tool';
-import type { ToolCall } from '../toolCall';
 
 const CALLERS_SHOWN = 4;
 const VALUE_CHARS = 120;
@@ -43,37 +41,7 @@ export const why = tool({
       return `${history.expression} ${change} ${writerOf(write)}${stack.join('')}`;
     });
     const notes = [earlierThan(history), ...(history.warnings ?? [])];
-    const stop = history.stop && (await arrival(call, session, history.stop)).text;
+    const stop = history.stop && (await contextOf(call, session, history.stop)).text;
     return { data: { writes, notes, stop }, text: lines(...writes, ...notes, stop) };
   },
 });
-
-export const goBack = tool({
-  name: 'go_back',
-  title: 'Go back in time',
-  description: `Take the live session to an earlier moment, with no recording. "rewind" returns to an earlier stop, "next" and "step" to the line before, "finish" to the call, and "continue" to the last breakpoint hit. ${RUNS_AGAIN}.`,
-  effect: 'destructive',
-  params: {
-    session,
-    action: z.enum(['rewind', 'next', 'step', 'finish', 'continue']).default('rewind'),
-    count: paramsOf('next').count,
-    timeout: budget,
-  },
-  result: Context,
-  async run({ session: selector, action, count, timeout }, call) {
-    const session = call.choose(selector);
-    await startListening(call, session);
-    const params = { session, timeout, ...(count && { count }) };
-    const stop = await (action === 'rewind'
-      ? call.method(action, params)
-      : call.method(action, { ...params, reverse: true, rerun: true }));
-    return arrival(call, session, stop);
-  },
-});
-
-async function arrival(call: ToolCall, session: string, stop: Stop) {
-  const { data, text } = await contextOf(call, session, stop);
-  const { warnings = [] } = stop;
-  if (warnings.length > 0) data.notes = [...warnings, ...(data.notes ?? [])];
-  return { data, text };
-}
