@@ -141,7 +141,7 @@ def _require_independent() -> None:
     if journey and journey.is_pinned and not journey.has_ended:
         raise DriverError(
             "unsupported",
-            "A repeatable program gets its clock from this session, so it cannot run on without it.",
+            "A repeatable program gets its clock from this session, and cannot run without it.",
             "Start it without `repeatable`.",
         )
 

@@ -36,6 +36,7 @@ _MAX_RANDOM_BYTES = 1 << 25
 
 _SYS_CLOSE, _SYS_PRCTL, _SYS_SECCOMP, _SYS_PIDFD_OPEN, _SYS_PIDFD_GETFD = 3, 157, 317, 434, 438
 _SYS_KILL, _SYS_TKILL, _SYS_TGKILL, _SYS_GETPID, _SYS_GETTID = 62, 200, 234, 39, 186
+_SYS_MEMFD_CREATE = 319
 _NO_NEW_PRIVILEGES = 38
 _NEW_LISTENER, _UNINTERRUPTED = 1 << 3, 1 << 5
 _RECEIVE, _SEND, _ADD_FILE = 0xC0502100, 0xC0182101, 0x40182103
@@ -118,7 +119,8 @@ def _serve(listener: int, clock: int) -> None:
             fcntl.ioctl(listener, _RECEIVE, notice)
             id, tid, _, number, _, _, *arguments = struct.unpack("QIIiIQ6Q", notice)
             result = None
-            with log.ignoring(OSError), contextlib.closing(Memory(tid)) as memory:
+            # Whatever goes wrong, the caller must get an answer.
+            with log.ignoring(Exception), contextlib.closing(Memory(tid)) as memory:
                 # A child that has become another program is left alone.
                 if memory.word(clock - 8) == AT_IGNORE:
                     answer = _ANSWERS.get(number) or _ID_ANSWERS[number]
@@ -181,7 +183,8 @@ def _getrandom(call: _Call) -> int:
 
 @functools.lru_cache(maxsize=None)
 def _random_file() -> int:
-    file = os.memfd_create("pinned-random")
+    # Not every build of Python has `os.memfd_create`.
+    file = ptrace.checked(ptrace.libc.syscall(_SYS_MEMFD_CREATE, b"pinned-random", 1))
     os.write(file, _random_bytes(-1, _RANDOM_FILE_SIZE))
     return file
 

@@ -73,7 +73,7 @@ class Lines:
         # On its way out of a function gdb stops where a row starts, or else at the next line.
         line = _line(start.mark.pc, depth)
         sites = {row: each for row, each in call.sites.items() if _line(row, depth) == line}
-        if instruction.end in sites or _line(instruction.end, depth) != line:
+        if source.starts_row(instruction.end) or _line(instruction.end, depth) != line:
             called = self._search.reach(happening) if happening else start
             rows = {row: each for row, each in sites.items() if source.is_statement(row)}
             stop = self._search.first(arrivals(rows), called, before)

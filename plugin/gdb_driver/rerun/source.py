@@ -129,6 +129,10 @@ def _rows_between(_code: Code, address: int, end: int) -> dict[int, int]:
     return found
 
 
+def starts_row(address: int) -> bool:
+    return gdb.find_pc_line(address).pc == address
+
+
 def is_statement(address: int) -> bool:
     """Optimised code has rows at which gdb never stops. It lists only the others for a line."""
     sal = gdb.find_pc_line(address)
