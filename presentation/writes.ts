@@ -1,4 +1,5 @@
 import type { Result, Write } from '../protocol';
+import { briefName } from './brief';
 import { functionAndPlace } from './frames';
 import type { Paint } from './paint';
 import { formatStop } from './stops';
@@ -27,7 +28,7 @@ export function writerOf({ by, via, frame, stack, thread }: Write): string {
     .join(', ');
   if (by === 'debugger') return `from the debugger, while paused in ${place}`;
   const how = by === 'system' ? 'by a system call in' : 'in';
-  return via ? `${how} ${via}, called from ${place}` : `${how} ${place}`;
+  return via ? `${how} ${briefName(via)}, called from ${place}` : `${how} ${place}`;
 }
 
 /** What came before the writes that are listed. */

@@ -124,9 +124,9 @@ class Mark:
                 yield Difference(wanted, xmm(floats, number))
         yield from _compared(process, self.parts[0])
 
-    def memory_differences(self, process: Process) -> Iterator[Difference]:
+    def memory_differences(self, process: Process, heap: bool) -> Iterator[Difference]:
         """Those beyond the stack."""
-        for part in self.parts[1:]:
+        for part in self.parts[1 : 2 + heap]:
             yield from _compared(process, part)
 
 

@@ -6,7 +6,7 @@ import itertools
 from typing import Iterator
 
 from ..native import ptrace
-from ..native.marks import Condition, Difference, Noise
+from ..native.marks import Condition, Difference
 from ..native.ptrace import RCX, RDI, RIP, RSP
 from ..native.sites import Site
 from ..native.surroundings import Astray
@@ -90,17 +90,32 @@ class Goal:
 
     def _differences(self, thread: Thread) -> list[Difference]:
         tracee, point = self._run.tracee, self._point
-        scratch = tracee.threads_made == 1 or not (point.is_near or point.signal)
-        noise = self._run.surroundings.progress.noise
-        near = _real(point.mark.thread_differences(tracee, thread.tid, scratch), noise)
+        # How threads take turns shows in spare registers, and in where the heap puts things.
+        is_exact = tracee.threads_made == 1 or not (point.is_near or point.signal)
+        near = self._real(point.mark.thread_differences(tracee, thread.tid, is_exact), is_exact)
         # The rest of memory takes long, and matters only for a match or for the closest miss.
         if near and len(near) >= self._fewest_near:
             return near
         self._fewest_near = len(near)
-        found = near + _real(point.mark.memory_differences(tracee), noise)
+        found = near + self._real(point.mark.memory_differences(tracee, is_exact), is_exact)
         if found and (self.closest is None or len(found) <= len(self.closest)):
             self.closest = found
         return found
+
+    def _real(self, differences: Iterator[Difference], is_exact: bool) -> list[Difference]:
+        real = itertools.filterfalse(self._run.surroundings.progress.noise.excuses, differences)
+        if not is_exact:
+            real = itertools.filterfalse(self._is_moved_pointer, real)
+        return list(itertools.islice(real, _DIFFERENCES_KEPT))
+
+    def _is_moved_pointer(self, difference: Difference) -> bool:
+        (kind, where, wanted), found = difference
+        memory = self._run.tracee.memory
+        upper = memory.word(where + 4, 4) << 32 if kind == "memory" and not where % 8 else 0
+        lowest = self._run.tracee.heap_start
+        return all(
+            each >= lowest and memory.read(each, 1) for each in (upper | wanted, upper | found)
+        )
 
     def _run_part_of_repeat(self, thread: Thread) -> bool:
         """A watchpoint or a pause can stop `rep movs` midway. We get there by shortening it."""
@@ -123,8 +138,3 @@ class Goal:
         ptrace.set_registers(thread.tid, registers)
         self._run.once_at(instruction.end, thread, on_end)
         return True
-
-
-def _real(differences: Iterator[Difference], noise: Noise) -> list[Difference]:
-    real = itertools.filterfalse(noise.excuses, differences)
-    return list(itertools.islice(real, _DIFFERENCES_KEPT))

@@ -90,8 +90,8 @@ def take_over(engine: Engine, run: Run, notes: Stop, depth: int) -> None:
         engine.journey.go_on_from(
             run.point, tracee.pid, run.thread.tid, progress.inputs_read, progress.writes
         )
-    if len(tracee.threads) > 1:
-        stops.warn("The other threads may not be just where they were at this moment.")
+    if tracee.threads_made > 1:
+        stops.warn("The program's threads may have taken other turns than in the first run.")
     stops.explain(notes)
 
 

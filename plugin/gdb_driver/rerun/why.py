@@ -31,11 +31,12 @@ def why(
         end = journey.points[-1]
         search = Search(engine)
         search.prepare(end)
+        again = engine.seek(end).tracee.memory.read(asked.address, asked.size)
+        _require_same(engine, expression, asked, present, again)
         history = writes.History(search, asked, end)
         found = list(itertools.islice(history.writes(), max(count, go or 0) + 1))
-        if found and asked.show(found[0].store.new) != asked.show(present):
-            what = f"`{expression}` ended as {asked.show(found[0].store.new)}"
-            raise differences.not_repeatable(journey, what, [f"`{expression}`"])
+        if found:
+            _require_same(engine, expression, asked, present, found[0].store.new)
         listed = [_describe(engine, asked, each.store) for each in found]
         more = len(found) > count
         result = WhyResult(
@@ -45,7 +46,7 @@ def why(
             writes=listed[:count],
             more=more,
             origin=None if more else history.origin,
-            warnings=_warnings(listed[:count]) + going_back.caveats(end) or None,
+            warnings=_warnings(found[:count]) + going_back.caveats(end) or None,
         )
         if not (go and go <= len(found)):
             return result
@@ -54,6 +55,15 @@ def why(
         notes = Stop(target="paused", reason="watchpoint", watch=watch)
         going_back.arrive(engine, history.point_before(found[go - 1]), notes)
     return {**result, "stop": takeover.announce(False)}
+
+
+def _require_same(
+    engine: Engine, expression: str, asked: subject.Subject, present: bytes, again: bytes
+) -> None:
+    shown = asked.show(again) if len(again) == asked.size else "unmapped memory"
+    if shown != asked.show(present):
+        what = f"`{expression}` ended as {shown}"
+        raise differences.not_repeatable(engine.journey, what, [f"`{expression}`"])
 
 
 def _describe(engine: Engine, asked: subject.Subject, store: writes.Store) -> Write:
@@ -77,7 +87,7 @@ def _describe(engine: Engine, asked: subject.Subject, store: writes.Store) -> Wr
     )
 
 
-def _warnings(found: list[Write]) -> list[str]:
-    if len({each["thread"] for each in found}) < 2:
+def _warnings(found: list[writes.Write]) -> list[str]:
+    if all(each.store.is_alone for each in found):
         return []
-    return ["Several threads wrote it. If they race, the first run's order may have been another."]
+    return ["Other threads were alive. If they race for it, the first run's order may differ."]

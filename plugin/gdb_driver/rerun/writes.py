@@ -34,6 +34,7 @@ class Store(NamedTuple):
     old: bytes
     new: bytes
     thread: int
+    is_alone: bool
     stack: list[NativeFrame]
     # The same call of a library function made the one before.
     continues: bool = False
@@ -183,7 +184,8 @@ class _Stores(Watcher):
         self, thread: Thread, by: WriteBy, stack: list[NativeFrame], continues: bool = False
     ) -> None:
         old, self._bytes = self._bytes.ljust(self.size, b"\0"), self._read()
-        self._report(thread, Store(by, old, self._bytes, thread.number, stack, continues))
+        is_alone = len(self._run.tracee.threads) == 1
+        self._report(thread, Store(by, old, self._bytes, thread.number, is_alone, stack, continues))
 
     def _stack(self, thread: Thread) -> list[NativeFrame]:
         registers = ptrace.registers(thread.tid)

@@ -134,19 +134,25 @@ def library(part: str) -> Image:
     )
 
 
+@functools.lru_cache(maxsize=1024)
+def _canonical(path: str) -> str:
+    """gdb lists a library that has a relative path in one way, and names it in another."""
+    return os.path.abspath(path)
+
+
 @functools.lru_cache(maxsize=1)
 def _loaded(_inferior: int, _pid: int) -> list[Image]:
     # A core's own segments are listed first; they belong to no file.
     listing = listings.of("info files").partition("Local exec file:")[2]
     sections: dict[str, list[LoadedSection]] = {}
     for start, end, name, path in _SECTION_LINE.findall(listing):
-        sections.setdefault(path, []).append(LoadedSection(name, int(start, 16), int(end, 16)))
+        sections.setdefault(path and _canonical(path), []).append(LoadedSection(name, int(start, 16), int(end, 16)))
     main = filenames.of(gdb.selected_inferior().progspace)
     images = []
     for objfile in gdb.objfiles():
         given = filenames.of(objfile, "username")
         is_main = main in (filenames.of(objfile), given)
-        own = sections.pop("" if is_main else given, None)
+        own = sections.pop("" if is_main else _canonical(given), None)
         if own:
             images.append(Image(objfile, own, is_main))
     return sorted(images, key=lambda image: not image.is_main)

@@ -1,5 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { eventAfter, expect, personTypes, screenShows, test, valueOf } from '../../harness';
+import { join } from 'node:path';
+import {
+  compile,
+  eventAfter,
+  expect,
+  personTypes,
+  screenShows,
+  test,
+  valueOf,
+} from '../../harness';
 import { history, line, past, place } from './programs';
 
 test.for([[['-O0']], [['-O2']], [['-O1', '-no-pie', '-fno-pie']], [['-static']]])(
@@ -201,4 +210,21 @@ test('keeps to its time budget, and reports progress', async ({ box }) => {
   await expect(cancelled).rejects.toMatchObject({ code: 'cancelled' });
   await gdb.wait();
   expect((await gdb.continue()).exitCode).toBe(0);
+});
+
+test('works in a library that was loaded by a relative path', async ({ box }) => {
+  const library = box.write('count.c', 'int calls;\nvoid count(void) {\n  calls++;\n}\n');
+  compile(library, join(box.dir, 'libcount.so'), ['-shared', '-fPIC']);
+  const main = box.write(
+    'main.c',
+    '#include <dlfcn.h>\nint main(void) {\n  void (*count)(void) = dlsym(dlopen("./libcount.so", RTLD_NOW), "count");\n  for (int i = 0; i < 1000; i++) count();\n  return 0;\n}\n',
+  );
+  const gdb = await box.spawn({ program: compile(main, join(box.dir, 'main')), cwd: box.dir });
+  await gdb.runTo('main.c:5');
+  expect(await history(gdb, 'calls', 1)).toEqual(['3: 999 -> 1000']);
+  await gdb.why({ expression: 'calls', go: true });
+  expect((await gdb.finish({ reverse: true, rerun: true })).frame?.line).toBe(4);
+  expect((await gdb.functions({ library: 'libcount' })).functions).toContainEqual(
+    expect.objectContaining({ name: 'count' }),
+  );
 });
