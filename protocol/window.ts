@@ -160,9 +160,10 @@ export interface Pushes {
 export type Push = <N extends keyof Pushes>(name: N, payload: Pushes[N]) => void;
 
 export type ToBackend =
-  /** `again` after a lost connection, when the page keeps the tab that it was showing. */
+  /** `again` after a reload or a lost connection, when the page keeps the tab that it was showing. */
   | { type: 'connect'; again: boolean }
-  | { type: 'call'; id: number; method: string; params: unknown; progress: boolean }
+  /** With `keep`, it goes on through a reload, and a later call with that key joins it. */
+  | { type: 'call'; id: number; method: string; params: unknown; progress: boolean; keep?: string }
   | { type: 'cancel'; id: number }
   /** An error of the page itself, for the diagnostic log. */
   | { type: 'swallowed'; place: string; message: string; stack?: string }

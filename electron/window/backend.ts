@@ -12,6 +12,7 @@ import { createClient, type CallOptions, type Client } from '../core';
 import { log, logFile, logSwallowed } from '../platform/log';
 import type { Env } from '../platform/paths';
 import { windowHandlers, type DesktopHandlers } from './handlers';
+import { KeptCall } from './keptCalls';
 import { WINDOW_AUTHOR } from './launch';
 import { Mirrors } from './mirrors';
 import { withHomeExpanded } from './pathCompletion';
@@ -42,6 +43,7 @@ export class WindowBackend {
   private readonly mirrors: Mirrors;
   private readonly handlers: Record<string, (params: never, options: CallOptions) => unknown>;
   private readonly calls = new Map<number, AbortController>();
+  private readonly kept = new Map<number, KeptCall>();
   private disposed = false;
 
   constructor(private readonly options: BackendOptions) {
@@ -75,7 +77,8 @@ export class WindowBackend {
 
   dispose(): void {
     this.disposed = true;
-    for (const call of this.calls.values()) call.abort();
+    for (const [id, call] of this.calls) if (!this.kept.has(id)) call.abort();
+    for (const call of this.kept.values()) call.leave();
     this.mirrors.dispose();
     this.feed.dispose();
     this.core.dispose();
@@ -93,7 +96,7 @@ export class WindowBackend {
     if (!again && session && this.feed.info(session)) this.push('show', { session });
   }
 
-  private async answer({ id, method, params, progress }: ToBackend & { type: 'call' }) {
+  private async answer({ id, method, params, progress, keep }: ToBackend & { type: 'call' }) {
     const call = new AbortController();
     const options: CallOptions = { signal: call.signal };
     if (progress) options.onProgress = (progress) => this.send({ type: 'progress', id, progress });
@@ -101,7 +104,9 @@ export class WindowBackend {
     try {
       const result = Object.hasOwn(specs, method)
         ? await this.handle(method, params, options)
-        : await this.forward(method as Method, params as Params<Method>, options);
+        : keep
+          ? await this.keep(id, keep, method as Method, params as Params<Method>).join(options)
+          : await this.forward(method as Method, params as Params<Method>, options);
       this.send({ type: 'result', id, result: result ?? {} });
     } catch (thrown) {
       const error = DriverError.from(thrown).toJSON();
@@ -115,7 +120,20 @@ export class WindowBackend {
       this.send({ type: 'error', id, error });
     } finally {
       this.calls.delete(id);
+      if (!this.disposed) this.kept.get(id)?.leave();
+      this.kept.delete(id);
     }
+  }
+
+  /** It has a client of its own, because this backend's goes with the page. */
+  private keep(id: number, key: string, method: Method, params: Params<Method>): KeptCall {
+    const { env, cwd } = this.options;
+    const call = KeptCall.of(key, (options) => {
+      const core = createClient({ env, cwd, author: WINDOW_AUTHOR });
+      return core.call(method, params, options).finally(() => core.dispose());
+    });
+    this.kept.set(id, call);
+    return call;
   }
 
   private handle(method: string, params: unknown, options: CallOptions): unknown {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LoopFrame, objectLimit } from '../debugger/comparison';
 import { launchSettings } from '../debugger/targets';
-import { Done, flag, line, method, natural, text, timeout } from '../define';
+import { Done, flag, internal, line, method, natural, text, timeout } from '../define';
 import { Frame, Stop } from '../types';
 import { spawnParams } from './sessions';
 
@@ -56,6 +56,7 @@ export const Divergence = z
     unstable: z.array(UnstableValue).describe('Values that vary by themselves, and were left out'),
     notes: z.array(z.string()),
     programs: both(z.string()),
+    inputs: both(z.object(launchSettings)).optional().describe('What each program was given'),
     sessions: both(z.string())
       .optional()
       .describe('Paused just before the line, so without the differences as yet'),
@@ -177,6 +178,14 @@ export const comparisonMethods = {
     },
     Comparison.extend({ stops: both(Stop) }),
   ),
+  ...internal({
+    mirrorCommand: method(
+      'destructive',
+      "Run a command that was typed in one session in another, with that one's lines and numbers",
+      { from: text('A session'), to: text('The other'), text: line('The command') },
+      Done,
+    ),
+  }),
   alignSources: method(
     'read',
     'The stretches in which two source files differ, comments and spacing aside',

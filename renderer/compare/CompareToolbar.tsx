@@ -18,15 +18,10 @@ import type { Session } from '../state/session';
 import { shownTarget } from '../state/sessionView';
 import { useTabs } from '../state/tabs';
 import { Button, IconButton } from '../widgets/Button';
+import { isInOverlay } from '../widgets/DialogHost';
+import { stepBoth } from './lockstep';
 import { askForOptions } from './options';
-import {
-  choosePair,
-  COMPARE_PAGE,
-  findDivergence,
-  stepBoth,
-  useComparing,
-  type Pair,
-} from './store';
+import { choosePair, COMPARE_PAGE, findDivergence, useComparing, type Pair } from './store';
 
 interface Step {
   action: LockstepAction;
@@ -35,14 +30,30 @@ interface Step {
   keys?: string;
   /** What the programs must be doing. */
   needs?: 'paused' | 'running';
+  /** Its key counts while an earlier step is still under way. */
+  queues?: true;
 }
 
 const STEPS: Step[] = [
   { action: 'start', label: 'Start both', icon: RotateCcw, keys: 'Ctrl+Shift+F5' },
   { action: 'continue', label: 'Continue both', icon: Play, keys: 'F5', needs: 'paused' },
   { action: 'interrupt', label: 'Pause both', icon: Pause, keys: 'F6', needs: 'running' },
-  { action: 'next', label: 'Step both over', icon: RedoDot, keys: 'F10', needs: 'paused' },
-  { action: 'step', label: 'Step both into', icon: ArrowDownToDot, keys: 'F11', needs: 'paused' },
+  {
+    action: 'next',
+    label: 'Step both over',
+    icon: RedoDot,
+    keys: 'F10',
+    needs: 'paused',
+    queues: true,
+  },
+  {
+    action: 'step',
+    label: 'Step both into',
+    icon: ArrowDownToDot,
+    keys: 'F11',
+    needs: 'paused',
+    queues: true,
+  },
   {
     action: 'finish',
     label: 'Step both out',
@@ -60,6 +71,7 @@ export function CompareToolbar({ sessions }: { sessions: Pair<Session> }) {
   ];
   const linked = useComparing((state) => state.linked);
   const searching = useComparing((state) => !!state.search);
+  const stepping = useComparing((state) => state.stepping);
   const isRunning = targets.includes('running');
   const isEnabled = ({ needs }: Step) =>
     !searching &&
@@ -72,10 +84,12 @@ export function CompareToolbar({ sessions }: { sessions: Pair<Session> }) {
     if (!step || useTabs.getState().active !== COMPARE_PAGE) return;
     event.preventDefault();
     event.stopPropagation();
+    // A held key steps as fast as the debuggers can, and no further once it is let go.
+    if (isInOverlay(event) || (event.repeat && stepping)) return;
+    if (isEnabled(step) || (stepping && step.queues)) stepBoth(step.action);
     // As in a session, a key that would resume starts programs that have not begun.
-    if (isEnabled(step)) void stepBoth(step.action);
     else if (step.needs === 'paused' && targets.every((target) => target === 'none'))
-      void stepBoth('start');
+      stepBoth('start');
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKeyDown(event);
@@ -103,13 +117,13 @@ export function CompareToolbar({ sessions }: { sessions: Pair<Session> }) {
           label={step.label}
           keys={step.keys}
           disabled={!isEnabled(step)}
-          onClick={() => void stepBoth(step.action)}
+          onClick={() => stepBoth(step.action)}
         />
       ))}
       <hr />
       <IconButton
         icon={Link2}
-        label="Link breakpoints, scrolling and typed steps"
+        label="Link breakpoints, scrolling and typed commands"
         pressed={linked}
         onClick={() => useComparing.setState({ linked: !linked })}
       />

@@ -125,7 +125,9 @@ function Live({ sessions }: { sessions: Pair<Session> }) {
           icon={CircleCheck}
           tone="success"
           title={
-            comparison.truncated ? 'No differences among the nearest objects' : 'No differences'
+            comparison.truncated
+              ? 'No differences in the part that could be compared'
+              : 'No differences'
           }
         />
       ) : (

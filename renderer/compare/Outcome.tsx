@@ -9,7 +9,7 @@ import {
 } from 'lucide-react';
 import { Button } from '../widgets/Button';
 import { Banner } from '../widgets/states';
-import { saveReport, SIDES, useComparing } from './store';
+import { cancelSearch, saveReport, SIDES, useComparing } from './store';
 
 const LOOKS = {
   diverged: { tone: 'danger', icon: GitFork },
@@ -29,7 +29,7 @@ export function Outcome() {
         <Banner
           tone="accent"
           icon={LoaderCircle}
-          actions={<Button onClick={search.cancel}>Cancel</Button>}
+          actions={<Button onClick={cancelSearch}>Cancel</Button>}
         >
           <strong>Searching; each program is run several times.</strong> {search.message}
         </Banner>

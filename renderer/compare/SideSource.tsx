@@ -8,7 +8,6 @@ import { useSession, useSessionView } from '../state/context';
 import { statusOf, toneOf } from '../state/status';
 import { canStep, resume } from '../state/runControl';
 import type { Session } from '../state/session';
-import { titleOf } from '../state/sessionView';
 import { useSource } from '../state/sources';
 import { showTab } from '../state/tabs';
 import { Badge } from '../widgets/Badge';
@@ -26,6 +25,7 @@ export interface Spot {
 
 interface SideSourceProps {
   side: Side;
+  title: string;
   /** What to bring into view. */
   spot?: Spot;
   blamed?: Spot;
@@ -39,9 +39,8 @@ function toggle(session: Session, side: Side, place: { file: string; line: numbe
   return changeBothBreakpoints(side, exists ? 'clear' : 'break', place);
 }
 
-function Header({ side }: { side: Side }) {
+function Header({ side, title }: SideSourceProps) {
   const session = useSession();
-  const title = useSessionView((view) => titleOf(view.info));
   const status = useSessionView(statusOf);
   const frame = useSessionView((view) => view.frame);
   const searching = useComparing((state) => !!state.search);
@@ -110,7 +109,7 @@ function Editor({ side, spot, blamed, alignment, ref }: SideSourceProps) {
 export function SideSource(props: SideSourceProps) {
   return (
     <>
-      <Header side={props.side} />
+      <Header {...props} />
       <Editor {...props} />
     </>
   );

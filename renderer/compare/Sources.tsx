@@ -5,6 +5,7 @@ import { baseName } from '../../presentation/text';
 import type { Divergence } from '../../protocol';
 import { SessionContext } from '../state/context';
 import type { Session } from '../state/session';
+import { distinctTitle } from '../state/sessionView';
 import { scrollAlong, useAlignment } from './alignment';
 import { SideSource, type Spot } from './SideSource';
 import { other, SIDES, useComparing, type Pair, type Side } from './store';
@@ -44,7 +45,14 @@ function filesToAlign(left?: Spot, right?: Spot): [left?: string, right?: string
 export function Sources({ sessions, blamed, isThere }: SourcesProps) {
   const current = { left: useSpot(sessions.left), right: useSpot(sessions.right) };
   const spots = isThere && blamed ? blamed : current;
-  const alignment = useAlignment(...filesToAlign(spots.left, spots.right));
+  const revision =
+    useStore(sessions.left.store, (view) => view.symbolsRevision) +
+    useStore(sessions.right.store, (view) => view.symbolsRevision);
+  const infos = {
+    left: useStore(sessions.left.store, (view) => view.info),
+    right: useStore(sessions.right.store, (view) => view.info),
+  };
+  const alignment = useAlignment(revision, ...filesToAlign(spots.left, spots.right));
   const editors = useRef<Partial<Pair<(() => EditorView) | null>>>({});
   // Only the person's own scrolling is followed; at a stop, each side shows its own line.
   const leader = useRef<Side>(undefined);
@@ -73,6 +81,7 @@ export function Sources({ sessions, blamed, isThere }: SourcesProps) {
               <SideSource
                 ref={(editor) => void (editors.current[side] = editor)}
                 side={side}
+                title={distinctTitle(infos[side], infos[other(side)])}
                 spot={spots[side]}
                 blamed={blamed?.diverged ? blamed[side] : undefined}
                 alignment={alignment}

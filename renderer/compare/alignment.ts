@@ -9,8 +9,8 @@ export type Alignment = Result<'alignSources'>;
 const SAME: Alignment = { changes: [], anchors: [] };
 const EDITED = Decoration.line({ class: 'compare-edited' });
 
-/** How the lines of two files correspond. */
-export function useAlignment(left?: string, right?: string): Alignment {
+/** How the lines of two files correspond. It is read again with each new `revision`. */
+export function useAlignment(revision: number, left?: string, right?: string): Alignment {
   const [known, setKnown] = useState<{ key: string; alignment: Alignment }>();
   const key = `${left}\n${right}`;
   useEffect(() => {
@@ -22,7 +22,7 @@ export function useAlignment(left?: string, right?: string): Alignment {
       () => {},
     );
     return () => request.abort();
-  }, [left, right, key]);
+  }, [left, right, key, revision]);
   return known?.key === key ? known.alignment : SAME;
 }
 

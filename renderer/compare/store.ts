@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { DriverError, hasCode } from '../../protocol';
-import type { Divergence, LockstepAction } from '../../protocol';
+import type { Divergence } from '../../protocol';
+import { keepAcrossReloads } from '../state/acrossReloads';
 import { locationOf } from '../state/breakpoints';
 import { reportError, toast } from '../state/toasts';
 import { platform, transport } from '../transport';
@@ -25,13 +26,15 @@ export interface Options {
 interface Comparing {
   /** The ids of the two sessions. */
   pair?: Pair<string>;
-  /** Breakpoints, and steps typed in one terminal, apply to both sides. */
+  /** Breakpoints, and commands typed in one terminal, apply to both sides. */
   linked: boolean;
   options: Options;
   watches: string[];
   registers: boolean;
+  /** Steps or typed commands are under way or queued. */
   stepping: boolean;
-  search?: { message: string; cancel: () => void };
+  /** `key` finds it again after a reload. */
+  search?: { key: string; message: string };
   error?: DriverError;
   /** With the stop that it left each side at. */
   found?: { divergence: Divergence; stops: Pair<number | undefined> };
@@ -45,21 +48,20 @@ export const useComparing = create<Comparing>(() => ({
   stepping: false,
 }));
 
+keepAcrossReloads(COMPARE_PAGE, useComparing, (state) => ({
+  ...state,
+  stepping: false,
+  error: undefined,
+}));
+
 const { getState, setState } = useComparing;
+let searching: AbortController | undefined;
+
+export const cancelSearch = (): void => searching?.abort();
 
 export function choosePair(pair: Pair<string> | undefined): void {
-  getState().search?.cancel();
+  cancelSearch();
   setState({ pair, found: undefined, error: undefined });
-}
-
-export async function stepBoth(action: LockstepAction): Promise<void> {
-  const { pair, stepping, search } = getState();
-  const isPause = action === 'interrupt';
-  if (!pair || search || (stepping && !isPause)) return;
-  if (!isPause) setState({ stepping: true });
-  // The table reads the differences for itself, since others may step too.
-  await transport.call('lockstep', { ...pair, action, limit: 1 }).catch(reportError);
-  if (!isPause) setState({ stepping: false });
 }
 
 export function changeBothBreakpoints(
@@ -74,19 +76,18 @@ export function changeBothBreakpoints(
   return transport.call('lockstep', params).catch(reportError);
 }
 
-export async function findDivergence(): Promise<void> {
-  const { pair, options, search } = getState();
-  if (!pair || search) return;
-  const attempt = new AbortController();
-  const report = (message: string) =>
-    setState({ search: { message, cancel: () => attempt.abort() } });
+export async function findDivergence(key: string = crypto.randomUUID()): Promise<void> {
+  const { pair, options } = getState();
+  if (!pair || searching) return;
+  searching = new AbortController();
+  const report = (message: string) => setState({ search: { key, message } });
   setState({ found: undefined, error: undefined });
   report('Starting…');
   try {
     const divergence = await transport.call(
       'diff',
       { ...pair, ...options, sessions: true },
-      { signal: attempt.signal, onProgress: ({ message }) => report(message) },
+      { keep: key, signal: searching.signal, onProgress: ({ message }) => report(message) },
     );
     const stopOf = async (side: Side) =>
       (await transport.call('state', { session: pair[side] })).stopId;
@@ -96,7 +97,14 @@ export async function findDivergence(): Promise<void> {
   } catch (error) {
     if (!hasCode(error, 'cancelled')) setState({ error: DriverError.from(error) });
   }
+  searching = undefined;
   setState({ search: undefined });
+}
+
+/** Takes up the search that was running when the page was reloaded, if there was one. */
+export function rejoinSearch(): void {
+  const { search } = getState();
+  if (search) void findDivergence(search.key);
 }
 
 export async function saveReport(divergence: Divergence): Promise<void> {

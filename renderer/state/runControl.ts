@@ -10,11 +10,16 @@ type StepMethod = 'next' | 'step' | 'nexti' | 'stepi' | 'finish' | 'continue';
 interface Step {
   method: StepMethod;
   reverse?: boolean;
+  /** The stop that was on screen when the person asked. */
+  seen?: number;
 }
 
 const BY_INSTRUCTION: Partial<Record<StepMethod, StepMethod>> = { next: 'nexti', step: 'stepi' };
-/** After these, the steps that were asked for in advance would bury what the person must see. */
-const ENDS_QUEUE: Stop['reason'][] = ['signal', 'interrupt', 'timeout'];
+const BURIED_REASONS: Stop['reason'][] = ['signal', 'interrupt', 'timeout'];
+
+/** After such a stop, the steps that were asked for in advance would bury what the person must see. */
+export const endsQueue = ({ target, warnings, reason }: Stop): boolean =>
+  target !== 'paused' || !!warnings || BURIED_REASONS.includes(reason);
 
 const queues = new WeakMap<Session, Step[]>();
 
@@ -53,7 +58,13 @@ async function drain(session: Session, queue: Step[]): Promise<void> {
     session.update({ stepping: step.method !== 'continue' });
     const stop = await perform(session, step);
     showWarnings(stop);
-    if (stop?.target !== 'paused' || stop.warnings || ENDS_QUEUE.includes(stop.reason)) break;
+    // A stop's event can come before the answer, so the person may have seen it and asked for more.
+    if (!stop || endsQueue(stop))
+      queue.splice(
+        0,
+        Infinity,
+        ...queue.filter(({ seen }) => stop?.stopId && seen === stop.stopId),
+      );
   }
   unsubscribe();
   queues.delete(session);
@@ -63,7 +74,7 @@ async function drain(session: Session, queue: Step[]): Promise<void> {
 /** Steps asked for faster than the debugger takes them wait their turn, so that none is lost. */
 export function resume(session: Session, method: StepMethod, { reverse = false } = {}): void {
   const queue = queues.get(session);
-  if (queue) queue.push({ method, reverse });
+  if (queue) queue.push({ method, reverse, seen: session.view.stop?.stopId });
   else void drain(session, [{ method, reverse }]);
 }
 

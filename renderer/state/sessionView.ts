@@ -1,3 +1,4 @@
+import { joinWords } from '../../presentation/shellWords';
 import type { Author, Breakpoint, DebuggerMethod, DebuggerStatus, Frame } from '../../protocol';
 import type {
   DriverError,
@@ -129,3 +130,16 @@ export const shownFrame = (view: SessionView): Frame | undefined =>
 export const holdsControl = ({ holder }: SessionView): boolean => holder?.kind === 'window';
 
 export const titleOf = ({ name, title }: SessionInfo): string => name ?? title;
+
+/** A session's title, with what tells it from another of that title: its folder, arguments or id. */
+export function distinctTitle(own: SessionInfo, other: SessionInfo): string {
+  const title = titleOf(own);
+  if (title !== titleOf(other)) return title;
+  if (own.program && other.program && own.program !== other.program) {
+    const [parts, others] = [own.program.split('/'), other.program.split('/')];
+    const differing = parts.findLastIndex((part, at) => part !== others.at(at - parts.length));
+    return parts.slice(differing).join('/');
+  }
+  const [args, otherArgs] = [joinWords(own.args ?? []), joinWords(other.args ?? [])];
+  return args === otherArgs ? `${title} (${own.id})` : `${title} ${args}`.trim();
+}

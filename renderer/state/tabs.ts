@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { SessionInfo } from '../../protocol';
 import { remedyFor } from '../../protocol/remedies';
 import { transport } from '../transport';
+import { keepAcrossReloads } from './acrossReloads';
 import { onEvent, onInfo, onSubscribed } from './follow';
 import { Session } from './session';
 import { toast } from './toasts';
@@ -28,6 +29,8 @@ export const useTabs = create<Tabs>(() => ({
   shown: [START_PAGE],
   active: START_PAGE,
 }));
+
+keepAcrossReloads('tabs', useTabs, ({ pages, shown, active }) => ({ pages, shown, active }));
 
 const { getState, setState } = useTabs;
 

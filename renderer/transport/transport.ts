@@ -15,6 +15,8 @@ import { StepBatch } from './stepBatch';
 export interface CallOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** A key that makes the call outlive a reload. Calling with the same key again joins it. */
+  keep?: string;
 }
 
 export interface Notifications extends Pushes {
@@ -42,6 +44,10 @@ const disconnected = () =>
     'The connection to gdb-driver is lost.',
     'Check that the server of this page still runs. The sessions live on.',
   );
+
+const wasReloaded = () =>
+  (performance.getEntriesByType('navigation') as PerformanceNavigationTiming[])[0]?.type ===
+  'reload';
 
 /** Every error comes in through here, so that its `hint` is fit to show anywhere in the window. */
 const inWindowWords = (error: WireError) =>
@@ -74,7 +80,7 @@ export class Transport {
   async call<M extends AnyMethod>(
     method: M,
     params: AnyParams<M>,
-    { signal, onProgress }: CallOptions = {},
+    { signal, onProgress, keep }: CallOptions = {},
   ): Promise<AnyResult<M>> {
     const cancelled = () => new DriverError('cancelled', `${method} was cancelled.`);
     if (signal?.aborted) throw cancelled();
@@ -83,7 +89,7 @@ export class Transport {
     const result = this.pending.track(
       { signal, onProgress },
       {
-        send: (id) => this.send({ type: 'call', id, method, params, progress: !!onProgress }),
+        send: (id) => this.send({ type: 'call', id, method, params, progress: !!onProgress, keep }),
         cancel: (id) => {
           this.send({ type: 'cancel', id });
           return cancelled();
@@ -132,7 +138,7 @@ export class Transport {
   private opened(): void {
     const restored = this.state === 'lost';
     this.state = 'open';
-    this.send({ type: 'connect', again: restored });
+    this.send({ type: 'connect', again: restored || wasReloaded() });
     for (const message of this.unsent.splice(0)) this.send(message);
     if (restored) this.emit('connection', { connected: true });
   }

@@ -17,3 +17,7 @@ export function DialogHost() {
   };
   return <Fragment key={serial}>{render?.(close)}</Fragment>;
 }
+
+/** Whether a key was pressed in a dialog or a menu, behind which no command may run. */
+export const isInOverlay = ({ target }: KeyboardEvent): boolean =>
+  target instanceof Element && !!target.closest('.modal, .menu');

@@ -1,4 +1,5 @@
 import { activeSession } from '../state/tabs';
+import { isInOverlay } from '../widgets/DialogHost';
 import { commandsFor } from './commands';
 
 function keysOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): string {
@@ -15,12 +16,11 @@ const FUNCTION_KEYS = /F\d+$/;
 
 function onKeyDown(event: KeyboardEvent): void {
   const keys = keysOf(event);
-  const within = (selector: string) =>
-    event.target instanceof Element && event.target.closest(selector);
-  if (within('.xterm') && TERMINAL_KEYS.test(keys)) return;
+  const inTerminal = event.target instanceof Element && event.target.closest('.xterm');
+  if (inTerminal && TERMINAL_KEYS.test(keys)) return;
   const session = activeSession();
   const matching = commandsFor(session).filter((command) => command.keys?.includes(keys));
-  const command = within('.modal, .menu') ? undefined : matching.find(({ enabled }) => enabled);
+  const command = isInOverlay(event) ? undefined : matching.find(({ enabled }) => enabled);
   if (!command && !(matching.length > 0 && FUNCTION_KEYS.test(keys))) return;
   event.preventDefault();
   event.stopPropagation();

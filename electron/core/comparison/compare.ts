@@ -1,6 +1,7 @@
 import type { Comparison, Difference, Frame, Result, Stop, ValidParams } from '../../../protocol';
 import { DriverError, remedy } from '../../../protocol';
 import type { CallContext } from '../context';
+import { compareOutput } from './endOutput';
 import { IgnoreRules } from './ignoreRules';
 import { MemoryImage } from './memoryImage';
 import { each, SIDES, together, whole, type Pair } from './pair';
@@ -22,7 +23,8 @@ export async function compare(
   const stops = await together((side) =>
     core.call('state', { session: sessions[side] }, { signal }),
   );
-  if (SIDES.some((side) => stops[side].target !== 'paused')) return compareEnds(sessions, stops);
+  if (SIDES.some((side) => stops[side].target !== 'paused'))
+    return compareEnds(sessions, stops, context);
 
   const { watches, limit } = params;
   const captures = await together((side) =>
@@ -61,7 +63,11 @@ export async function compare(
   };
 }
 
-function compareEnds(sessions: Pair<string>, stops: Pair<Stop>): Comparison {
+async function compareEnds(
+  sessions: Pair<string>,
+  stops: Pair<Stop>,
+  context: CallContext,
+): Promise<Comparison> {
   const states = each((side) => {
     const { target, frame, exitCode, signal } = stops[side];
     if (target === 'exited') return describeEnd({ exitCode, signal });
@@ -71,13 +77,19 @@ function compareEnds(sessions: Pair<string>, stops: Pair<Stop>): Comparison {
       none: 'has not started',
     }[target];
   });
-  const same =
-    SIDES.every((side) => stops[side].target === 'exited') && states.left === states.right;
+  const haveEnded = SIDES.every((side) => stops[side].target === 'exited');
+  const endedAlike = haveEnded && states.left === states.right;
+  const output = haveEnded ? await compareOutput(sessions, context) : undefined;
+  const differences: Difference[] = [
+    ...(endedAlike ? [] : [{ path: 'program', ...states, scope: 'exit' as const }]),
+    ...(output?.differences ?? []),
+  ];
   return {
-    same,
-    together: same,
+    same: differences.length === 0,
+    together: endedAlike,
     ...each((side) => stops[side].frame),
-    differences: same ? [] : [{ path: 'program', ...states, scope: 'exit' }],
+    differences,
+    truncated: output?.truncated,
     sessions,
   };
 }

@@ -47,7 +47,8 @@ async function investigate(
   const result = await investigation.run(
     each((side) => new GdbSide(core, sessions[side], investigation.halted, checkpoints?.[side])),
   );
-  return { ...result, sessions: result.stacks && !params.close ? sessions : undefined };
+  const inputs = each((side) => core.session(sessions[side]).inputs);
+  return { ...result, inputs, sessions: result.stacks && !params.close ? sessions : undefined };
 }
 
 function adopt(core: Services, params: DiffParams): Pair<string> {

@@ -9,6 +9,9 @@ export const comparisonHandlers: Handlers<typeof comparisonMethods> = {
 
   lockstep: async (params, context) => (await import('./lockstep')).lockstep(params, context),
 
+  mirrorCommand: async (params, context) =>
+    (await import('./mirror')).mirrorCommand(params, context),
+
   async compare(params, context) {
     const { assertStarted, compare } = await import('./compare');
     const sessions = resolvePair(context.core, params);

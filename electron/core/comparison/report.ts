@@ -1,3 +1,4 @@
+import { joinEnvironment, joinWords } from '../../../presentation/shellWords';
 import { oneLine } from '../../../presentation/text';
 import type { Divergence, LoopFrame } from '../../../protocol';
 import { SIDES } from './pair';
@@ -27,13 +28,20 @@ function frameItem(frame: LoopFrame, index: number): string {
 }
 
 export function divergenceReport(divergence: Divergence): string {
-  const { programs, source, then, differences, stacks, unstable, notes } = divergence;
+  const { programs, inputs, source, then, differences, stacks, unstable, notes } = divergence;
   const row = (title: string, cell: (side: 'left' | 'right') => string) => [
     title,
     ...SIDES.map(cell),
   ];
   const overview = [
     row('Program', (side) => code(programs[side])),
+    ...(inputs
+      ? [
+          row('Arguments', (side) => code(joinWords(inputs[side].args ?? []))),
+          row('Environment', (side) => code(joinEnvironment(inputs[side].env ?? {}))),
+          row('Input', (side) => code(inputs[side].stdin)),
+        ].filter(([, left, right]) => left || right)
+      : []),
     ...(divergence.left ? [row('Line', (side) => code(describePlace(divergence[side])))] : []),
     ...(source ? [row('Source', (side) => code(source[side]))] : []),
     ...(then ? [row('Then', (side) => plain(then[side]))] : []),

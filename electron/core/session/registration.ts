@@ -4,6 +4,7 @@ import {
   type Author,
   type Breakpoint,
   type PaneName,
+  type Params,
 } from '../../../protocol';
 import { pollUntil } from '../../platform/pollUntil';
 import { isAlive } from '../../platform/processIdentity';
@@ -63,6 +64,12 @@ export class Registration {
 
   get breakpoints(): Breakpoint[] | undefined {
     return this.debuggerRecord?.breakpoints;
+  }
+
+  /** What its program is started with. */
+  get inputs(): Pick<Params<'spawn'>, 'args' | 'cwd' | 'env' | 'stdin'> {
+    const { args, cwd, env, stdin } = { ...this.record.launch, ...this.debuggerRecord?.configured };
+    return { args, cwd, env, stdin };
   }
 
   get isUnfinished(): boolean {

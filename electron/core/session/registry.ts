@@ -44,6 +44,8 @@ export interface DebuggerRecord {
   programTime?: number;
   /** A process that the debugger launched, which must not outlive a stopped session. */
   child?: ProcessIdentity;
+  /** Where the latest run's output starts in the program's spool, if it went to that pane. */
+  outputStart?: number;
   /** A process that the debugger attached to. */
   attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];

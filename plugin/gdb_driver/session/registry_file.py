@@ -20,6 +20,7 @@ class RegistryFile:
         self._lock = threading.Lock()
         self._fields: Json = {}
         self._path = ""
+        self.session_id = ""
 
     @property
     def sock(self) -> str | None:
@@ -27,6 +28,7 @@ class RegistryFile:
         return self._fields.get("sock")
 
     def create(self, session_id: str, sock: str, adopted: bool) -> None:
+        self.session_id = session_id
         self._path = paths.session_file(session_id, "debugger.json")
         origin = _origin() if adopted else None
         self.update(

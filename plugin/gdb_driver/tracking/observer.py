@@ -23,6 +23,7 @@ from ..session.state import session
 from ..wire.events import events
 from . import logpoints
 from .breakpoint_table import breakpoint_table
+from .program_terminal import program_terminal
 from .reverse_execution import SoftwareWatchpoints
 from .stops import stops
 
@@ -106,6 +107,7 @@ class Observer:
             self._note_facts()
             if inferior.num not in stops.forked:
                 logpoints.on_new_process()
+                program_terminal.on_new_process()
 
     def begin_action(self) -> None:
         self._first_entry, self._action_stop = journal.size(), None

@@ -1,4 +1,4 @@
-import { expect, test } from '../../harness';
+import { compile, expect, test } from '../../harness';
 import { line, sessionsFor } from './cases';
 
 test('compares two paused sessions', async ({ box }) => {
@@ -66,4 +66,24 @@ test('steps a linked pair, and runs on to where their paths rejoin', async ({ bo
     same: false,
     stops: { left: { exitCode: 0 }, right: { exitCode: 1 } },
   });
+});
+
+test('two runs that end alike differ by what they printed, in their last run alone', async ({
+  box,
+}) => {
+  const source = box.write(
+    'echo.c',
+    '#include <stdio.h>\nint main(int c, char **v) { printf("same\\n%s\\n", v[1]); }',
+  );
+  const program = compile(source, `${box.dir}/echo`);
+  await box.spawn({ program, args: ['one'], name: 'left' });
+  const right = await box.spawn({ program, args: ['two'], name: 'right' });
+  const run = () => box.core.call('lockstep', { left: 'left', right: 'right', action: 'run' });
+  expect(await run()).toMatchObject({
+    same: false,
+    differences: [{ path: '$output', left: '"one\\n"', right: '"two\\n"', type: 'line 2' }],
+  });
+  await right.configure({ args: ['one'] });
+  const again = await run();
+  expect([again.same, again.truncated]).toEqual([true, undefined]);
 });
