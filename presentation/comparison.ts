@@ -1,6 +1,8 @@
-import type { Frame, LoopFrame, WalkEnd } from '../protocol';
+import type { Divergence, Frame, LoopFrame, Symptom, WalkEnd } from '../protocol';
 import { isOwnCode } from '../protocol/ownCode';
 import { baseName } from './text';
+
+const PLACES_LISTED = 6;
 
 export const withoutParameters = (name: string) => name.replace(/(?<!^|operator|::)\(.*/s, '');
 
@@ -23,4 +25,31 @@ export function describeLoops({ loops = [] }: LoopFrame): string {
     return `iteration ${iteration} of the loop at line ${line}${values.length > 0 ? ` (${values.join(', ')})` : ''}`;
   });
   return described.join(', ');
+}
+
+/** What a user sees differ, in a sentence. */
+export function describeSymptom({ kind, name = '', line, left, right }: Symptom): string {
+  if (kind === 'exit') return `The left ${left}, and the right ${right}.`;
+  const [one, other] = [left, right].map((text) =>
+    text ? JSON.stringify(text.replace(/\n$/, '')) : 'nothing',
+  );
+  const where =
+    kind === 'file' ? baseName(name) : name === 'stderr' ? 'the error output' : 'the output';
+  return `Line ${line} of ${where} is ${one} on the left, and ${other} on the right.`;
+}
+
+/** How sure the answer is, and what else has changed. */
+export function describeEvidence({
+  confirmed,
+  candidates = [],
+  harmless = [],
+}: Divergence): string[] {
+  const listed = (frames: Frame[]) =>
+    frames.slice(0, PLACES_LISTED).map(describePlace).join(', ') +
+    (frames.length > PLACES_LISTED ? ' and more' : '');
+  return [
+    confirmed && 'Confirmed by experiment: the symptom comes and goes with this change.',
+    candidates.length > 0 && `Changed code that may be the cause: ${listed(candidates)}.`,
+    harmless.length > 0 && `Changed too, but harmless here: ${listed(harmless)}.`,
+  ].filter((line) => line !== false && line !== undefined);
 }

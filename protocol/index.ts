@@ -6,6 +6,7 @@ export type * from './core/reports';
 export type * from './core/sessions';
 export type * from './core/terminals';
 export type * from './debugger/binary';
+export type * from './debugger/causes';
 export type * from './debugger/comparison';
 export type * from './debugger/inspection';
 export type * from './debugger/rerun';

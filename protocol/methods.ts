@@ -5,6 +5,7 @@ import { sessionsMethods } from './core/sessions';
 import { terminalMethods } from './core/terminals';
 import { binaryMethods } from './debugger/binary';
 import { breakpointMethods } from './debugger/breakpoints';
+import { causeMethods } from './debugger/causes';
 import { captureMethods } from './debugger/comparison';
 import { inspectionMethods } from './debugger/inspection';
 import { rerunMethods } from './debugger/rerun';
@@ -22,6 +23,7 @@ export const debuggerMethods = {
   ...inspectionMethods,
   ...binaryMethods,
   ...captureMethods,
+  ...causeMethods,
 };
 
 /** Served by the core, inside whichever front end calls them. */

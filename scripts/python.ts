@@ -1,6 +1,7 @@
 // What the plugin needs of protocol/: a module of shared facts, and a stub with every type.
 import { z } from 'zod';
 import * as binary from '../protocol/debugger/binary';
+import * as causes from '../protocol/debugger/causes';
 import * as comparison from '../protocol/debugger/comparison';
 import * as inspection from '../protocol/debugger/inspection';
 import * as rerun from '../protocol/debugger/rerun';
@@ -59,6 +60,7 @@ export function pythonStub(): string {
     ...session,
     ...inspection,
     ...binary,
+    ...causes,
     ...comparison,
     ...rerun,
     Done,

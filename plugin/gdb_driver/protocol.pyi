@@ -168,6 +168,18 @@ class Instruction(TypedDict):
     source: NotRequired[str | None]
     target: NotRequired[str | None]
     comment: NotRequired[str | None]
+class ChangedUnit(TypedDict):
+    name: str
+    isCode: bool
+    left: list[int]
+    right: list[int]
+SymptomKind = Literal["output", "file", "exit"]
+class Symptom(TypedDict):
+    kind: SymptomKind
+    name: NotRequired[str | None]
+    line: NotRequired[int | None]
+    left: str
+    right: str
 BlockLinkShape = Literal["string", "sequence", "bits", "map"]
 class BlockLink(TypedDict):
     blocks: NotRequired[list[str] | None]
@@ -418,6 +430,15 @@ class WalkToResult(TypedDict):
     end: NotRequired[WalkEnd | None]
 class WalkOnResult(TypedDict):
     samples: list[WalkSample]
+class ExplainResult(TypedDict):
+    runs: int
+    same: NotRequired[bool | None]
+    symptom: NotRequired[Symptom | None]
+    cause: NotRequired[list[ChangedUnit] | None]
+    changed: NotRequired[list[ChangedUnit] | None]
+    obstacle: NotRequired[str | None]
+class LinesAtResult(TypedDict):
+    places: list[Frame]
 class StateEvent(TypedDict):
     state: SessionState
     question: NotRequired[Question | None]

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Symptom } from '../debugger/causes';
 import { LoopFrame, objectLimit } from '../debugger/comparison';
 import { launchSettings } from '../debugger/targets';
 import { Done, flag, internal, line, method, natural, text, timeout } from '../define';
@@ -46,6 +47,18 @@ export const Divergence = z
       .enum(['diverged', 'agreed', 'unstable', 'timeout'])
       .describe('`unstable`: a program takes different paths from run to run'),
     summary: text('One sentence'),
+    symptom: Symptom.nullable()
+      .optional()
+      .describe('What a user sees differ; null if nothing does, and absent if that is not known'),
+    confirmed: flag('An experiment showed that the symptom comes and goes with this change'),
+    candidates: z
+      .array(Frame)
+      .optional()
+      .describe('If not confirmed: changes that may be the cause'),
+    harmless: z
+      .array(Frame.extend({ path: text('The value that it changes').optional() }))
+      .optional()
+      .describe('Changes that ran, and that the symptom does not need'),
     kind: z.enum(['data', 'control', 'exit']).optional(),
     left: LoopFrame.optional().describe('The line to blame, or else how far the runs agreed'),
     right: LoopFrame.optional(),
@@ -126,7 +139,7 @@ const { args, env, stdin, cwd } = launchSettings;
 export const comparisonMethods = {
   diff: method(
     'destructive',
-    'Find the line where two runs first differ; runs each program several times',
+    'Find the line that makes two runs behave differently; runs each program many times',
     {
       left: text('The program that works'),
       right: text('The one that does not; may be the same file'),
@@ -144,6 +157,7 @@ export const comparisonMethods = {
       gdb: spawnParams.gdb,
       init: spawnParams.init,
       noInit: spawnParams.noInit,
+      first: flag('Find the first difference of any kind, whether or not it has a symptom'),
       checkpoint: line('Compare at each hit of this location, then search between two').optional(),
       exhaustive: flag('Compare after every line; slow, but finds differences that do not last'),
       ...leniency,

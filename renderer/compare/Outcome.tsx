@@ -7,6 +7,7 @@ import {
   GitFork,
   LoaderCircle,
 } from 'lucide-react';
+import { describeEvidence, describeSymptom } from '../../presentation/comparison';
 import { Button } from '../widgets/Button';
 import { Banner } from '../widgets/states';
 import { cancelSearch, saveReport, SIDES, useComparing } from './store';
@@ -50,6 +51,7 @@ export function Outcome() {
     ...unstable.map(
       ({ path, first, second }) => `From run to run, ${path} varies (${first}, then ${second}).`,
     ),
+    ...describeEvidence(divergence),
     ...notes,
     `Each was run ${runs === 1 ? 'once' : `${runs} times`}, in ${seconds.toFixed(1)} s.`,
   ];
@@ -60,6 +62,7 @@ export function Outcome() {
   );
   return (
     <Banner {...LOOKS[divergence.outcome]} actions={save}>
+      {divergence.symptom && `${describeSymptom(divergence.symptom)} `}
       <strong>{summary}</strong> {details.join(' ')}
     </Banner>
   );

@@ -6,7 +6,7 @@ import { formatStop } from '../../../presentation/stops';
 import { table } from '../../../presentation/text';
 import { DriverError } from '../../../protocol';
 import type { Comparison, Difference, Divergence, Params } from '../../../protocol';
-import { describeLoops } from '../../../presentation/comparison';
+import { describeEvidence, describeLoops, describeSymptom } from '../../../presentation/comparison';
 import { EXIT, methodVerb, type Invocation, type Verb } from '../verb';
 
 /** As diff(1), and 3 when the time ran out. */
@@ -138,11 +138,13 @@ function renderDivergence(divergence: Divergence, paint: Paint): string {
     sessions && `Sessions ${sessions.left} and ${sessions.right} are paused ${pause}`,
   ];
   return [
+    divergence.symptom && describeSymptom(divergence.symptom),
     paint('bold', divergence.summary),
     table(lines),
     renderDifferences(divergence.differences, paint),
     then && SIDES.map((side) => `  The ${side} ${then[side]}.`).join('\n'),
     stack?.join('\n'),
+    describeEvidence(divergence).join('\n'),
     varying.length > 0 && ['These differ between two runs of one program:', ...varying].join('\n'),
     footer.flatMap((line) => (line ? paint('dim', line) : [])).join('\n'),
   ]

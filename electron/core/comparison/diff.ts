@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { DriverError, type Divergence } from '../../../protocol';
 import type { CallContext, Services } from '../context';
+import { unconfirmed, withCause } from './cause';
+import { explain } from './experiments';
 import { GdbSide } from './gdbSide';
 import { Investigation, type Budget, type DiffParams } from './investigation';
 import { resolvePair, saveLink } from './link';
@@ -40,15 +42,77 @@ async function investigate(
   const { core } = context;
   const statuses = await together((side) => core.call('info', { session: sessions[side] }));
   const programs = each((side) => statuses[side].program ?? params[side]);
+  const search = (changes: Partial<DiffParams>, seconds = Infinity) => {
+    const ms = Math.min(budget.ms, performance.now() - budget.from + seconds * 1000);
+    return firstDifference(sessions, programs, { ...params, ...changes }, context, {
+      ...budget,
+      ms,
+    });
+  };
+  const result = params.first
+    ? await search({})
+    : await symptomFirst(sessions, programs, params, search, context, budget);
+  const inputs = each((side) => core.session(sessions[side]).inputs);
+  const seconds = Math.round(performance.now() - budget.from) / 1000;
+  return {
+    ...result,
+    seconds,
+    inputs,
+    sessions: result.stacks && !params.close ? sessions : undefined,
+  };
+}
+
+async function firstDifference(
+  sessions: Pair<string>,
+  programs: Pair<string>,
+  params: DiffParams,
+  context: CallContext,
+  budget: Budget,
+): Promise<Divergence> {
+  const { core } = context;
   const investigation = new Investigation(programs, params, context, budget);
   const checkpoints = params.checkpoint
     ? await translateLocation(core, sessions, params.checkpoint, investigation.sources)
     : undefined;
-  const result = await investigation.run(
+  return investigation.run(
     each((side) => new GdbSide(core, sessions[side], investigation.halted, checkpoints?.[side])),
   );
-  const inputs = each((side) => core.session(sessions[side]).inputs);
-  return { ...result, inputs, sessions: result.stacks && !params.close ? sessions : undefined };
+}
+
+async function symptomFirst(
+  sessions: Pair<string>,
+  programs: Pair<string>,
+  params: DiffParams,
+  search: (changes: Partial<DiffParams>, seconds?: number) => Promise<Divergence>,
+  context: CallContext,
+  budget: Budget,
+): Promise<Divergence> {
+  const { hangAfter, ignore, tolerance, checkpoint, exhaustive } = params;
+  // These say what counts as a difference, which only the search for the first can honour.
+  if (ignore.length > 0 || tolerance || checkpoint || exhaustive) return search({});
+  const limits = { hangAfter, seconds: budget.ms / 2000 };
+  const explanation = await explain(sessions, programs, limits, context);
+  if (explanation.suspects.length > 0) {
+    const seconds = (performance.now() - budget.from) / 1000;
+    const blank = { diverged: false, outcome: 'agreed' as const, summary: '', programs, seconds };
+    const lists = { differences: [], unstable: [], notes: [], runs: 0, comparisons: 0 };
+    const forValues = (ignore: string[], limit?: number) => search({ ignore }, limit);
+    const found = await withCause(
+      explanation,
+      forValues,
+      sessions,
+      { ...blank, ...lists },
+      context,
+    );
+    return { ...found, runs: found.runs + Math.ceil(explanation.runs / 2) };
+  }
+  if (explanation.symptom && programs.left === programs.right) {
+    // The inputs differ from the start. What matters is the branch that treats them differently.
+    const branch = await search({ exhaustive: true, ignore: ['*'] }, limits.seconds / 2);
+    const obstacle = 'with one build there is no change to try';
+    if (branch.kind === 'control') return unconfirmed(branch, { ...explanation, obstacle });
+  }
+  return unconfirmed(await search({}), explanation);
 }
 
 function adopt(core: Services, params: DiffParams): Pair<string> {

@@ -2,7 +2,12 @@ import { joinEnvironment, joinWords } from '../../../presentation/shellWords';
 import { oneLine } from '../../../presentation/text';
 import type { Divergence, LoopFrame } from '../../../protocol';
 import { SIDES } from './pair';
-import { describeLoops, describePlace } from '../../../presentation/comparison';
+import {
+  describeEvidence,
+  describeLoops,
+  describePlace,
+  describeSymptom,
+} from '../../../presentation/comparison';
 
 const TITLES = { left: 'Left', right: 'Right' };
 
@@ -52,7 +57,9 @@ export function divergenceReport(divergence: Divergence): string {
   );
   const sections = [
     `# ${divergence.diverged ? 'First divergence' : 'Comparison of two runs'}`,
+    divergence.symptom && plain(describeSymptom(divergence.symptom)),
     plain(divergence.summary),
+    ...describeEvidence(divergence).map(plain),
     table(['', 'Left', 'Right'], overview),
     values.length > 0 && `## Values\n\n${table(['Expression', 'Type', 'Left', 'Right'], values)}`,
     ...SIDES.map(

@@ -3,7 +3,7 @@ import { formatFrame } from '../../../presentation/frames';
 import { unpainted } from '../../../presentation/paint';
 import { clip } from '../../../presentation/text';
 import { Divergence } from '../../../protocol/core/comparison';
-import { describeLoops } from '../../../presentation/comparison';
+import { describeEvidence, describeLoops, describeSymptom } from '../../../presentation/comparison';
 import { fitting, REPLY_CHARS } from '../budget';
 import { lines, paramsOf, tool } from '../tool';
 
@@ -19,6 +19,8 @@ const Result = Divergence.pick({
   diverged: true,
   outcome: true,
   summary: true,
+  symptom: true,
+  confirmed: true,
   kind: true,
   source: true,
   then: true,
@@ -33,13 +35,13 @@ export const diff = tool({
   name: 'diff',
   title: 'Find where two runs diverge',
   description:
-    'Find the first line where two builds, or one build on two inputs, differ. It runs each several times, and leaves both paused before that line as sessions.',
+    'Find the line that makes two builds, or one build on two inputs, behave differently. It runs each many times, and leaves both paused before that line as sessions.',
   effect: 'destructive',
   params: { ...params, timeout: params.timeout.default(50).describe('The budget in seconds') },
   result: Result,
   async run(input, call) {
     const found = await call.method('diff', input);
-    const { diverged, outcome, summary, kind, then, sessions } = found;
+    const { diverged, outcome, summary, symptom, confirmed, kind, then, sessions } = found;
     const cut = (text = '') => clip(text, VALUE_CHARS);
     const differences = fitting(
       found.differences.map(({ path, left, right }) => ({
@@ -52,6 +54,7 @@ export const diff = tool({
     const hidden = found.differences.length - differences.length;
     const varying = found.unstable.map(({ path }) => path).join(', ');
     const notes = [
+      ...describeEvidence(found),
       ...found.notes,
       ...(hidden > 0 ? [`${hidden} more values differ; \`evaluate\` them in each session.`] : []),
       ...(varying ? [`Left out, as they vary from run to run: ${cut(varying)}`] : []),
@@ -69,6 +72,8 @@ export const diff = tool({
       diverged,
       outcome,
       summary,
+      symptom,
+      confirmed,
       kind,
       source,
       differences,
@@ -84,6 +89,7 @@ export const diff = tool({
 function describe(result: z.infer<typeof Result>): string {
   const { summary, source, differences, then, stack, sessions, notes } = result;
   return lines(
+    result.symptom ? describeSymptom(result.symptom) : undefined,
     summary,
     source && `left:  ${source.left}\nright: ${source.right}`,
     ...differences.map(({ path, left, right }) => `${path}: left ${left}, right ${right}`),

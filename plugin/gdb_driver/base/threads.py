@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import signal
 import threading
 from typing import Callable, Iterator
@@ -31,6 +32,17 @@ def masked(how: int, number: int = signal.SIGINT) -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+
+
+@contextlib.contextmanager
+def own_children() -> Iterator[None]:
+    """For work with processes of our own. An interrupt waits, so that nothing is left half done."""
+    try:
+        with masked(signal.SIG_BLOCK), masked(signal.SIG_BLOCK, signal.SIGCHLD):
+            yield
+    finally:
+        # We may have taken one that was meant for gdb.
+        os.kill(os.getpid(), signal.SIGCHLD)
 
 
 def sigint_allowed() -> contextlib.AbstractContextManager[None]:

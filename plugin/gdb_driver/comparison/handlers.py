@@ -3,8 +3,15 @@
 from __future__ import annotations
 
 from ..base.errors import Json
-from ..protocol import CaptureResult, FlowResult, WalkOnResult, WalkToResult
-from ..wire.handler import action, read
+from ..protocol import (
+    CaptureResult,
+    ExplainResult,
+    FlowResult,
+    LinesAtResult,
+    WalkOnResult,
+    WalkToResult,
+)
+from ..wire.handler import Needs, action, read
 from ..wire.request import Request
 
 
@@ -47,3 +54,25 @@ def walk_on(*, request: Request, moves: int) -> WalkOnResult:
     from . import run
 
     return run.walker.go_on(request, moves)
+
+
+@action("explain")
+def explain(
+    *,
+    request: Request,
+    left: Json,
+    right: Json,
+    synonyms: list[list[str]],
+    hang_after: float,
+    seconds: float,
+) -> ExplainResult:
+    from .explaining import explain
+
+    return explain(request, left, right, synonyms, hang_after, seconds)
+
+
+@read("linesAt", Needs.STILL)
+def lines_at(*, addresses: list[int], is_code: bool) -> LinesAtResult:
+    from .explaining import place_at
+
+    return {"places": [place_at(address, is_code) for address in addresses]}

@@ -8,12 +8,12 @@ import os
 import re
 import signal
 import stat
-from typing import NamedTuple, NoReturn
+from typing import Callable, NamedTuple
 
 from . import ptrace
 from .process import AT_EXECFN, AT_RANDOM, Process
 
-_FIXED_ADDRESSES = 0x40000
+FIXED_ADDRESSES = 0x40000
 
 
 class Descriptor(NamedTuple):
@@ -62,7 +62,7 @@ class Launch:
 
     def obstacle(self) -> tuple[str, str] | None:
         """Why it cannot be started again in the same way, and the remedy."""
-        if not self.personality & _FIXED_ADDRESSES:
+        if not self.personality & FIXED_ADDRESSES:
             return (
                 "its addresses are random",
                 "Leave gdb's `disable-randomization` on. In a container, allow the `personality` "
@@ -79,46 +79,58 @@ class Launch:
 
     def start(self, options: int) -> int:
         """Gives a traced process at its first instruction. Its outputs lead nowhere as yet."""
-        gate, opener = os.pipe()
-        pid = os.fork()
-        if not pid:
-            self._become_program(gate)
-        try:
-            ptrace.request(ptrace.SEIZE, pid, 0, options)
-            os.write(opener, b"!")
-            # It stops within the exec, and again on leaving that.
-            if not os.WIFSTOPPED(os.waitpid(pid, ptrace.ALL_CHILDREN)[1]):
-                raise OSError(f"{self.executable} cannot be started again in {self.folder}.")
-            ptrace.request(ptrace.TO_SYSCALL, pid)
-            os.waitpid(pid, ptrace.ALL_CHILDREN)
-        except BaseException:
-            with contextlib.suppress(ChildProcessError):
-                os.waitpid(pid, os.WNOHANG)
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, ptrace.ALL_CHILDREN)
-            raise
-        finally:
-            os.close(gate)
-            os.close(opener)
-        return pid
 
-    def _become_program(self, gate: int) -> NoReturn:
-        try:
-            os.setsid()
+        def prepare() -> None:
             os.chdir(self.folder)
             ptrace.libc.personality(self.personality)
-            os.read(gate, 1)
             for each in self.streams:
                 is_input = each.number == 0 and not each.is_terminal
                 file = os.open(each.path if is_input else os.devnull, each.flags & os.O_ACCMODE)
                 os.dup2(file, each.number)
+
+        return start_traced(self.path, self.arguments, self.environment, prepare, options)
+
+
+def start_traced(
+    path: bytes,
+    arguments: list[bytes],
+    environment: list[bytes],
+    prepare: Callable[[], None],
+    options: int,
+) -> int:
+    """Gives a process at its first instruction, in a session of its own. It runs `prepare` first."""
+    gate, opener = os.pipe()
+    pid = os.fork()
+    if not pid:
+        try:
+            os.setsid()
+            os.read(gate, 1)
+            prepare()
             os.closerange(3, 1 << 16)
             for number in (signal.SIGPIPE, signal.SIGXFSZ):
                 signal.signal(number, signal.SIG_DFL)
             signal.pthread_sigmask(signal.SIG_SETMASK, ())
-            ptrace.libc.execve(self.path, _vector(self.arguments), _vector(self.environment))
+            ptrace.libc.execve(path, _vector(arguments), _vector(environment))
         finally:
             os._exit(127)
+    try:
+        ptrace.request(ptrace.SEIZE, pid, 0, options)
+        os.write(opener, b"!")
+        # It stops within the exec, and again on leaving that.
+        if not os.WIFSTOPPED(os.waitpid(pid, ptrace.ALL_CHILDREN)[1]):
+            raise OSError(f"{os.fsdecode(path)} cannot be started; it or its input may be gone.")
+        ptrace.request(ptrace.TO_SYSCALL, pid)
+        os.waitpid(pid, ptrace.ALL_CHILDREN)
+    except BaseException:
+        with contextlib.suppress(ChildProcessError):
+            os.waitpid(pid, os.WNOHANG)
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, ptrace.ALL_CHILDREN)
+        raise
+    finally:
+        os.close(gate)
+        os.close(opener)
+    return pid
 
 
 def _vector(strings: list[bytes]) -> object:

@@ -42,6 +42,20 @@ _NEW_LISTENER, _UNINTERRUPTED = 1 << 3, 1 << 5
 _RECEIVE, _SEND, _ADD_FILE = 0xC0502100, 0xC0182101, 0x40182103
 _X86_64, _ALLOW, _NOTIFY = 0xC000003E, 0x7FFF0000, 0x7FC00000
 
+_WORKING_FOLDER = -100 & 0xFFFFFFFF
+# For open, creat, unlink, rename and their `at` forms: which arguments are each file's folder and
+# name, and which are the flags that may say that it is only read.
+_FILE_CHANGES: dict[int, tuple[tuple[tuple[int | None, int], ...], int | None]] = {
+    2: (((None, 0),), 1),
+    257: (((0, 1),), 2),
+    85: (((None, 0),), None),
+    87: (((None, 0),), None),
+    263: (((0, 1),), None),
+    82: (((None, 0), (None, 1)), None),
+    264: (((0, 1), (2, 3)), None),
+    316: (((0, 1), (2, 3)), None),
+}
+
 # The processes that stand for the program, rather than for a child of it.
 programs: set[int] = set()
 
@@ -65,19 +79,22 @@ class _Call(NamedTuple):
 _Answer = Callable[[_Call], Optional[int]]
 
 
-def pin(process: Process) -> bool:
-    """For a process at its first instruction. Returns whether its id could be pinned as well."""
+def pin(process: Process, before_change: Callable[[str], None] | None = None) -> bool:
+    """For a process at its first instruction. Returns whether its id could be pinned as well.
+
+    `before_change` is told of each file that the process is about to write, move or remove.
+    """
     tid = process.pid
     process.memory.write(process.auxv[AT_RANDOM], _random_bytes(0, 16))
     process.call(tid, _SYS_PRCTL, _NO_NEW_PRIVILEGES, 1)
-    pins_id = True
+    pins_id, calls = True, {*_ANSWERS, *(_FILE_CHANGES if before_change else ())}
     try:
-        theirs = _install(process, {**_ANSWERS, **_ID_ANSWERS}, _NEW_LISTENER | _UNINTERRUPTED)
+        theirs = _install(process, {*calls, *_ID_ANSWERS}, _NEW_LISTENER | _UNINTERRUPTED)
     except OSError as error:
         if error.errno != errno.EINVAL:
             raise
         # Before Linux 5.19, a signal that we send for the process would restart its `kill`.
-        pins_id, theirs = False, _install(process, _ANSWERS, _NEW_LISTENER)
+        pins_id, theirs = False, _install(process, calls, _NEW_LISTENER)
     handle = ptrace.checked(ptrace.libc.syscall(_SYS_PIDFD_OPEN, tid, 0))
     try:
         listener = ptrace.checked(ptrace.libc.syscall(_SYS_PIDFD_GETFD, handle, theirs, 0))
@@ -85,7 +102,7 @@ def pin(process: Process) -> bool:
         os.close(handle)
     process.call(tid, _SYS_CLOSE, theirs)
     programs.add(tid)
-    threads.start_thread(functools.partial(_serve, listener, _hide_vdso(process)))
+    threads.start_thread(functools.partial(_serve, listener, _hide_vdso(process), before_change))
     return pins_id
 
 
@@ -97,7 +114,7 @@ def _hide_vdso(process: Process) -> int:
     return entry + 8
 
 
-def _install(process: Process, answers: dict[int, _Answer], flags: int) -> int:
+def _install(process: Process, answers: set[int], flags: int) -> int:
     load, equals, give = 0x20, 0x15, 0x06
     rules = [(load, 0, 0, 4), (equals, 0, len(answers) + 1, _X86_64), (load, 0, 0, 0)]
     rules += [(equals, len(answers) - i, 0, number) for i, number in enumerate(answers)]
@@ -108,7 +125,7 @@ def _install(process: Process, answers: dict[int, _Answer], flags: int) -> int:
         return process.call(process.pid, _SYS_SECCOMP, 1, flags, address)
 
 
-def _serve(listener: int, clock: int) -> None:
+def _serve(listener: int, clock: int, before_change: Callable[[str], None] | None) -> None:
     """Until the last process with this filter has ended."""
     poll = select.poll()
     poll.register(listener, select.POLLIN)
@@ -121,13 +138,30 @@ def _serve(listener: int, clock: int) -> None:
             result = None
             # Whatever goes wrong, the caller must get an answer.
             with log.ignoring(Exception), contextlib.closing(Memory(tid)) as memory:
+                call = _Call(listener, id, tid, number, (*arguments,), memory, clock)
+                if before_change:
+                    for path in _changed_files(call):
+                        before_change(path)
+                answer = _ANSWERS.get(number) or _ID_ANSWERS.get(number)
                 # A child that has become another program is left alone.
-                if memory.word(clock - 8) == AT_IGNORE:
-                    answer = _ANSWERS.get(number) or _ID_ANSWERS[number]
-                    result = answer(_Call(listener, id, tid, number, (*arguments,), memory, clock))
+                if answer and memory.word(clock - 8) == AT_IGNORE:
+                    result = answer(call)
             value, error = max(result or 0, 0), min(result or 0, 0)
             fcntl.ioctl(listener, _SEND, struct.pack("QqiI", id, value, error, result is None))
     os.close(listener)
+
+
+def _changed_files(call: _Call) -> list[str]:
+    names, flags = _FILE_CHANGES.get(call.number, ((), None))
+    if flags is not None and not call.arguments[flags] & os.O_ACCMODE:
+        return []
+    paths = []
+    for folder, name in names:
+        number = _WORKING_FOLDER if folder is None else call.arguments[folder] & 0xFFFFFFFF
+        start = f"/proc/{call.tid}/" + ("cwd" if number == _WORKING_FOLDER else f"fd/{number}")
+        path = os.fsdecode(call.memory.read(call.arguments[name], 4096).partition(b"\0")[0])
+        paths.append(path if path.startswith("/") else os.path.join(os.readlink(start), path))
+    return paths
 
 
 def _random_bytes(seed: int, size: int) -> bytes:

@@ -30,9 +30,9 @@ class Process:
         stat = self.file("stat").rpartition(b")")[2].split()
         self.stack_start, self.data_start, self.heap_start = (int(stat[i]) for i in (25, 42, 44))
 
-    def file(self, name: str) -> bytes:
+    def file(self, name: str, size: int = -1) -> bytes:
         with open(f"/proc/{self.pid}/{name}", "rb", buffering=0) as file:
-            return file.readall()
+            return file.read(size)
 
     def link(self, name: str) -> str:
         """Empty if there is none."""

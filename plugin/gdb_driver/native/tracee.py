@@ -34,6 +34,7 @@ class Event(enum.Enum):
 
 class Ended(Exception):
     def __init__(self, status: int) -> None:
+        self.status = status
         killed = os.WIFSIGNALED(status)
         super().__init__(
             f"was ended by {signal.Signals(os.WTERMSIG(status)).name}"
@@ -74,6 +75,21 @@ class Tracee(Process):
         with contextlib.suppress(ProcessLookupError):
             kind = ptrace.SINGLE_STEP if single_step else ptrace.TO_SYSCALL
             ptrace.request(kind, thread.tid, 0, number)
+
+    def resume_freely(self) -> None:
+        """Resumes every thread that has nothing to report, with no stop at system calls."""
+        for thread in self.threads.values():
+            if not thread.is_running and thread.pending is None:
+                number, thread.signal, thread.is_running = thread.signal, 0, True
+                with contextlib.suppress(ProcessLookupError):
+                    ptrace.request(ptrace.CONTINUE, thread.tid, 0, number)
+
+    def release(self) -> None:
+        """Lets it run untraced. It still ends with us."""
+        self.freeze()
+        self.end_with_parent(next(iter(self.threads)), True)
+        for thread in self.threads.values():
+            ptrace.request(ptrace.DETACH, thread.tid)
 
     def next_event(self, only: Thread | None = None) -> tuple[Thread, Event] | None:
         """Gives None if nothing happened for a moment."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import signal
 import time
 from typing import Callable, Iterator
@@ -55,8 +54,7 @@ class Engine:
         request.interrupt_on_abort()
         engine = cls(journey, request)
         try:
-            # An interrupt is taken between two events, where nothing is half done.
-            with threads.masked(signal.SIG_BLOCK), threads.masked(signal.SIG_BLOCK, signal.SIGCHLD):
+            with threads.own_children():
                 try:
                     yield engine
                 finally:
@@ -68,9 +66,6 @@ class Engine:
                 f"The program could not be run again: {error.strerror or error}",
                 "This needs ptrace and the processor's debug registers, as gdb's `watch` does.",
             ) from error
-        finally:
-            # We may have taken one that was meant for gdb.
-            os.kill(os.getpid(), signal.SIGCHLD)
 
     def seek(self, point: Point) -> Run:
         """A run that stands at `point`, with its edits made."""

@@ -146,7 +146,9 @@ def _loaded(_inferior: int, _pid: int) -> list[Image]:
     listing = listings.of("info files").partition("Local exec file:")[2]
     sections: dict[str, list[LoadedSection]] = {}
     for start, end, name, path in _SECTION_LINE.findall(listing):
-        sections.setdefault(path and _canonical(path), []).append(LoadedSection(name, int(start, 16), int(end, 16)))
+        sections.setdefault(path and _canonical(path), []).append(
+            LoadedSection(name, int(start, 16), int(end, 16))
+        )
     main = filenames.of(gdb.selected_inferior().progspace)
     images = []
     for objfile in gdb.objfiles():

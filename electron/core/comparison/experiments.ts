@@ -1,0 +1,125 @@
+// Asks the plugin which change causes the symptom, and turns its addresses into a line.
+import { basename, dirname } from 'node:path';
+import type { ChangedUnit, Frame, Symptom } from '../../../protocol';
+import type { CallContext } from '../context';
+import { each, together, type Pair } from './pair';
+import { Sources } from './sources';
+
+/** A shorter name is too likely to be an ordinary word. */
+const MIN_NAME = 3;
+const MAX_LISTED = 20;
+const NO_TIMEOUT_S = 2_000_000;
+
+export interface Suspect extends Pair<Frame> {
+  /** Every line of the right that goes with it. */
+  lines: number[];
+  isVariable: boolean;
+}
+
+export interface Explanation {
+  /** Null if the runs behave the same, and absent if that could not be told. */
+  symptom?: Symptom | null;
+  /** The changes that the symptom comes and goes with. One alone is the confirmed cause. */
+  suspects: Suspect[];
+  /** The other code that ran and differs. With suspects, it is harmless. */
+  changed: Frame[];
+  obstacle?: string;
+  runs: number;
+}
+
+export async function explain(
+  sessions: Pair<string>,
+  programs: Pair<string>,
+  limits: { hangAfter: number; seconds: number },
+  context: CallContext,
+): Promise<Explanation> {
+  const { core, signal, progress } = context;
+  const launches = each((side) => ({
+    ...core.session(sessions[side]).inputs,
+    program: programs[side],
+  }));
+  const synonyms = await synonymsOf(sessions, programs, context);
+  const params = {
+    session: sessions.right,
+    ...launches,
+    synonyms,
+    ...limits,
+    timeout: NO_TIMEOUT_S,
+  };
+  const found = await core.call('explain', params, { signal, onProgress: progress });
+  const placesOf = (side: keyof Pair<unknown>, { isCode, ...unit }: ChangedUnit) =>
+    core
+      .call('linesAt', { session: sessions[side], addresses: unit[side], isCode }, { signal })
+      .then(({ places }) => places);
+
+  const sources = new Sources();
+  const suspects: Suspect[] = [];
+  for (const unit of found.cause ?? [])
+    suspects.push(...editsIn(await together((side) => placesOf(side, unit)), unit, sources));
+  const changed: Frame[] = [];
+  for (const unit of found.changed?.slice(0, MAX_LISTED) ?? [])
+    changed.push(...(await placesOf('right', unit)));
+  const edited = suspects.filter(({ lines }) => lines.length > 0);
+  return {
+    symptom: found.same ? null : found.symptom,
+    suspects: edited.length > 0 ? edited : suspects,
+    changed,
+    obstacle: found.obstacle,
+    runs: found.runs,
+  };
+}
+
+/** What each side's paths are, since they may end up in its output. */
+async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core }: CallContext) {
+  const listings = await together((side) =>
+    core.call('sourceFiles', { session: sessions[side], count: 1 }),
+  );
+  const mains = each((side) => listings[side].main?.file ?? '');
+  return [programs, mains]
+    .flatMap(({ left, right }) => [
+      [left, right],
+      [dirname(left), dirname(right)],
+      [basename(left), basename(right)],
+    ])
+    .filter(
+      ([left, right]) => left !== right && left!.length >= MIN_NAME && right!.length >= MIN_NAME,
+    );
+}
+
+/** One suspect for each edit of the source among these places, or else one for all, with no lines. */
+function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Sources): Suspect[] {
+  const isVariable = !isCode;
+  const twinFile = (side: keyof Pair<unknown>, { file = '' }: Frame) =>
+    (places[side].find((each) => basename(each.file ?? '') === basename(file)) ?? places[side][0])
+      ?.file ?? '';
+  const edits = new Map<object, Partial<Pair<Frame>> & { lines: number[] }>();
+  for (const side of ['right', 'left'] as const) {
+    for (const place of places[side]) {
+      const files = {
+        left: twinFile('left', place),
+        right: twinFile('right', place),
+        [side]: place.file,
+      };
+      const edit = place.line && sources.ofFiles(files)?.changeAt(side, place.line);
+      if (!edit) continue;
+      const known = edits.get(edit) ?? { lines: edit.right };
+      edits.set(edit, { [side]: place, ...known });
+    }
+  }
+  const first = each((side) => places[side][0]!);
+  if (edits.size === 0) return [{ ...first, lines: [], isVariable }];
+  return [...edits.values()].map((edit) => {
+    // A side that lacks the code has the place at which it would be.
+    const nearest = (side: keyof Pair<unknown>, to?: Frame) =>
+      places[side].toSorted((a, b) => distance(a, to) - distance(b, to))[0]!;
+    const right = edit.right ?? nearest('right', edit.left);
+    return {
+      left: edit.left ?? nearest('left', right),
+      right,
+      lines: [right.line!, ...edit.lines],
+      isVariable,
+    };
+  });
+}
+
+const distance = (one: Frame, other?: Frame) => Math.abs((one.line ?? 0) - (other?.line ?? 0));

@@ -1,0 +1,1 @@
+"""Finds which change between two builds causes a symptom, by experiments. Nothing here calls gdb."""

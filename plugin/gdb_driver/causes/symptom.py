@@ -1,0 +1,91 @@
+"""What a user would see differ between two runs."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+import signal
+from typing import NamedTuple
+
+from ..protocol import Symptom, SymptomKind
+from .trial import Outcome
+
+_ADDRESS = re.compile(rb"\b(0x)?(0000)?(5[56]|7f)[0-9a-f]{10}\b")
+_SHOWN_BEFORE, _SHOWN = 40, 200
+
+
+class Sign(NamedTuple):
+    """The place of a symptom: the end, or one line of a stream or a file."""
+
+    kind: SymptomKind
+    name: str = ""
+    line: int = 0
+
+
+class Judge:
+    """Each pair in `synonyms` is what the two sides call one thing, such as their source file."""
+
+    def __init__(self, synonyms: list[list[str]]) -> None:
+        longest_first = sorted(synonyms, key=lambda pair: -len(pair[1]))
+        self._synonyms = [
+            (
+                re.compile(
+                    rb"(?<!\w)(%s)(?!\w)" % b"|".join(re.escape(os.fsencode(n)) for n in pair)
+                ),
+                pair[0],
+            )
+            for pair in longest_first
+        ]
+
+    def first_sign(self, left: Outcome, right: Outcome) -> Sign | None:
+        """A crash or a hang comes first, since it also cuts the output short."""
+        if left.status != right.status and not (_has_exited(left) and _has_exited(right)):
+            return Sign("exit")
+        texts: list[tuple[SymptomKind, str]] = [("output", name) for name in left.streams]
+        texts += [("file", path) for path in sorted({*left.files, *right.files})]
+        for kind, name in texts:
+            ours, theirs = (self._lines(each, Sign(kind, name)) for each in (left, right))
+            if ours != theirs:
+                pairs = enumerate(itertools.zip_longest(ours, theirs))
+                return Sign(kind, name, next(i for i, (a, b) in pairs if a != b))
+        return Sign("exit") if left.status != right.status else None
+
+    def agree(self, sign: Sign, one: Outcome, other: Outcome) -> bool:
+        """Whether they are the same up to that place, and `one` did not break down instead."""
+        if sign.kind == "exit":
+            return one.status == other.status
+        ours, theirs = (self._lines(each, sign)[: sign.line + 1] for each in (one, other))
+        return ours == theirs and (_has_exited(one) or one.status == other.status)
+
+    def describe(self, sign: Sign, left: Outcome, right: Outcome) -> Symptom:
+        if sign.kind == "exit":
+            return Symptom(kind="exit", left=_end_of(left), right=_end_of(right))
+        one, other = (
+            b"".join(self._lines(each, sign)[sign.line : sign.line + 1]) for each in (left, right)
+        )
+        start = max(len(os.path.commonprefix([one, other])) - _SHOWN_BEFORE, 0)
+        shown = [
+            each[start : start + _SHOWN].decode(errors="backslashreplace") for each in (one, other)
+        ]
+        return Symptom(
+            kind=sign.kind, name=sign.name, line=sign.line + 1, left=shown[0], right=shown[1]
+        )
+
+    def _lines(self, outcome: Outcome, sign: Sign) -> list[bytes]:
+        text = (outcome.files if sign.kind == "file" else outcome.streams).get(sign.name, b"")
+        for either, name in self._synonyms:
+            text = either.sub(os.fsencode(name).replace(b"\\", b"\\\\"), text)
+        return _ADDRESS.sub(b"ADDRESS", text).splitlines(keepends=True)
+
+
+def _has_exited(outcome: Outcome) -> bool:
+    return outcome.status is not None and os.WIFEXITED(outcome.status)
+
+
+def _end_of(outcome: Outcome) -> str:
+    if outcome.status is None:
+        return "hangs"
+    if os.WIFEXITED(outcome.status):
+        return f"exits with status {os.WEXITSTATUS(outcome.status)}"
+    return f"crashes with {signal.Signals(os.WTERMSIG(outcome.status)).name}"

@@ -1,0 +1,129 @@
+"""Splits x86-64 code into instructions, and finds the addresses in them.
+
+gdb decodes only the one program that it has loaded, and is too slow for all of that.
+"""
+
+from __future__ import annotations
+
+from typing import Iterator, NamedTuple
+
+
+def _codes(*spans: int | tuple[int, int]) -> frozenset[int]:
+    ranges = (each if isinstance(each, tuple) else (each, each) for each in spans)
+    return frozenset(code for first, last in ranges for code in range(first, last + 1))
+
+
+_PREFIXES = _codes(0x26, 0x2E, 0x36, 0x3E, (0x64, 0x67), 0xF0, 0xF2, 0xF3, (0x40, 0x4F))
+_ARITHMETIC = range(0, 0x40, 8)
+# Opcodes that an operand byte follows, and those that a constant of each size ends.
+_OPERAND = _codes(
+    *((row, row + 3) for row in _ARITHMETIC),
+    *(0x63, 0x69, 0x6B, (0x80, 0x8F), 0xC0, 0xC1, 0xC6, 0xC7),
+    *((0xD0, 0xD3), (0xD8, 0xDF), 0xF6, 0xF7, 0xFE, 0xFF),
+)
+_BYTE = _codes(
+    *(row + 4 for row in _ARITHMETIC),
+    *(0x6A, 0x6B, (0x70, 0x7F), 0x80, 0x83, 0xA8, (0xB0, 0xB7), 0xC0, 0xC1, 0xC6, 0xCD),
+    *((0xE0, 0xE7), 0xEB),
+)
+_WORD = _codes(*(row + 5 for row in _ARITHMETIC), 0x68, 0x69, 0x81, 0xA9, (0xB8, 0xBF), 0xC7)
+_OTHER_SIZES = {0xC2: 2, 0xCA: 2, 0xC8: 3, 0xE8: 4, 0xE9: 4, 0xA0: 8, 0xA1: 8, 0xA2: 8, 0xA3: 8}
+# The same for those after 0F.
+_NO_OPERAND_2 = _codes(
+    (0x05, 0x0B), (0x30, 0x37), 0x77, (0x80, 0x8F), (0xA0, 0xA2), (0xA8, 0xAA), (0xC8, 0xCF)
+)
+_BYTE_2 = _codes((0x70, 0x73), 0xA4, 0xAC, 0xBA, 0xC2, (0xC4, 0xC6))
+_VECTOR_PREFIX_SIZES = {0xC5: 2, 0xC4: 3, 0x62: 4}
+
+
+class Instruction(NamedTuple):
+    address: int
+    code: bytes
+    # What it refers to relative to the pc, and where in `code` that offset lies.
+    target: int | None = None
+    at: int = 0
+    width: int = 4
+    is_branch: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.address + len(self.code)
+
+    @property
+    def shape(self) -> bytes:
+        """Without the offset, and the same for a short branch as for a long one."""
+        if self.is_branch:
+            return self.widened()
+        return self.code[: self.at] + self.code[self.at + 4 :] if self.at else self.code
+
+    def widened(self) -> bytes:
+        """A branch's opcode, for an offset of four bytes."""
+        last = self.code[self.at - 1]
+        if last in (0xE8, 0xE9, 0xEB):
+            return bytes([min(last, 0xE9)])
+        return bytes([0x0F, 0x80 | last & 0xF])
+
+    def moved(self, to: int, target: int) -> bytes:
+        if self.target is None:
+            return self.code
+        head = self.widened() if self.is_branch else self.code[: self.at]
+        tail = self.code[self.at + self.width :]
+        offset = target - (to + len(head) + 4 + len(tail))
+        return head + offset.to_bytes(4, "little", signed=True) + tail
+
+
+def decode(data: bytes, address: int) -> Iterator[Instruction]:
+    padded, start = data + bytes(16), 0
+    while start < len(data):
+        end, at, width, is_branch = _measure(padded, start)
+        code = padded[start:end]
+        if at:
+            offset = int.from_bytes(padded[at : at + width], "little", signed=True)
+            yield Instruction(
+                address + start, code, address + end + offset, at - start, width, is_branch
+            )
+        else:
+            yield Instruction(address + start, code)
+        start = end
+
+
+def _measure(data: bytes, start: int) -> tuple[int, int, int, bool]:
+    """Its end; where its offset is, if it has one, and that one's width; whether it branches."""
+    at = start
+    while data[at] in _PREFIXES and at < start + 14:
+        at += 1
+    prefixes, code, table = data[start:at], data[at], 0
+    if code in _VECTOR_PREFIX_SIZES:
+        table = 1 if code == 0xC5 else data[at + 1] & 7
+        at += _VECTOR_PREFIX_SIZES[code]
+    elif code == 0x0F:
+        table = {0x38: 2, 0x3A: 3}.get(data[at + 1], 1)
+        at += 1 if table == 1 else 2
+    code = data[at]
+    at += 1
+    if table == 0:
+        has_operand, size = code in _OPERAND, _OTHER_SIZES.get(code, 0)
+        is_test = code in (0xF6, 0xF7) and not data[at] & 0x30
+        is_wide = prefixes and prefixes[-1] & 0xF8 == 0x48
+        if code in _BYTE or (is_test and code == 0xF6):
+            size = 1
+        elif code in _WORD or is_test:
+            size = (
+                8 if is_wide and code >> 3 == 0x17 else 2 if 0x66 in prefixes and not is_wide else 4
+            )
+        if code in (0xE8, 0xE9, 0xEB) or code >> 4 == 7:
+            return at + size, at, size, True
+    elif table == 1 and code >> 4 == 8:
+        return at + 4, at, 4, True
+    else:
+        has_operand = table > 1 or code not in _NO_OPERAND_2
+        size = int(table == 3 or (table == 1 and code in _BYTE_2))
+    if not has_operand:
+        return at + size, 0, 0, False
+    mode, register = data[at] >> 6, data[at] & 7
+    at += 1
+    if (mode, register) == (0, 5):
+        return at + 4 + size, at, 4, False
+    if mode < 3 and register == 4:
+        at += 5 if mode == 0 and data[at] & 7 == 5 else 1
+    return at + (0, 1, 4, 0)[mode] + size, 0, 0, False

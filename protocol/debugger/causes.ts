@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { flag, internal, method, natural, text, timeout } from '../define';
+import { Frame } from '../types';
+import { launchSettings } from './targets';
+
+export const Symptom = z
+  .object({
+    kind: z.enum(['output', 'file', 'exit']).describe('`exit` includes a crash and a hang'),
+    name: text('`stdout`, `stderr` or the path of the file').optional(),
+    line: natural('The first line of it that differs').optional(),
+    left: text('That line, or how the run ends'),
+    right: z.string(),
+  })
+  .meta({ id: 'Symptom' });
+export type Symptom = z.infer<typeof Symptom>;
+
+/** A function or a variable, with the addresses in each file at which its versions differ. */
+export const ChangedUnit = z.object({
+  name: z.string(),
+  isCode: z.boolean(),
+  left: z.array(z.int()),
+  right: z.array(z.int()),
+});
+export type ChangedUnit = z.infer<typeof ChangedUnit>;
+
+const { args, cwd, env, stdin } = launchSettings;
+const launch = z.object({ program: z.string(), args, cwd, env, stdin });
+
+export const causeMethods = internal({
+  explain: method(
+    'destructive',
+    'For `diff`: run two builds to their end, and try each with parts of the other',
+    {
+      left: launch,
+      right: launch,
+      synonyms: z.array(z.array(z.string())).describe("Each side's word for one thing"),
+      hangAfter: z.number().describe('Seconds that the right may fall behind'),
+      seconds: z.number().describe('After this long, no experiment is begun'),
+      timeout,
+    },
+    z.object({
+      runs: z.int(),
+      same: flag('The runs behave the same'),
+      symptom: Symptom.optional(),
+      cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
+      changed: z.array(ChangedUnit).optional().describe('What else ran and differs'),
+      obstacle: text('Why no cause was found').optional(),
+    }),
+  ),
+  linesAt: method(
+    'read',
+    "For `diff`: the source of addresses in the executable's file",
+    { addresses: z.array(z.int()), isCode: z.boolean() },
+    z.object({ places: z.array(Frame) }),
+  ),
+});
