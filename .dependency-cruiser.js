@@ -7,7 +7,7 @@ const CORE = [
   ['client[.]ts'],
   ['session/'],
   ['context[.]ts', 'adapters/'],
-  ['lifecycle/'],
+  ['lifecycle/', 'bisection/'],
   ['comparison/', 'reports/', 'terminals/'],
   ['handlers[.]ts'],
   ['core[.]ts'],

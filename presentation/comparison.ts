@@ -1,4 +1,4 @@
-import type { Divergence, Frame, LoopFrame, Symptom, WalkEnd } from '../protocol';
+import type { Bisection, Divergence, Frame, Hunk, LoopFrame, Symptom, WalkEnd } from '../protocol';
 import { isOwnCode } from '../protocol/ownCode';
 import { baseName } from './text';
 
@@ -52,4 +52,20 @@ export function describeEvidence({
     candidates.length > 0 && `Changed code that may be the cause: ${listed(candidates)}.`,
     harmless.length > 0 && `Changed too, but harmless here: ${listed(harmless)}.`,
   ].filter((line) => line !== false && line !== undefined);
+}
+
+/** The commit and its hunks, a line each. */
+export function describeBisection({ commit, uncommitted, hunks, notes }: Bisection): string[] {
+  if (!commit) return ['The two behave the same, so there is nothing to bisect.'];
+  const lines = ({ file, start, count }: Hunk) =>
+    count === 0
+      ? `${file}, removed after line ${start}`
+      : `${file}:${start}${count > 1 ? `-${start + count - 1}` : ''}`;
+  return [
+    uncommitted
+      ? 'Your uncommitted changes broke it.'
+      : `The first bad commit is ${commit.sha.slice(0, 10)}: ${commit.subject}`,
+    `${hunks.length === 1 ? 'This hunk is' : 'These hunks are'} enough: ${hunks.map(lines).join(', ')}`,
+    ...notes,
+  ];
 }

@@ -437,6 +437,10 @@ class ExplainResult(TypedDict):
     cause: NotRequired[list[ChangedUnit] | None]
     changed: NotRequired[list[ChangedUnit] | None]
     obstacle: NotRequired[str | None]
+class ObserveResult(TypedDict):
+    end: str
+    texts: dict[str, str]
+    seconds: float
 class LinesAtResult(TypedDict):
     places: list[Frame]
 class StateEvent(TypedDict):

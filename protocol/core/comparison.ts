@@ -80,6 +80,28 @@ export const Divergence = z
   .meta({ id: 'Divergence' });
 export type Divergence = z.infer<typeof Divergence>;
 
+export const Hunk = z
+  .object({
+    file: text('From the top of the repository'),
+    start: natural('Its first line in that commit; for a mere removal, the line before'),
+    count: natural('How many lines it has there'),
+  })
+  .meta({ id: 'Hunk' });
+export type Hunk = z.infer<typeof Hunk>;
+
+export const Bisection = z.object({
+  commit: z
+    .object({ sha: z.string(), subject: z.string() })
+    .optional()
+    .describe('The first bad one; absent if the two ends behave the same'),
+  uncommitted: flag("That is the working tree's edits, and so in no repository of yours"),
+  hunks: z.array(Hunk).describe('The fewest of its hunks that cause the symptom'),
+  divergence: Divergence.optional().describe('Between that commit without them and with them'),
+  notes: z.array(z.string()),
+  builds: natural('How many builds it took'),
+});
+export type Bisection = z.infer<typeof Bisection>;
+
 export const Comparison = z
   .object({
     same: z.boolean(),
@@ -136,6 +158,12 @@ export type LockstepAction = z.infer<typeof LockstepAction>;
 
 const { args, env, stdin, cwd } = launchSettings;
 
+const hangAfter = z
+  .number()
+  .positive()
+  .default(3)
+  .describe('Seconds that one side may fall behind before it counts as hung');
+
 export const comparisonMethods = {
   diff: method(
     'destructive',
@@ -162,15 +190,37 @@ export const comparisonMethods = {
       exhaustive: flag('Compare after every line; slow, but finds differences that do not last'),
       ...leniency,
       rawHeap: flag('Do not fill new and freed heap memory with patterns'),
-      hangAfter: z
-        .number()
-        .positive()
-        .default(3)
-        .describe('Seconds that one side may fall behind before it counts as hung'),
+      hangAfter,
       close: flag('End the two sessions afterwards'),
       timeout: timeout.describe('The time budget in seconds; 300 by default'),
     },
     Divergence,
+  ),
+  bisect: method(
+    'destructive',
+    'Find the commit, the hunk and the line that broke a program; builds and runs it many times',
+    {
+      good: line('A commit at which it worked'),
+      bad: line('One at which it does not; by default the working tree, with its edits').optional(),
+      build: text('A shell command that builds it, with debug information').min(1),
+      program: text('What that builds').min(1),
+      args,
+      env,
+      stdin: stdin.describe('A file for standard input, which is otherwise empty'),
+      cwd: text("The project's folder, in which the command and the program are run").optional(),
+      test: text(
+        'A shell command that exits with 0 if a build is good, or 125 to skip it',
+      ).optional(),
+      match: text(
+        'Judge only by the lines of output that match this regular expression',
+      ).optional(),
+      gdb: spawnParams.gdb,
+      noInit: spawnParams.noInit,
+      hangAfter,
+      close: flag('End the two sessions afterwards'),
+      timeout: timeout.describe('The time budget in seconds; four hours by default'),
+    },
+    Bisection,
   ),
   compare: method('read', 'List what differs between two paused sessions', compared, Comparison),
   link: method(

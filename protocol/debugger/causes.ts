@@ -47,6 +47,16 @@ export const causeMethods = internal({
       obstacle: text('Why no cause was found').optional(),
     }),
   ),
+  observe: method(
+    'destructive',
+    'For `bisect`: run a program to its end, pinned, and put back the files that it changes',
+    { launch, seconds: z.number().describe('After this long it counts as hung'), timeout },
+    z.object({
+      end: z.string(),
+      texts: z.record(z.string(), z.string()).describe('What it wrote to each stream and file'),
+      seconds: z.number(),
+    }),
+  ),
   linesAt: method(
     'read',
     "For `diff`: the source of addresses in the executable's file",

@@ -6,7 +6,12 @@ import { formatStop } from '../../../presentation/stops';
 import { table } from '../../../presentation/text';
 import { DriverError } from '../../../protocol';
 import type { Comparison, Difference, Divergence, Params } from '../../../protocol';
-import { describeEvidence, describeLoops, describeSymptom } from '../../../presentation/comparison';
+import {
+  describeBisection,
+  describeEvidence,
+  describeLoops,
+  describeSymptom,
+} from '../../../presentation/comparison';
 import { EXIT, methodVerb, type Invocation, type Verb } from '../verb';
 
 /** As diff(1), and 3 when the time ran out. */
@@ -31,6 +36,43 @@ export const comparisonVerbs: Verb[] = [
     ],
     run: runDiff,
   },
+  methodVerb('bisect', {
+    usage: 'bisect <good> [words...]',
+    summary:
+      'Find the commit, hunk and line that broke a program: GOOD [BAD] --build COMMAND -- PROGRAM [ARGS]',
+    group: 'Comparison',
+    rename: { bad: false, program: false, args: false },
+    failureStatus: TROUBLE,
+    examples: [
+      'drive bisect v1.2 --build make -- ./app input.txt',
+      "drive bisect v1.2 v1.3 --build 'make -j' --test ./check.sh -- ./app",
+    ],
+    params: ({ words, ...rest }) => {
+      // Only `--` tells BAD from the program, and the parser drops it.
+      const command = process.argv.includes('--')
+        ? process.argv.slice(process.argv.indexOf('--') + 1)
+        : [];
+      const [bad, ...extra] = (words as string[]).slice(0, -command.length);
+      const [program, ...args] = command;
+      if (!program || extra.length > 0) {
+        const usage = 'Use: drive bisect GOOD [BAD] --build COMMAND -- PROGRAM [ARGS]';
+        throw new DriverError(
+          'invalid_params',
+          'The program must follow `--`, after one or two commits.',
+          usage,
+        );
+      }
+      return { stdin: redirectedInput(), ...rest, bad, program, args } as Params<'bisect'>;
+    },
+    render: (found, paint) =>
+      [
+        describeBisection(found).join('\n'),
+        found.divergence && renderDivergence(found.divergence, paint),
+      ]
+        .filter(Boolean)
+        .join('\n\n'),
+    status: ({ commit }) => (commit ? STATUS.diverged : STATUS.agreed),
+  }),
   methodVerb('compare', {
     usage: 'compare [left] [right]',
     group: 'Comparison',

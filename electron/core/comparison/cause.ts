@@ -55,7 +55,11 @@ export async function withCause(
       logSwallowed('diff: search for values', error);
     });
     if (!first?.diverged || !first.right) break;
-    if (suspects.some((suspect) => isAt(suspect, first.right!))) found = { ...first, summary: tries > 0 ? first.summary.replace('first differ', 'differ') : first.summary };
+    if (suspects.some((suspect) => isAt(suspect, first)))
+      found = {
+        ...first,
+        summary: tries > 0 ? first.summary.replace('first differ', 'differ') : first.summary,
+      };
     const unit = changed.find((each) => isIn(each, first.right!));
     if (found || !unit || first.kind !== 'data') break;
     harmless.push({ ...first.right, path: first.differences[0]?.path });
@@ -65,7 +69,7 @@ export async function withCause(
     if (first.seconds - blank.seconds > SEARCH_FOR_VALUES.retrySeconds * (tries + 1)) break;
   }
   found ??= await pausedAt(suspects[0]!, sessions, blank, context);
-  const others = suspects.filter((suspect) => !isAt(suspect, found.right!));
+  const others = suspects.filter((suspect) => !isAt(suspect, found));
   const named = others.slice(0, CANDIDATES_NAMED).map(({ right }) => describePlace(right));
   const answer = {
     ...found,
@@ -85,10 +89,12 @@ export async function withCause(
 const isIn = (unit: Frame, place: Frame) =>
   withoutParameters(unit.function) === withoutParameters(place.function);
 
-const isAt = ({ right, lines, isVariable }: Suspect, place: Frame) =>
-  isVariable
-    ? isIn(right, place)
-    : right.file === place.file && [right.line, ...lines].includes(place.line);
+function isAt({ right, lines, isVariable }: Suspect, { right: place, differences }: Divergence) {
+  if (!isVariable)
+    return right.file === place?.file && [right.line, ...lines].includes(place?.line);
+  const name = right.function.split('::').at(-1)!;
+  return isIn(right, place!) || differences.some(({ path }) => path.split(/\W+/).includes(name));
+}
 
 /** Leaves both sides at the first run of the line, if they get there. */
 async function pausedAt(

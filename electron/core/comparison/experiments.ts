@@ -59,6 +59,8 @@ export async function explain(
   const changed: Frame[] = [];
   for (const unit of found.changed?.slice(0, MAX_LISTED) ?? [])
     changed.push(...(await placesOf('right', unit)));
+  // Without a line, it may be code that merely leads to the cause.
+  if (suspects.some(({ right, isVariable }) => !isVariable && !right.line)) suspects.length = 0;
   const edited = suspects.filter(({ lines }) => lines.length > 0);
   return {
     symptom: found.same ? null : found.symptom,

@@ -7,6 +7,8 @@ import { divergenceReport } from './report';
 export const comparisonHandlers: Handlers<typeof comparisonMethods> = {
   diff: async (params, context) => (await import('./diff')).diff(params, context),
 
+  bisect: async (params, context) => (await import('../bisection/bisect')).bisect(params, context),
+
   lockstep: async (params, context) => (await import('./lockstep')).lockstep(params, context),
 
   mirrorCommand: async (params, context) =>

@@ -1,4 +1,5 @@
 import type { Tool } from '../tool';
+import { bisect } from './bisect';
 import { breakpoint } from './breakpoint';
 import { diff } from './diff';
 import { evaluate } from './evaluate';
@@ -25,5 +26,6 @@ export const tools: Tool[] = [
   screen,
   output,
   diff,
+  bisect,
   stop,
 ];

@@ -1,1 +1,1 @@
-"""Finds which change between two builds causes a symptom, by experiments. Nothing here calls gdb."""
+"""Finds by experiment which change causes a symptom. Nothing here calls gdb."""

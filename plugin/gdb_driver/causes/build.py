@@ -61,6 +61,11 @@ class Build:
         index = bisect.bisect(self._starts, address) - 1
         return self._ordered[index] if index >= 0 and address < self._ordered[index].end else None
 
+    def rename(self, unit: Unit, key: Key) -> None:
+        del self.units[unit.key]
+        self.units[key] = unit._replace(key=key)
+        self._ordered[bisect.bisect_left(self._starts, unit.address)] = self.units[key]
+
     def meaning(self, unit: Unit) -> list[Hashable]:
         """Equal for two builds of the same source: an item for each instruction, or each word."""
         if unit.is_code:

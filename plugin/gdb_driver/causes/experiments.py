@@ -7,6 +7,7 @@ import time
 from typing import Callable, NamedTuple, Sequence, TypeVar
 
 from ..protocol import ChangedUnit, ExplainResult
+from . import renames
 from .build import Build, Key
 from .graft import Graft, Hunk, Pair
 from .symptom import Judge, Sign
@@ -43,10 +44,12 @@ class Side:
         self.build = Build(command.path)
         trial = Trial(command, self.build, check)
         self.outcome = trial.run(seconds, cover=True)
-        units = self.build.units.values()
-        self.ran = {
-            u.key for u in units if u.is_code and (trial.ran is None or u.address in trial.ran)
-        }
+        self._ran = trial.ran
+
+    @property
+    def ran(self) -> set[Key]:
+        functions = (each for each in self.build.units.values() if each.is_code)
+        return {each.key for each in functions if self._ran is None or each.address in self._ran}
 
 
 class _Way(NamedTuple):
@@ -98,6 +101,7 @@ class Experiments:
         return {**result, "runs": self._runs}
 
     def _search(self, good: Side, bad: Side, sign: Sign, result: ExplainResult) -> None:
+        renames.match(bad.build, good.build, sorted(bad.ran & good.ran))
         cure, infection = Pair(bad.build, good.build), Pair(good.build, bad.build)
         data = {key for key, unit in bad.build.units.items() if not unit.is_code}
         keys = sorted(bad.ran | good.ran | data, key=lambda key: (key in data, key))

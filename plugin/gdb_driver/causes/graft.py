@@ -163,7 +163,7 @@ class Graft:
         self.writes.append((units[0].address, _JUMP.moved(units[0].address, begin)))
 
     def relocated(self, base: int, find: Callable[[str], int]) -> list[tuple[int, bytes]]:
-        """All that must be written, for a host at `base`. `find` gives an imported name's address."""
+        """All that must be written, for a host at `base`. `find` looks an imported name up."""
         image, writes = bytearray(self.image), [(base + at, data) for at, data in self.writes]
         for at, (name, addend) in self._donor.imports.items():
             struct.pack_into("<Q", image, at, (find(name) + addend) % 2**64)

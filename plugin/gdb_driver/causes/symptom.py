@@ -60,7 +60,7 @@ class Judge:
 
     def describe(self, sign: Sign, left: Outcome, right: Outcome) -> Symptom:
         if sign.kind == "exit":
-            return Symptom(kind="exit", left=_end_of(left), right=_end_of(right))
+            return Symptom(kind="exit", left=end_of(left), right=end_of(right))
         one, other = (
             b"".join(self._lines(each, sign)[sign.line : sign.line + 1]) for each in (left, right)
         )
@@ -76,14 +76,18 @@ class Judge:
         text = (outcome.files if sign.kind == "file" else outcome.streams).get(sign.name, b"")
         for either, name in self._synonyms:
             text = either.sub(os.fsencode(name).replace(b"\\", b"\\\\"), text)
-        return _ADDRESS.sub(b"ADDRESS", text).splitlines(keepends=True)
+        return without_addresses(text).splitlines(keepends=True)
+
+
+def without_addresses(text: bytes) -> bytes:
+    return _ADDRESS.sub(b"ADDRESS", text)
 
 
 def _has_exited(outcome: Outcome) -> bool:
     return outcome.status is not None and os.WIFEXITED(outcome.status)
 
 
-def _end_of(outcome: Outcome) -> str:
+def end_of(outcome: Outcome) -> str:
     if outcome.status is None:
         return "hangs"
     if os.WIFEXITED(outcome.status):

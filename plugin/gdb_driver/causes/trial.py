@@ -49,13 +49,13 @@ class Outcome(NamedTuple):
 class Trial:
     """`check` is called often, and raises to end it."""
 
-    def __init__(self, command: Command, build: Build, check: Callable[[], None]) -> None:
+    def __init__(self, command: Command, build: Build | None, check: Callable[[], None]) -> None:
         # With `cover`: the addresses of the functions that ran, or None if a child hid some.
         self.ran: set[int] | None = set()
         self._command = command
         self._build = build
         self._check = check
-        self._deadline = self._base = 0
+        self._deadline, self._base = 0.0, 0
 
     def run(self, seconds: float, graft: Graft | None = None, cover: bool = False) -> Outcome:
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -94,12 +94,13 @@ class Trial:
 
     def _finish(self, tracee: Tracee, graft: Graft | None, cover: bool) -> int | None:
         entry = tracee.auxv[AT_ENTRY]
-        if self._build.is_movable and (graft or cover):
+        build = self._build
+        if build and build.is_movable and (graft or cover):
             self._base = entry - struct.unpack_from("<Q", tracee.file("exe", 32), 24)[0]
             if graft:
-                self._insert(tracee, graft, entry)
+                self._insert(tracee, build, graft, entry)
             else:
-                self._cover(tracee)
+                self._cover(tracee, build)
         if self._has_time():
             tracee.release()
         delay = 0.0002
@@ -115,10 +116,10 @@ class Trial:
         self._check()
         return time.monotonic() < self._deadline
 
-    def _cover(self, tracee: Tracee) -> None:
+    def _cover(self, tracee: Tracee, build: Build) -> None:
         """Stops once in each function."""
-        image = self._build.image
-        starts = {self._base + u.address for u in self._build.units.values() if u.is_code}
+        image = build.image
+        starts = {self._base + u.address for u in build.units.values() if u.is_code}
         for address in starts:
             tracee.memory.write(address, _BREAKPOINT)
 
@@ -145,7 +146,7 @@ class Trial:
             elif event is Event.EXEC:
                 starts = set()
 
-    def _insert(self, tracee: Tracee, graft: Graft, entry: int) -> None:
+    def _insert(self, tracee: Tracee, build: Build, graft: Graft, entry: int) -> None:
         """Once the loader has done its work, and before any of the program's."""
         memory, pid = tracee.memory, tracee.pid
         original = memory.read(entry, 1)
@@ -153,7 +154,7 @@ class Trial:
         self._run_to(tracee, entry)
         registers, floats = ptrace.registers(pid), ptrace.floats(pid)
         call = functools.partial(self._call, tracee, registers, entry)
-        known = {name: at for at, (name, addend) in self._build.imports.items() if not addend}
+        known = {name: at for at, (name, addend) in build.imports.items() if not addend}
         dlsym = _dlsym(tracee)
 
         def find(name: str) -> int:

@@ -7,17 +7,19 @@ import os
 import gdb
 
 from ..base import threads
-from ..base.errors import Json
+from ..base.errors import DriverError, Json
 from ..causes.experiments import Experiments
-from ..causes.symptom import Judge
-from ..causes.trial import Command
+from ..causes.symptom import Judge, end_of, without_addresses
+from ..causes.trial import Command, Trial
 from ..formats.elf import ElfError
 from ..gdbapi import filenames
 from ..prompt.console import console
-from ..protocol import ExplainResult, Frame
+from ..protocol import ExplainResult, Frame, ObserveResult
 from ..rerun import source
 from ..symbols import images, symbol_names
 from ..wire.request import Request
+
+_MAX_OBSERVED = 8 << 20
 
 
 def explain(
@@ -39,6 +41,20 @@ def explain(
             return experiments.explain(_command(left, name), _command(right, name), hang_after)
     except (OSError, ElfError) as error:
         return ExplainResult(runs=0, obstacle=f"the experiments could not be run: {error}")
+
+
+def observe(request: Request, launch: Json, seconds: float) -> ObserveResult:
+    if os.uname().machine != "x86_64":
+        raise DriverError("unsupported", "Comparing runs needs x86-64.", "Give a test command.")
+    console.echo("# bisect: run to the end")
+    request.interrupt_on_abort()
+    with threads.own_children():
+        outcome = Trial(_command(launch, launch["program"]), None, request.check).run(seconds)
+    texts = {
+        name: without_addresses(data[:_MAX_OBSERVED]).decode(errors="backslashreplace")
+        for name, data in {**outcome.streams, **outcome.files}.items()
+    }
+    return ObserveResult(end=end_of(outcome), texts=texts, seconds=outcome.seconds)
 
 
 def _command(side: Json, name: str) -> Command:

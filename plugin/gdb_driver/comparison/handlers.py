@@ -8,6 +8,7 @@ from ..protocol import (
     ExplainResult,
     FlowResult,
     LinesAtResult,
+    ObserveResult,
     WalkOnResult,
     WalkToResult,
 )
@@ -69,6 +70,13 @@ def explain(
     from .explaining import explain
 
     return explain(request, left, right, synonyms, hang_after, seconds)
+
+
+@action("observe")
+def observe(*, request: Request, launch: Json, seconds: float) -> ObserveResult:
+    from .explaining import observe
+
+    return observe(request, launch, seconds)
 
 
 @read("linesAt", Needs.STILL)

@@ -98,7 +98,7 @@ def start_traced(
     prepare: Callable[[], None],
     options: int,
 ) -> int:
-    """Gives a process at its first instruction, in a session of its own. It runs `prepare` first."""
+    """Gives a process at its first instruction, in its own session. It runs `prepare` first."""
     gate, opener = os.pipe()
     pid = os.fork()
     if not pid:

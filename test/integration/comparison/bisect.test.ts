@@ -1,0 +1,121 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, type Sandbox } from '../../harness';
+import { DRIVE } from '../../harness/sandbox';
+
+const BUILD = 'gcc -g *.c -o app';
+
+/** A project whose history has a banner that changes, a broken commit and a merge. */
+function project(box: Sandbox) {
+  const cwd = join(box.dir, 'project');
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+  const git = (...args: string[]) =>
+    execFileSync('git', [...identity, ...args], { cwd, stdio: 'pipe' })
+      .toString()
+      .trim();
+  const edit = (file: string, from: string, to: string) =>
+    box.write(`project/${file}`, readFileSync(join(cwd, file), 'utf8').replace(from, to));
+  const commit = (subject: string, ...edits: [string, string, string][]) => {
+    for (const each of edits) edit(...each);
+    git('commit', '-qam', subject);
+    return git('rev-parse', 'HEAD');
+  };
+  box.write(
+    'project/main.c',
+    '#include <stdio.h>\nint price(int);\nint main(void) {\n  puts("shop 1.0.0");\n  printf("total %d\\n", price(4));\n}\n',
+  );
+  box.write(
+    'project/price.c',
+    '// Prices.\nint price(int count) {\n  int total = count * 10;\n  int tax = total / 5;\n  int sum = total + tax;\n  return sum;\n}\n',
+  );
+  git('init', '-qb', 'main');
+  git('add', '.');
+  commit('Start');
+  git('tag', 'v1');
+  commit('Release', ['main.c', '1.0.0', '1.1.0']);
+  commit('Break the build', ['main.c', 'puts(', 'puts((']);
+  commit('Mend the build', ['main.c', 'puts((', 'puts(']);
+  return { cwd, git, edit, commit };
+}
+
+test('finds the commit, hunk and line, past a merge and other changes of output', async ({
+  box,
+}) => {
+  const { cwd, git, commit } = project(box);
+  git('checkout', '-qb', 'side');
+  const sha = commit(
+    'Tidy prices',
+    ['price.c', '// Prices.', '// Prices,\n// in cents.'],
+    ['price.c', 'total / 5', 'total / 4'],
+    ['price.c', 'return sum', 'return (sum)'],
+  );
+  git('checkout', '-q', 'main');
+  commit('Reword', ['main.c', 'total %d', 'sum: %d']);
+  git('merge', '-q', '--no-edit', 'side');
+  commit('Release again', ['main.c', '1.1.0', '2.0.0']);
+  git('bisect', 'start');
+  const look = () => [
+    git('status', '--porcelain'),
+    git('for-each-ref'),
+    git('worktree', 'list'),
+    git('bisect', 'log'),
+  ];
+  const before = look();
+
+  const words = ['bisect', 'v1', 'main', '--json', '--no-init', '--build', BUILD, '--', './app'];
+  const { status, stdout } = await box.run(process.execPath, [DRIVE, ...words], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({
+    commit: { sha, subject: 'Tidy prices' },
+    hunks: [{ file: 'price.c', start: 5, count: 1 }],
+    divergence: { confirmed: true, right: { line: 5 }, differences: [{ path: 'tax' }] },
+  });
+  expect(status).toBe(1);
+  expect(look()).toEqual(before);
+});
+
+test('takes the working tree as bad, and a test command', async ({ box }) => {
+  const { cwd, edit } = project(box);
+  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const tested = { ...params, test: './app | grep -q 48' };
+  expect((await box.core.call('bisect', tested)).commit).toBeUndefined();
+  edit('price.c', 'total + tax', 'total - tax');
+  expect(await box.core.call('bisect', tested)).toMatchObject({
+    uncommitted: true,
+    hunks: [{ file: 'price.c', start: 5, count: 1 }],
+  });
+});
+
+test('names the commit that wrote the line, though it does not build', async ({ box }) => {
+  const { cwd, commit } = project(box);
+  const sha = commit('Both', ['price.c', '* 10', '* 11'], ['main.c', 'puts(', 'puts((']);
+  commit('Mend again', ['main.c', 'puts((', 'puts(']);
+  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  expect(await box.core.call('bisect', params)).toMatchObject({
+    commit: { sha },
+    hunks: [{ file: 'price.c', start: 3 }],
+    notes: [expect.stringContaining('could not be built')],
+  });
+});
+
+test('resumes, notices a flaky result, and explains bad input', async ({ box }) => {
+  const { cwd, commit } = project(box);
+  commit('Raise', ['price.c', '* 10', '* 11']);
+  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const { builds } = await box.core.call('bisect', params);
+  const attempt = new AbortController();
+  const onProgress = ({ message }: { message: string }) =>
+    message.startsWith('Building the two') && attempt.abort();
+  await expect(
+    box.core.call('bisect', params, { signal: attempt.signal, onProgress }),
+  ).rejects.toThrow();
+  expect((await box.core.call('bisect', params)).builds).toBeLessThan(builds);
+
+  const flip = join(box.dir, 'flip');
+  const flaky = `if [ -e ${flip} ]; then rm ${flip}; else touch ${flip}; false; fi`;
+  await expect(box.core.call('bisect', { ...params, test: flaky })).rejects.toThrow('flaky');
+  await expect(box.core.call('bisect', { ...params, good: 'v9' })).rejects.toThrow('no commit v9');
+  await expect(
+    box.core.call('bisect', { ...params, build: 'echo no compiler; false' }),
+  ).rejects.toThrow('does not build: no compiler');
+});
