@@ -435,6 +435,7 @@ class ExplainResult(TypedDict):
     same: NotRequired[bool | None]
     symptom: NotRequired[Symptom | None]
     cause: NotRequired[list[ChangedUnit] | None]
+    narrowed: NotRequired[list[ChangedUnit] | None]
     changed: NotRequired[list[ChangedUnit] | None]
     obstacle: NotRequired[str | None]
 class ObserveResult(TypedDict):

@@ -43,6 +43,7 @@ export const causeMethods = internal({
       same: flag('The runs behave the same'),
       symptom: Symptom.optional(),
       cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
+      narrowed: z.array(ChangedUnit).optional().describe('The same, with the fewest instructions'),
       changed: z.array(ChangedUnit).optional().describe('What else ran and differs'),
       obstacle: text('Why no cause was found').optional(),
     }),

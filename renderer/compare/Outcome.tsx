@@ -24,6 +24,7 @@ export function Outcome() {
   const search = useComparing((state) => state.search);
   const error = useComparing((state) => state.error);
   const divergence = useComparing((state) => state.found?.divergence);
+  const origin = useComparing((state) => state.found?.origin);
   if (search) {
     return (
       <div className="compare-progress">
@@ -62,6 +63,9 @@ export function Outcome() {
   );
   return (
     <Banner {...LOOKS[divergence.outcome]} actions={save}>
+      {origin?.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
       {divergence.symptom && `${describeSymptom(divergence.symptom)} `}
       <strong>{summary}</strong> {details.join(' ')}
     </Banner>

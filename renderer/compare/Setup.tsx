@@ -6,6 +6,7 @@ import { isGone, titleOf } from '../state/sessionView';
 import { useTabs } from '../state/tabs';
 import { transport, type CallOptions } from '../transport';
 import { Field, Select } from '../widgets/inputs';
+import { BisectForm } from './BisectForm';
 import { choosePair } from './store';
 
 const NEW_SESSION = '';
@@ -90,6 +91,15 @@ export function Setup() {
               <SideFields title="Right: the run that does not" choice={right} />
             </div>
           </StartForm>
+        </div>
+        <header>
+          <h2>Or find the commit that broke it</h2>
+          <p className="muted">
+            Your history is built and run in a private clone, down to the hunk and the line.
+          </p>
+        </header>
+        <div className="start-card">
+          <BisectForm />
         </div>
       </div>
     </div>

@@ -37,7 +37,7 @@ interface Comparing {
   search?: { key: string; message: string };
   error?: DriverError;
   /** With the stop that it left each side at. */
-  found?: { divergence: Divergence; stops: Pair<number | undefined> };
+  found?: { divergence: Divergence; stops: Pair<number | undefined>; origin?: string[] };
 }
 
 export const useComparing = create<Comparing>(() => ({
@@ -89,16 +89,20 @@ export async function findDivergence(key: string = crypto.randomUUID()): Promise
       { ...pair, ...options, sessions: true },
       { keep: key, signal: searching.signal, onProgress: ({ message }) => report(message) },
     );
-    const stopOf = async (side: Side) =>
-      (await transport.call('state', { session: pair[side] })).stopId;
-    setState({
-      found: { divergence, stops: { left: await stopOf('left'), right: await stopOf('right') } },
-    });
+    await showFound(pair, divergence);
   } catch (error) {
     if (!hasCode(error, 'cancelled')) setState({ error: DriverError.from(error) });
   }
   searching = undefined;
   setState({ search: undefined });
+}
+
+/** `origin` says how the two builds came about, if a bisection made them. */
+export async function showFound(pair: Pair<string>, divergence: Divergence, origin?: string[]) {
+  const stopOf = async (side: Side) =>
+    (await transport.call('state', { session: pair[side] })).stopId;
+  const stops = { left: await stopOf('left'), right: await stopOf('right') };
+  setState({ pair, found: { divergence, stops, origin } });
 }
 
 /** Takes up the search that was running when the page was reloaded, if there was one. */

@@ -96,7 +96,7 @@ test('linked sides take every key and every typed command, and are told apart', 
   app,
   box,
 }) => {
-  const body = Array.from({ length: 20 }, (_, index) => `  n += ${index};\n`).join('');
+  const body = Array.from({ length: 20 }, (_, index) => `  n += ${index + 1};\n`).join('');
   const text = `int main(void) {\n  int n = 0;\n${body}  return 0;\n}\n`;
   const build = (folder: string, source: string) =>
     compile(box.write(`${folder}/sum.c`, source), `${box.dir}/${folder}/sum`);

@@ -5,16 +5,17 @@ export type Behaviour = Result<'observe'>;
 export type Verdict = 'good' | 'bad' | 'skip';
 
 /** Such lines change with every release. */
-const VERSION =
-  /\d+\.\d+\.\d+|\bv\d|\b(version|release|revision|commit|built?)\b|\b[0-9a-f]{7,40}\b(?<=[a-f].*)/i;
-const numbersIn = (line: string) => line.slice(line.indexOf('\0')).match(/\d+/g)?.join() ?? '';
+const VERSION = /\d+\.\d+\.\d+|\bv\d|\b(version|release|revision|commit|built?)\b/i;
 
-/** Each line, with the stream or file that it is in and which of its kind it is. */
-function linesOf({ texts }: Behaviour): string[] {
-  return Object.entries(texts).flatMap(([name, text]) =>
-    text.split('\n').map((line) => `${name}\0${line}`),
-  );
-}
+/**
+ * Output also changes for other reasons, so we judge by the first of these in which the two ends
+ * differ: the figures in it, then its lines, and only then its banners.
+ */
+const VIEWS: ((line: string) => string | undefined)[] = [
+  (line) => (VERSION.test(line) ? undefined : line.match(/-?\d+/g)?.join()),
+  (line) => (VERSION.test(line) ? undefined : line),
+  (line) => line,
+];
 
 function countsOf(lines: string[]): Map<string, number> {
   const counts = new Map<string, number>();
@@ -23,9 +24,7 @@ function countsOf(lines: string[]): Map<string, number> {
 }
 
 export class Judge {
-  /** The lines that one of the two has more often than the other. */
-  private readonly telling: string[];
-  private readonly counts: Record<'good' | 'bad', Map<string, number>>;
+  private readonly view?: (typeof VIEWS)[number];
 
   /** With `match`, only the lines that it matches count. */
   constructor(
@@ -33,50 +32,42 @@ export class Judge {
     private readonly bad: Behaviour,
     private readonly match?: RegExp,
   ) {
-    this.counts = { good: countsOf(this.lines(good)), bad: countsOf(this.lines(bad)) };
-    const all = [...new Set([...this.counts.good.keys(), ...this.counts.bad.keys()])];
-    const differing = all.filter(
-      (line) => this.counts.good.get(line) !== this.counts.bad.get(line),
-    );
-    // Output also changes for other reasons: prefer results to banners and to new wording.
-    const results = differing.filter((line) => !VERSION.test(line.slice(line.indexOf('\0'))));
-    const isReworded = (line: string) =>
-      results.some(
-        (other) =>
-          this.counts.good.has(other) !== this.counts.good.has(line) &&
-          numbersIn(other) === numbersIn(line),
-      );
-    const figures =
-      results.length > 200 ? [] : results.filter((line) => numbersIn(line) && !isReworded(line));
-    this.telling = [figures, results].find((lines) => lines.length > 0) ?? differing;
+    const views = match ? VIEWS.slice(-1) : VIEWS;
+    this.view = views.find((view) => this.seen(good, view).join() !== this.seen(bad, view).join());
   }
 
   get seesDifference(): boolean {
-    return this.isAboutEnd || this.lines(this.good).join() !== this.lines(this.bad).join();
+    return this.isAboutEnd || !!this.view;
   }
 
   /** One that is as much like both, or like neither, cannot be judged. */
   verdict(behaviour: Behaviour): Verdict {
-    const [good, bad] = (['good', 'bad'] as const).map((side) => this.likeness(behaviour, side));
-    return good === bad ? 'skip' : good! > bad! ? 'good' : 'bad';
+    const [good, bad] = [this.distance(behaviour, this.good), this.distance(behaviour, this.bad)];
+    return good === bad ? 'skip' : good < bad ? 'good' : 'bad';
   }
 
   private get isAboutEnd(): boolean {
     return !this.match && this.good.end !== this.bad.end;
   }
 
-  private likeness(behaviour: Behaviour, side: 'good' | 'bad'): number {
-    if (this.isAboutEnd) return Number(behaviour.end === this[side].end);
-    const lines = this.lines(behaviour);
+  private distance(one: Behaviour, other: Behaviour): number {
+    if (this.isAboutEnd) return Number(one.end !== other.end);
+    const lines = [this.seen(one, this.view!), this.seen(other, this.view!)] as const;
+    const [ours, theirs] = [countsOf(lines[0]), countsOf(lines[1])];
+    const all = [...new Set([...ours.keys(), ...theirs.keys()])];
+    const differing = all.filter((line) => ours.get(line) !== theirs.get(line)).length;
     // The same lines may have come in another order.
-    if (this.telling.length === 0) return Number(lines.join() === this.lines(this[side]).join());
-    const counts = countsOf(lines);
-    return this.telling.filter((line) => counts.get(line) === this.counts[side].get(line)).length;
+    return differing || Number(lines[0].join() !== lines[1].join()) / 2;
   }
 
-  private lines(behaviour: Behaviour): string[] {
-    return linesOf(behaviour).filter(
-      (line) => this.match?.test(line.slice(line.indexOf('\0') + 1)) ?? true,
+  /** Each line with the stream or file that it is in. */
+  private seen({ texts }: Behaviour, view: (typeof VIEWS)[number]): string[] {
+    return Object.entries(texts).flatMap(([name, text]) =>
+      text
+        .split('\n')
+        .filter((line) => this.match?.test(line) ?? true)
+        .flatMap((line) => view(line) ?? [])
+        .map((line) => `${name}\0${line}`),
     );
   }
 }

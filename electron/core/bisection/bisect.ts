@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DriverError, type Bisection, type Hunk, type ValidParams } from '../../../protocol';
+import { within } from '../../platform/deadline';
 import type { CallContext } from '../context';
 import { Changes, fewest } from './hunks';
 import { Shell } from './shell';
@@ -14,17 +15,12 @@ type Params = ValidParams<'bisect'>;
 
 export async function bisect(params: Params, outer: CallContext): Promise<Bisection> {
   const seconds = params.timeout ?? DEFAULT_BUDGET_S;
-  const expiry = AbortSignal.timeout(Math.ceil(seconds * 1000));
-  try {
-    return await search(params, { ...outer, signal: AbortSignal.any([outer.signal, expiry]) });
-  } catch (error) {
-    if (!expiry.aborted) throw error;
-    throw new DriverError(
-      'timeout',
-      `The bisection took over ${seconds} s.`,
-      'Start it again, and it goes on from there.',
-    );
-  }
+  const found = await within(seconds, outer.signal, (signal) =>
+    search(params, { ...outer, signal }),
+  );
+  if (found) return found;
+  const hint = 'Start it again, and it goes on from there.';
+  throw new DriverError('timeout', `The bisection took over ${seconds} s.`, hint);
 }
 
 async function search(params: Params, context: CallContext): Promise<Bisection> {

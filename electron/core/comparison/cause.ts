@@ -70,7 +70,10 @@ export async function withCause(
   }
   found ??= await pausedAt(suspects[0]!, sessions, blank, context);
   const others = suspects.filter((suspect) => !isAt(suspect, found));
-  const named = others.slice(0, CANDIDATES_NAMED).map(({ right }) => describePlace(right));
+  const named = [...new Set(others.map(({ right }) => describePlace(right)))].slice(
+    0,
+    CANDIDATES_NAMED,
+  );
   const answer = {
     ...found,
     symptom,
@@ -82,7 +85,7 @@ export async function withCause(
     ],
   };
   if (others.length === 0) return answer;
-  const note = `Not confirmed: undoing this together with ${named.join(', ')} removes the symptom, but they could not be tried apart. Bisecting would settle it.`;
+  const note = `Not confirmed: the experiments could not choose between this and ${named.join(', ')}. Bisecting would settle it.`;
   return withNote(answer, note);
 }
 

@@ -53,18 +53,24 @@ export async function explain(
       .then(({ places }) => places);
 
   const sources = new Sources();
-  const suspects: Suspect[] = [];
-  for (const unit of found.cause ?? [])
-    suspects.push(...editsIn(await together((side) => placesOf(side, unit)), unit, sources));
+  const suspectsIn = async (units: ChangedUnit[] = []) => {
+    const all: Suspect[] = [];
+    for (const unit of units)
+      all.push(...editsIn(await together((side) => placesOf(side, unit)), unit, sources));
+    return all;
+  };
+  // Optimised code may give the instructions that matter the number of a line that is unedited.
+  const [narrow, wide] = [await suspectsIn(found.narrowed), await suspectsIn(found.cause)];
+  const edited = [narrow, wide].map((all) => all.filter(({ lines }) => lines.length > 0));
+  const suspects = [...edited, narrow].find((all) => all.length > 0) ?? wide;
   const changed: Frame[] = [];
   for (const unit of found.changed?.slice(0, MAX_LISTED) ?? [])
     changed.push(...(await placesOf('right', unit)));
   // Without a line, it may be code that merely leads to the cause.
-  if (suspects.some(({ right, isVariable }) => !isVariable && !right.line)) suspects.length = 0;
-  const edited = suspects.filter(({ lines }) => lines.length > 0);
+  const isPlaced = suspects.every(({ right, isVariable }) => isVariable || right.line);
   return {
     symptom: found.same ? null : found.symptom,
-    suspects: edited.length > 0 ? edited : suspects,
+    suspects: isPlaced ? suspects : [],
     changed,
     obstacle: found.obstacle,
     runs: found.runs,

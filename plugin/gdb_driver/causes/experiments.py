@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import time
-from typing import Callable, NamedTuple, Sequence, TypeVar
+from typing import Callable, Sequence, TypeVar
 
 from ..protocol import ChangedUnit, ExplainResult
 from . import renames
@@ -16,6 +16,7 @@ from .trial import Command, Outcome, Trial
 Item = TypeVar("Item")
 _MAX_LISTED = 50
 _SLOWER_BY = 5
+_NO_CURE = "no change of the left's cures the right, as when a struct has changed"
 
 
 class _OutOfTime(Exception):
@@ -50,12 +51,6 @@ class Side:
     def ran(self) -> set[Key]:
         functions = (each for each in self.build.units.values() if each.is_code)
         return {each.key for each in functions if self._ran is None or each.address in self._ran}
-
-
-class _Way(NamedTuple):
-    pair: Pair
-    host: Side
-    wanted: Outcome
 
 
 class Experiments:
@@ -101,42 +96,60 @@ class Experiments:
         return {**result, "runs": self._runs}
 
     def _search(self, good: Side, bad: Side, sign: Sign, result: ExplainResult) -> None:
+        """Only a cure is evidence: a graft that merely breaks the left would look like a cause."""
         renames.match(bad.build, good.build, sorted(bad.ran & good.ran))
-        cure, infection = Pair(bad.build, good.build), Pair(good.build, bad.build)
+        pair = Pair(bad.build, good.build)
         data = {key for key, unit in bad.build.units.items() if not unit.is_code}
         keys = sorted(bad.ran | good.ran | data, key=lambda key: (key in data, key))
-        changed = [key for key in keys if cure.differs(key)]
-        result["changed"] = [_describe(good, bad, key, []) for key in changed[:_MAX_LISTED]]
+        changed = [key for key in keys if pair.differs(key)]
+
+        def cures(whole: list[Key], hunks: list[Hunk] | None = None) -> bool:
+            outcome = self._run(bad, Graft(pair, whole, hunks or []))
+            is_sound = outcome.status in (good.outcome.status, bad.outcome.status)
+            return is_sound and self._judge.agree(sign, outcome, good.outcome)
+
+        def describe(keys: list[Key], hunks: list[Hunk]) -> list[ChangedUnit]:
+            return [_describe(good, bad, key, hunks) for key in keys[:_MAX_LISTED]]
+
+        result["changed"] = describe(changed, [])
         if not changed:
             result["obstacle"] = "no code that ran differs in the executables"
             return
-        # The symptom should go with the left's code in the right, or come with the reverse.
-        ways = [_Way(cure, bad, good.outcome), _Way(infection, good, bad.outcome)]
-        groups = [changed] + [[key] for key in changed if len(changed) > 1]
-        tried = ((group, way) for group in groups for way in ways)
-        found = next((each for each in tried if self._works(sign, each[1], each[0], [])), None)
-        if not found:
-            result["obstacle"] = "no change can be tried alone, as when a struct has changed"
+        # A graft may also cure by keeping the program from the fault, so we look for rivals.
+        if cures(changed):
+            needed = fewest(changed, cures)
+            rest = [key for key in changed if key not in needed]
+            rivals = fewest(rest, cures) if rest and cures(rest) else []
+        else:
+            singles = [key for key in changed if len(changed) > 1 and cures([key])]
+            needed, rivals = singles[:1], singles[1:]
+        if not needed:
+            result["obstacle"] = _NO_CURE
             return
-        group, way = found
-        needed = fewest(group, lambda part: self._works(sign, way, part, []))
-        others = [key for key in changed if key not in needed]
-        result["changed"] = [_describe(good, bad, key, []) for key in others[:_MAX_LISTED]]
-        variables = [key for key in needed if key in data]
-        hunks = [hunk for key in needed if key not in data for hunk in way.pair.hunks(key)]
-
-        def note(hunks: list[Hunk]) -> None:
-            if way.pair is infection:
-                hunks = [Hunk(each.key, each.donor, each.host) for each in hunks]
-            result["cause"] = [_describe(good, bad, key, hunks) for key in needed]
-
-        note(hunks)
-        if len(hunks) > 1 and self._works(sign, way, variables, hunks):
-            note(fewest(hunks, lambda part: self._works(sign, way, variables, part)))
-
-    def _works(self, sign: Sign, way: _Way, whole: list[Key], hunks: list[Hunk]) -> bool:
-        outcome = self._run(way.host, Graft(way.pair, whole, hunks))
-        return self._judge.agree(sign, outcome, way.wanted)
+        if rivals:
+            both = needed + rivals
+            result["changed"] = describe([key for key in changed if key not in both], [])
+            result["cause"] = describe(
+                both, [h for k in both if k not in data for h in pair.hunks(k)]
+            )
+            return
+        result["changed"] = describe([key for key in changed if key not in needed], [])
+        # Some are needed only to fit the others, as after a struct has changed. Without such a
+        # one the program breaks in some new way, and without the cause in just the old one.
+        culprits = [
+            key
+            for key in needed
+            if len(needed) == 1
+            or self._judge.are_same(
+                self._run(bad, Graft(pair, [each for each in needed if each != key], [])),
+                bad.outcome,
+            )
+        ] or needed
+        kept = [key for key in needed if key in data or key not in culprits]
+        hunks = [hunk for key in culprits if key not in data for hunk in pair.hunks(key)]
+        result["cause"] = describe(culprits, hunks)
+        if len(hunks) > 1 and cures(kept, hunks):
+            result["narrowed"] = describe(culprits, fewest(hunks, lambda part: cures(kept, part)))
 
     def _run(self, side: Side, graft: Graft | None = None) -> Outcome:
         if graft and time.monotonic() > self._deadline:

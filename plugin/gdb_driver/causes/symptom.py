@@ -58,6 +58,10 @@ class Judge:
         ours, theirs = (self._lines(each, sign)[: sign.line + 1] for each in (one, other))
         return ours == theirs and (_has_exited(one) or one.status == other.status)
 
+    def are_same(self, one: Outcome, other: Outcome) -> bool:
+        """One crash is too much like another to count."""
+        return _has_exited(one) and self.first_sign(one, other) is None
+
     def describe(self, sign: Sign, left: Outcome, right: Outcome) -> Symptom:
         if sign.kind == "exit":
             return Symptom(kind="exit", left=end_of(left), right=end_of(right))

@@ -1,0 +1,142 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, expect, test, type Sandbox } from '../../harness';
+
+const HEADERS = ['pthread', 'stdio', 'stdlib', 'string', 'sys/wait', 'time', 'unistd'];
+
+/** In `source`, «left¦right» is what each side has. The line that says CAUSE is to blame. */
+async function diffOf(
+  box: Sandbox,
+  source: string,
+  { flags = [] as string[], suffix = 'c', first = false } = {},
+) {
+  const text = HEADERS.map((name) => `#include <${name}.h>\n`).join('') + source;
+  const [left, right] = ['left', 'right'].map((side, index) => {
+    const file = box.write(
+      `${side}/app.${suffix}`,
+      text.replace(/«(.*?)¦(.*?)»/g, `$${index + 1}`),
+    );
+    return compile(file, join(box.dir, side, 'app'), ['-w', '-pthread', ...flags]);
+  }) as [string, string];
+  const found = await box.core.call('diff', {
+    left,
+    right,
+    cwd: box.dir,
+    first,
+    noInit: true,
+    close: true,
+    hangAfter: 0.5,
+  });
+  return { found, line: text.split('\n').findIndex((each) => each.includes('CAUSE')) + 1 };
+}
+
+const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = {
+  'past a harmless constant and a harmless branch': [
+    `const char release[] = "«1.0¦1.1»";
+     int fee(int n, int off) {
+       «¦if (off)» n -= off;
+       n *= 3;
+       return n «+¦-» 1; // CAUSE
+     }
+     int main() { printf("%d\\n", fee(5, 0)); }`,
+  ],
+  'in a table': [
+    `int rates[] = {1, «2¦5», 3}; // CAUSE
+     int main(int count) { printf("%d\\n", rates[count]); }`,
+  ],
+  'in a renamed function, with a call that only one build has': [
+    `int «size¦length»(const char *text) {
+       return «strlen(text)¦atoi(text)»; // CAUSE
+     }
+     int main(int count, char **words) { printf("%d\\n", «size¦length»(words[0])); }`,
+  ],
+  'in a worker thread': [
+    `long sum;
+     void *work(void *unused) {
+       for (int i = 0; i «<¦<=» 9; i++) sum += i; // CAUSE
+     }
+     int main() { pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0); return sum; }`,
+  ],
+  'in a child, beside values from the clock': [
+    `long began;
+     int twice(int n) {
+       return n «*¦+» 2; // CAUSE
+     }
+     int main() {
+       struct timespec now; clock_gettime(CLOCK_REALTIME, &now); began = now.tv_nsec;
+       if (!fork()) printf("%ld %d %d\\n", began, getppid() > 0, twice(5));
+       wait(0);
+     }`,
+  ],
+  'in an inlined function': [
+    `static int big(int n) {
+       return n * «100¦77»; // CAUSE
+     }
+     int main(int count) { printf("%d\\n", big(count)); }`,
+    { flags: ['-O2'] },
+  ],
+  'though a struct has changed as well': [
+    `struct cart { «¦long spare;» int items; } cart;
+     void fill(struct cart *to) { to->items = 4; }
+     int count(struct cart *of) { return of->items; }
+     int price(int items) {
+       return items * «10¦11»; // CAUSE
+     }
+     int main() { struct cart own; fill(&own); printf("%d\\n", price(count(&own))); }`,
+  ],
+  'of a hang': [
+    `int main() {
+       volatile int left = 5;
+       while (left) left -= «1¦2 * (left > 0)»; // CAUSE
+     }`,
+  ],
+  'in code that throws': [
+    `#include <stdexcept>
+     void check(int n) {
+       if (n «>¦<» 0) throw std::runtime_error("no"); // CAUSE
+     }
+     int main(int count, char **) { try { check(count); } catch (std::exception &) { puts("caught"); } }`,
+    { suffix: 'cpp' },
+  ],
+};
+
+test.for(Object.entries(CASES))('confirms a cause %s', async ([, [source, options]], { box }) => {
+  const { found, line } = await diffOf(box, source, options);
+  expect(found).toMatchObject({ diverged: true, confirmed: true, right: { line } });
+});
+
+test('names the symptom in a written file, and what is harmless', async ({ box }) => {
+  const kept = box.write('kept.txt', 'before');
+  const source = `int spare;
+    void tune() { spare = «4¦16»; }
+    int main() {
+      tune();
+      fclose(fopen("kept.txt", "a"));
+      FILE *file = fopen("out.txt", "w");
+      fprintf(file, "a\\n%d\\n", «1¦2»); // CAUSE
+    }`;
+  const { found, line } = await diffOf(box, source);
+  expect(found).toMatchObject({
+    symptom: { kind: 'file', name: join(box.dir, 'out.txt'), line: 2, left: '1\n', right: '2\n' },
+    right: { line },
+    harmless: [{ function: 'tune' }],
+  });
+  expect(readFileSync(kept, 'utf8')).toBe('before');
+  expect((await diffOf(box, source, { first: true })).found.right?.function).toBe('tune');
+});
+
+test('says that runs with no symptom behave the same', async ({ box }) => {
+  const { found } = await diffOf(
+    box,
+    'int spare;\nint main() {\n  spare = «4¦16»;\n  puts("a");\n}',
+  );
+  expect(found).toMatchObject({ diverged: true, symptom: null, confirmed: false });
+  expect(found.summary).toMatch(/^The runs behave the same/);
+});
+
+test('does not call a cause confirmed without an experiment', async ({ box }) => {
+  const source = 'int main() {\n  printf("%d\\n", «1¦2»); // CAUSE\n}';
+  const { found, line } = await diffOf(box, source, { flags: ['-no-pie', '-fno-pie'] });
+  expect(found).toMatchObject({ symptom: { kind: 'output' }, confirmed: false, right: { line } });
+  expect(found.notes.join()).toContain('position-independent');
+});
