@@ -131,7 +131,7 @@ class Narrowing {
     const { workspace } = this;
     const step = async (...args: string[]) => {
       const { stdout, stderr } = await this.shell.tryGit(workspace.right, ['bisect', ...args]);
-      return `${stdout}${stderr}`;
+      return Buffer.concat([stdout, stderr]).toString();
     };
     await step('reset', 'HEAD');
     let said = await step('start', '--no-checkout', bad, good);

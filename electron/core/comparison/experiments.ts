@@ -94,7 +94,7 @@ async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core
     );
 }
 
-/** One suspect for each edit of the source among these places, or else one for all, with no lines. */
+/** One suspect for each edit of the source among these places, or else for each line, with no `lines`. */
 function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Sources): Suspect[] {
   const isVariable = !isCode;
   const twinFile = (side: keyof Pair<unknown>, { file = '' }: Frame) =>
@@ -114,8 +114,17 @@ function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Source
       edits.set(edit, { [side]: place, ...known });
     }
   }
-  const first = each((side) => places[side][0]!);
-  if (edits.size === 0) return [{ ...first, lines: [], isVariable }];
+  if (edits.size === 0) {
+    const distinct = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
+    const left = (right: Frame) =>
+      places.left.toSorted((a, b) => distance(a, right) - distance(b, right))[0]!;
+    return [...distinct.values()].map((right) => ({
+      left: left(right),
+      right,
+      lines: [],
+      isVariable,
+    }));
+  }
   return [...edits.values()].map((edit) => {
     // A side that lacks the code has the place at which it would be.
     const nearest = (side: keyof Pair<unknown>, to?: Frame) =>
