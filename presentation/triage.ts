@@ -1,4 +1,5 @@
 import type { Triage } from '../protocol';
+import { formatFinding } from './findings';
 import { formatFrame, listExcerpt } from './frames';
 import type { Paint } from './paint';
 import { formatStop } from './stops';
@@ -7,11 +8,12 @@ import { formatValue } from './values';
 const indent = (text: string) => text.replace(/^(?=.)/gm, '  ');
 
 export function formatTriage(triage: Triage, paint: Paint): string {
-  const { source, locals, threads, totalThreads, output, session } = triage;
+  const { finding, source, locals, threads, totalThreads, output, session } = triage;
   const section = (heading: string, lines: (string | false)[]) =>
     lines.some(Boolean) && `${paint('bold', heading)}\n${indent(lines.filter(Boolean).join('\n'))}`;
   const unlisted = totalThreads - threads.length;
   return [
+    finding && paint('bold', formatFinding(finding)),
     formatStop(triage, paint),
     source &&
       section(formatFrame(source.frame, paint), [
@@ -24,7 +26,9 @@ export function formatTriage(triage: Triage, paint: Paint): string {
     ]),
     ...threads.map(({ id, name, frames, more }) =>
       section(`thread ${id}${name ? ` (${name})` : ''}`, [
-        ...frames.map((frame) => `#${frame.level} ${formatFrame(frame, paint)}`),
+        ...frames
+          .slice(0, id === triage.thread && finding?.period ? 2 * finding.period + 1 : undefined)
+          .map((frame) => `#${frame.level} ${formatFrame(frame, paint)}`),
         more && '...',
       ]),
     ),

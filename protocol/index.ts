@@ -8,6 +8,7 @@ export type * from './core/terminals';
 export type * from './debugger/binary';
 export type * from './debugger/causes';
 export type * from './debugger/comparison';
+export type * from './debugger/findings';
 export type * from './debugger/inspection';
 export type * from './debugger/rerun';
 export type * from './debugger/session';

@@ -7,6 +7,7 @@ import { binaryMethods } from './debugger/binary';
 import { breakpointMethods } from './debugger/breakpoints';
 import { causeMethods } from './debugger/causes';
 import { captureMethods } from './debugger/comparison';
+import { findingMethods } from './debugger/findings';
 import { inspectionMethods } from './debugger/inspection';
 import { rerunMethods } from './debugger/rerun';
 import { runControlMethods } from './debugger/runControl';
@@ -21,6 +22,7 @@ export const debuggerMethods = {
   ...rerunMethods,
   ...breakpointMethods,
   ...inspectionMethods,
+  ...findingMethods,
   ...binaryMethods,
   ...captureMethods,
   ...causeMethods,

@@ -13,6 +13,8 @@ export const NOT_OWN_CODE = {
     '/rustc-[\\d.]+/library/',
     '^library/\\w+/src/.*\\.rs',
     '/rustlib/src/',
+    '/(libsanitizer|compiler-rt)/',
+    'vg_replace_',
   ],
   library: ['^(/usr)?/lib(32|64)?/', '/lib(stdc\\+\\+|gcc_s)\\.so'],
 };

@@ -96,8 +96,10 @@ export const Stop = z
         'interrupt',
         'exit',
         'timeout',
+        'error',
       ])
-      .optional(),
+      .optional()
+      .describe('`error` comes only with `pauseOnErrors`'),
     stopId: natural('Grows by one at each settled stop or exit').optional(),
     frame: Frame.optional().describe('The selected frame'),
     thread: natural('Global number of the selected thread').optional(),

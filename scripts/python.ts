@@ -3,6 +3,7 @@ import { z } from 'zod';
 import * as binary from '../protocol/debugger/binary';
 import * as causes from '../protocol/debugger/causes';
 import * as comparison from '../protocol/debugger/comparison';
+import * as findings from '../protocol/debugger/findings';
 import * as inspection from '../protocol/debugger/inspection';
 import * as rerun from '../protocol/debugger/rerun';
 import * as session from '../protocol/debugger/session';
@@ -61,6 +62,7 @@ export function pythonStub(): string {
     ...inspection,
     ...binary,
     ...causes,
+    ...findings,
     ...comparison,
     ...rerun,
     Done,

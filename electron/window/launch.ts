@@ -19,7 +19,7 @@ export async function launch(
   // Whoever gives arguments is describing a new run, which takes nothing from the last.
   const remembered = path && !params.args ? saved.program(path).launch : {};
   // The window is the viewer, so a tmux that the app was started from is left alone.
-  const settings = { detached: true, ...remembered, ...params };
+  const settings = { detached: true, pauseOnErrors: runsIt || undefined, ...remembered, ...params };
   const session = await core.call('spawn', settings, options);
   if (!session.program) return session;
 

@@ -66,7 +66,7 @@ REMEDY_HINTS = {
     "load_file": "Load one with `cmd file PATH`.",
     "list_sections": "`cmd info files` lists its sections."
 }
-NOT_OWN_SOURCE = "^/usr/(include|lib)/|/include/c\\+\\+/|^/rustc/|^/rust/deps/|/rustc-[\\d.]+/library/|^library/\\w+/src/.*\\.rs|/rustlib/src/"
+NOT_OWN_SOURCE = "^/usr/(include|lib)/|/include/c\\+\\+/|^/rustc/|^/rust/deps/|/rustc-[\\d.]+/library/|^library/\\w+/src/.*\\.rs|/rustlib/src/|/(libsanitizer|compiler-rt)/|vg_replace_"
 NOT_OWN_LIBRARY = "^(/usr)?/lib(32|64)?/|/lib(stdc\\+\\+|gcc_s)\\.so"
 QUESTION_PROMPTS = {
     "question": "\\(\\[?y\\]? or \\[?n\\]?\\)\\s*$",

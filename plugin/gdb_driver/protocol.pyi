@@ -51,7 +51,7 @@ class JournalDetails(TypedDict):
     revived: NotRequired[bool | None]
 JournalEntryOutcome = Literal["pending", "done", "error", "interrupted"]
 StopTarget = Literal["none", "paused", "running", "exited"]
-StopReason = Literal["breakpoint", "watchpoint", "catchpoint", "step", "finish", "signal", "interrupt", "exit", "timeout"]
+StopReason = Literal["breakpoint", "watchpoint", "catchpoint", "step", "finish", "signal", "interrupt", "exit", "timeout", "error"]
 ValueKind = Literal["integer", "float", "bool", "char", "enum", "pointer", "string", "array", "struct", "container", "function", "other"]
 class Value(TypedDict):
     name: str
@@ -180,6 +180,27 @@ class Symptom(TypedDict):
     line: NotRequired[int | None]
     left: str
     right: str
+RelatedRole = Literal["allocated", "freed", "other-access", "waits"]
+class Related(TypedDict):
+    role: RelatedRole
+    frame: Frame
+    stack: NotRequired[list[Frame] | None]
+    thread: NotRequired[int | None]
+class Finding(TypedDict):
+    kind: str
+    summary: str
+    frame: NotRequired[Frame | None]
+    related: list[Related]
+    ask: NotRequired[str | None]
+    period: NotRequired[int | None]
+WaitKind = Literal["lock", "join", "wake-up", "call"]
+class Wait(TypedDict):
+    thread: int
+    kind: WaitKind
+    summary: str
+    holder: NotRequired[int | None]
+    deadlocked: bool
+    frame: NotRequired[Frame | None]
 BlockLinkShape = Literal["string", "sequence", "bits", "map"]
 class BlockLink(TypedDict):
     blocks: NotRequired[list[str] | None]
@@ -384,6 +405,11 @@ class SourceFilesResult(TypedDict):
     files: list[str]
     more: bool
     main: NotRequired[SourceFilesResultMain | None]
+class WaitsResult(TypedDict):
+    waits: list[Wait]
+class ExamineResult(TypedDict):
+    finding: NotRequired[Finding | None]
+    checksLeaks: bool
 class FunctionsResult(TypedDict):
     functions: list[FunctionInfo]
     more: bool

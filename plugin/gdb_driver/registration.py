@@ -1,6 +1,7 @@
 """Every module that has handlers. Importing one registers them."""
 
 from .comparison import handlers as comparison
+from .findings import handlers as findings
 from .inspection import (
     files,
     frames,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Finding, hung } from '../debugger/findings';
 import { sessionMethods } from '../debugger/session';
 import { flag, method, more, natural, sessionParam, text, timeout } from '../define';
 import { Frame, Stop, Value } from '../types';
@@ -16,6 +17,7 @@ export type Excerpt = z.infer<typeof Excerpt>;
 
 export const Triage = Stop.omit({ stopId: true, author: true, snapshot: true })
   .extend({
+    finding: Finding.nullable().optional().describe('Why it failed; null for a clean run'),
     program: z.string().optional(),
     session: text('Present if the session lives on').optional(),
     source: Excerpt.optional(),
@@ -65,10 +67,17 @@ export const reportMethods = {
       ...{ args, cwd, env, stdin, pid, core, gdb, init, noInit },
       frames: z.int().min(1).max(1000).default(20).describe('Frames of each thread'),
       threads: z.int().min(1).max(5000).default(500).describe('Threads at most'),
+      valgrind: flag('First run the program under memcheck, and report its first error'),
       keep: flag('Leave the session that this started, for a closer look'),
       timeout: timeout.describe('Seconds after which the program counts as hung; 60 by default'),
     },
     Triage,
+  ),
+  diagnose: method(
+    'read',
+    'Say why the program failed at its latest stop, and on which line of its own code',
+    { ...sessionParam, hung },
+    z.object({ finding: Finding.nullable() }),
   ),
   doctor: method(
     'read',

@@ -7,6 +7,7 @@ export const launchSettings = {
   cwd: text("The program's working directory").optional(),
   env: z.record(z.string(), z.string()).optional().describe('Variables for the program alone'),
   stdin: text("A file for the program's standard input").optional(),
+  pauseOnErrors: flag('Pause where a sanitizer reports an error, or Rust panics'),
   repeatable: flag('Give every run the same clock, random bytes and process id'),
 };
 

@@ -6,6 +6,7 @@ import { restart } from '../state/runControl';
 import { holdsControl, isGone } from '../state/sessionView';
 import { Button } from '../widgets/Button';
 import { Banner } from '../widgets/states';
+import { FindingCard } from './FindingCard';
 
 const LAST_LINES = 6;
 
@@ -102,6 +103,7 @@ export function Banners() {
       <Gone />
       <Waiting />
       <Control />
+      <FindingCard />
     </>
   );
 }

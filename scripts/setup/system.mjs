@@ -14,6 +14,7 @@ export const TO_TEST = {
   python3: 'python3',
   gdbserver: 'gdbserver',
   lldb: 'lldb',
+  valgrind: 'valgrind',
   zsh: 'zsh',
   chromium: 'chromium',
   Xvfb: 'xvfb',

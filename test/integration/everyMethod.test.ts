@@ -71,6 +71,18 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   await gdb.next();
   expect((await call('rewind')).breakpoints).toEqual([number]);
 
+  // Findings and causes
+  expect((await call('waits')).waits).toEqual([]);
+  expect((await call('examine')).finding).toBeUndefined();
+  const launch = { program: program('tour.c') };
+  expect((await call('observe', { launch, seconds: 30 })).end).toMatch(/^exits/);
+  const pair = { left: launch, right: launch, synonyms: [], hangAfter: 30, seconds: 60 };
+  expect((await call('explain', pair)).same).toBe(true);
+  const inFile =
+    Number(BigInt((await gdb.lookup({ location: 'square' })).address) & 0xffffn) - 0x4000;
+  const { places } = await call('linesAt', { addresses: [inFile], isCode: true });
+  expect(places[0]?.function).toBe('square');
+
   // Reads and writes
   expect((await call('backtrace')).frames).toHaveLength(2);
   expect((await call('arguments')).variables).toMatchObject([{ name: 'n', value: '2' }]);

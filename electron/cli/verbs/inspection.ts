@@ -106,6 +106,13 @@ export const inspectionVerbs: Verb[] = [
     render: ({ regions }) =>
       table(regions.map((r) => [range(r), r.permissions ?? '', r.section ?? r.path ?? ''])),
   }),
+  methodVerb('waits', {
+    usage: 'waits',
+    group,
+    examples: ['drive waits'],
+    render: ({ waits }) =>
+      waits.map(({ thread, summary }) => `thread ${thread} ${summary}`).join('\n') || 'none',
+  }),
   methodVerb('threads', {
     usage: 'threads',
     group,

@@ -1,4 +1,5 @@
 import { formatChecks } from '../../../presentation/doctor';
+import { formatFinding } from '../../../presentation/findings';
 import { formatTriage } from '../../../presentation/triage';
 import { DriverError } from '../../../protocol';
 import { parseAs } from '../flags';
@@ -60,6 +61,12 @@ export const sharingVerbs: Verb[] = [
     ],
     render: formatTriage,
     status: stopStatus,
+  }),
+  methodVerb('diagnose', {
+    usage: 'diagnose',
+    group: 'Sharing',
+    examples: ['drive diagnose', 'drive interrupt && drive diagnose --hung'],
+    render: ({ finding }) => (finding ? formatFinding(finding) : 'Nothing is seen to be wrong.'),
   }),
   methodVerb('doctor', {
     usage: 'doctor',

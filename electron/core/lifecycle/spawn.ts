@@ -84,7 +84,7 @@ async function openTarget(
   launch: Launch,
   { core, signal }: CallContext,
 ): Promise<unknown> {
-  const { args, cwd, env, stdin, repeatable, pid, remote } = launch;
+  const { args, cwd, env, stdin, repeatable, pauseOnErrors, pid, remote } = launch;
   const common = { session: session.id, timeout: launch.timeout ?? START_TIMEOUT_S };
   if (launchesProgram(launch)) {
     // Without arguments, the init file's stand. The program inherits gdb's directory.
@@ -94,6 +94,7 @@ async function openTarget(
       env,
       stdin,
       repeatable,
+      pauseOnErrors,
       tty: session.record.programTty,
     };
     return core.call('configure', { session: session.id, ...settings }, { signal });

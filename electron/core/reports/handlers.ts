@@ -2,6 +2,7 @@ import type { reportMethods } from '../../../protocol/core/reports';
 import { DriverError } from '../../../protocol';
 import type { Handlers } from '../context';
 import { doctor } from './doctor';
+import { diagnose } from './findings/diagnose';
 import { log, wholeLog } from './log';
 import { markdownReport } from '../../../presentation/journalReport';
 import { ifAvailable } from './reading';
@@ -10,6 +11,7 @@ import { startingPoint } from './startingPoint';
 import { triage } from './triage';
 
 export const reportHandlers: Handlers<typeof reportMethods> = {
+  diagnose,
   doctor,
   log,
   triage,

@@ -1,16 +1,18 @@
 import { DriverError, remedy, type Stop, type Triage, type ValidParams } from '../../../protocol';
 import type { CallContext, Handler } from '../context';
+import { diagnoseAlone } from './findings/diagnose';
 import { firstExcerpt, ifAvailable } from './reading';
 
 const SOURCE_RADIUS = 4;
 const MAX_LOCALS = 100;
+const HUNG_AFTER_S = 60;
 const OUTPUT_BYTES = 4096;
 
 type Limits = Pick<ValidParams<'triage'>, 'frames' | 'threads'>;
 
 export const triage: Handler<'triage'> = async (params, context) => {
   const { core, signal } = context;
-  const { session: selector, frames, threads, keep, timeout, ...launch } = params;
+  const { session: selector, frames, threads, keep, timeout, valgrind, ...launch } = params;
   const limits = { frames, threads };
   const startsSession = launch.program !== undefined || launch.pid !== undefined || launch.core;
   if (!startsSession) {
@@ -28,12 +30,24 @@ export const triage: Handler<'triage'> = async (params, context) => {
     throw new DriverError('invalid_params', 'A core needs its program.', remedy('triage_core'));
   }
 
-  const { id } = await core.call('spawn', { ...launch, detached: true }, { signal });
+  const runs = launch.pid === undefined && !launch.core;
+  if (valgrind && !runs)
+    throw new DriverError(
+      'invalid_params',
+      'valgrind must start the program.',
+      'Give a program alone.',
+    );
+  const settings = { ...launch, pauseOnErrors: runs || undefined, detached: true };
+  const { id } = await core.call('spawn', settings, { signal });
   let kept = false;
   try {
-    const runs = launch.pid === undefined && !launch.core;
+    const seconds = timeout ?? HUNG_AFTER_S;
+    const checked = valgrind && (await diagnoseAlone(id, { valgrind, seconds }, context));
     const stop = await (runs ? runToTrouble(id, timeout, context) : currentStop(id, context));
-    const found = await report(id, stop, limits, context);
+    const found = await report(id, stop, limits, context, !runs);
+    if (checked) found.finding = checked;
+    else if (!found.finding && stop.target === 'exited')
+      found.finding = (await diagnoseAlone(id, { seconds }, context)) ?? null;
     kept = keep ?? false;
     return { session: kept ? id : undefined, ...found };
   } finally {
@@ -70,6 +84,7 @@ async function report(
   stop: Stop,
   limits: Limits,
   context: CallContext,
+  seemsHung = false,
 ): Promise<Triage> {
   const { core, signal } = context;
   const { record, debuggerRecord } = core.session(session);
@@ -87,7 +102,10 @@ async function report(
     core.call('output', { session, pane: 'program', tail: true, max: OUTPUT_BYTES }, { signal }),
   );
   const { target, reason, exitCode, faultAddress, breakpoints, thread, warnings } = stop;
+  const hung = seemsHung || reason === 'timeout';
+  const diagnosis = await ifAvailable(core.call('diagnose', { session, hung }, { signal }));
   return {
+    finding: diagnosis?.finding,
     program: debuggerRecord?.program ?? record.launch?.program,
     ...{ target, reason, signal: stop.signal, faultAddress, exitCode, breakpoints, thread },
     frame: frames[0] ?? stop.frame,

@@ -50,7 +50,10 @@ export interface DebuggerRecord {
   attached?: ProcessIdentity;
   breakpoints?: Breakpoint[];
   /** How the program is to be started, after every `configure` and `loadProgram` so far. */
-  configured?: Pick<Params<'spawn'>, 'program' | 'args' | 'cwd' | 'env' | 'stdin' | 'repeatable'>;
+  configured?: Pick<
+    Params<'spawn'>,
+    'program' | 'args' | 'cwd' | 'env' | 'stdin' | 'repeatable' | 'pauseOnErrors'
+  >;
   sourceMappings?: Params<'mapSource'>[];
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */
   origin?: Pick<SessionRecord, 'createdAt' | 'cwd' | 'placement'>;

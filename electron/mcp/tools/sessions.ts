@@ -29,6 +29,7 @@ export const launch = tool({
   params: {
     program: program.unwrap().describe('The executable'),
     ...{ args, cwd, env, stdin, repeatable, name, init, noInit },
+    pauseOnErrors: spawnParams.pauseOnErrors,
     adapter: paramsOf('term').adapter,
     breakpoints: z.array(line('FILE:LINE or a function')).max(50).default([]),
     runTo: z

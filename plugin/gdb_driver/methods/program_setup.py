@@ -11,7 +11,8 @@ import gdb
 
 from ..base import log
 from ..base.errors import DriverError
-from ..gdbapi import debuggee, settings
+from ..findings.hooks import has_leak_checker, hooks
+from ..gdbapi import debuggee, listings, settings
 from ..prompt.console import console, integer_argument, quoted
 from ..prompt.console_output import ConsoleOutput
 from ..protocol import ChangedEvent, Done, Stop
@@ -34,17 +35,22 @@ def configure(
     stdin: str | None = None,
     tty: str | None = None,
     repeatable: bool | None = None,
+    pause_on_errors: bool | None = None,
 ) -> Done:
     if tty:
         program_terminal.use(tty)
     if cwd:
         _set("cwd", cwd)
     _set_environment(env or {})
+    _spare_leak_checker()
+    if pause_on_errors is not None:
+        hooks.want(pause_on_errors)
     registry_file.configure(
         args=args,
         cwd=cwd,
         stdin=stdin,
         repeatable=repeatable,
+        pauseOnErrors=pause_on_errors,
         env={**registry_file.configured.get("env", {}), **(env or {})},
     )
     if args is not None or stdin is not None:
@@ -181,6 +187,14 @@ def _open(request: Request, command: str, run: Callable[[str], None] = console.r
 def _settled() -> Stop:
     observer.settle_action()
     return stops.current()
+
+
+def _spare_leak_checker() -> None:
+    """LeakSanitizer cannot work under ptrace, and would make a correct program fail."""
+    if has_leak_checker():
+        theirs = listings.of("show environment LSAN_OPTIONS").partition(" = ")[2].strip()
+        if not theirs.endswith("detect_leaks=0"):
+            _set("environment", f"LSAN_OPTIONS={theirs}{theirs and ':'}detect_leaks=0")
 
 
 def _set_arguments(arguments: list[str], stdin: str | None) -> None:

@@ -13,7 +13,7 @@ from ..native import ptrace
 from ..native.tracee import Thread
 from ..protocol import Stop, WatchedValue
 from ..symbols import linespecs
-from ..symbols.own_code import is_in_system_library, is_own_source
+from ..symbols.own_code import is_own_frame
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Probe
 from ..tracking.stops import stops
@@ -102,11 +102,7 @@ def arrive(engine: Engine, point: Point, notes: Stop, depth: int | None = None) 
     takeover.take_over(engine, run, notes, innermost if depth is None else min(depth, innermost))
     frame = gdb.newest_frame()
     while frame and frame.level() < writes.STACK_FRAMES:
-        if depth is None:
-            is_it = is_own_source(frame.find_sal().symtab) and not is_in_system_library(frame.pc())
-        else:
-            is_it = inline_depth(frame) <= depth
-        if is_it:
+        if is_own_frame(frame) if depth is None else inline_depth(frame) <= depth:
             return frame.select()
         frame = scope.older(frame)
 

@@ -42,6 +42,13 @@ def is_in_system_library(pc: int) -> bool:
     return bool(_SYSTEM_LIBRARY.search(filenames.library_at(pc)))
 
 
+def is_own_frame(frame: gdb.Frame) -> bool:
+    try:
+        return is_own_source(frame.find_sal().symtab) and not is_in_system_library(frame.pc())
+    except gdb.error:
+        return False
+
+
 def function_block(pc: int) -> gdb.Block | None:
     """The outermost function around `pc`, whoever's it is."""
     block = gdb.block_for_pc(pc) if pc else None

@@ -16,7 +16,7 @@ from ..base import log
 from ..base.errors import without_none
 from ..gdbapi import debuggee
 from ..gdbapi.gef import gef
-from ..inspection import frames, snapshot
+from ..inspection import frames, scope, snapshot
 from ..inspection.refs import refs
 from ..prompt.intents import Intent, intent_of
 from ..protocol import (
@@ -32,6 +32,7 @@ from ..protocol import (
 )
 from ..session.journal import journal
 from ..session.state import session
+from ..symbols.own_code import is_own_frame
 from ..wire.events import events
 from .breakpoint_hits import BreakpointHits
 from .non_stop import ThreadInView, is_non_stop
@@ -67,6 +68,8 @@ class Stops:
         self.calls = 0
         # The running program has a jump of ours in its code, which a new breakpoint could spoil.
         self.is_patched = False
+        # A hook of ours has stopped the program, where its runtime reports an error.
+        self.is_at_error = False
         self.hits = BreakpointHits()
         self.returns = ReturnValues()
         self.thread_in_view = ThreadInView()
@@ -199,6 +202,9 @@ class Stops:
         if debuggee.is_running():
             return None
         self._snapshot = None
+        if self.is_at_error:
+            self.is_at_error, self._notes = False, Stop(target="paused", reason="error")
+            _select_own_frame()
         position = self._position()
         appeared_or_left = bool(position) != (self.latest["target"] == "paused")
         stop = None
@@ -296,6 +302,14 @@ class Stops:
         with log.ignoring(gdb.error):
             position["frame"] = frames.describe(gdb.selected_frame())
         return position
+
+
+def _select_own_frame() -> None:
+    frame = gdb.newest_frame() if debuggee.is_paused() else None
+    while frame and not is_own_frame(frame):
+        frame = scope.older(frame)
+    if frame:
+        frame.select()
 
 
 def _reason_for(breakpoint: gdb.Breakpoint) -> StopReason:

@@ -1,7 +1,7 @@
 import { AppWindow } from 'lucide-react';
 import { placeOf } from '../../../presentation/frames';
 import { baseName } from '../../../presentation/text';
-import type { Result, Thread } from '../../../protocol';
+import type { Result, Thread, Wait } from '../../../protocol';
 import { briefName } from '../../../presentation/brief';
 import { useSession, useSupports } from '../../state/context';
 import { selectThread, useOwnCaller } from '../../state/ownCaller';
@@ -38,12 +38,14 @@ function ProcessRow({ process: { id, pid, program } }: { process: Process }) {
 }
 
 /** Threads that wait are all in the same few functions of libc, so each shows its own caller. */
-function ThreadRow({ thread: { id, tid, name, running, frame } }: { thread: Thread }) {
+function ThreadRow({ thread, wait }: { thread: Thread; wait?: Wait }) {
+  const { id, tid, name, running, frame } = thread;
   const { caller } = useOwnCaller(frame, id);
   const shown = caller ?? frame;
   const title = [
     `Thread ${id}, tid ${tid}`,
     name,
+    wait && `It ${wait.summary}`,
     frame && `${frame.function} at ${placeOf(frame)}`,
     caller && `Called from ${caller.function} at ${placeOf(caller)}`,
   ]
@@ -53,6 +55,9 @@ function ThreadRow({ thread: { id, tid, name, running, frame } }: { thread: Thre
     <>
       <span className="row-number">{id}</span>
       {running && <Badge tone="success">running</Badge>}
+      {wait?.holder && (
+        <Badge tone={wait.deadlocked ? 'danger' : 'neutral'}>waits on {wait.holder}</Badge>
+      )}
       <code className="truncate" title={title}>
         {shown && briefName(shown.function)}
         {shown?.line && <span className="faint">:{shown.line}</span>}
@@ -67,6 +72,8 @@ function ThreadRow({ thread: { id, tid, name, running, frame } }: { thread: Thre
 export function ThreadsPanel() {
   const session = useSession();
   const query = useQuery('threads', { count: MOST_THREADS });
+  const isSeveral = useSupports('waits') && (query.data?.threads.length ?? 0) > 1;
+  const waits = useQuery('waits', isSeveral ? {} : undefined).data?.waits;
   const processes = useQuery('inferiors', useSupports('inferiors') ? {} : undefined).data
     ?.processes;
   const select = (row: Row) =>
@@ -84,7 +91,11 @@ export function ThreadsPanel() {
             renderRow={(index) => {
               const row = rows[index]!;
               return isThread(row) ? (
-                <ThreadRow key={row.id} thread={row} />
+                <ThreadRow
+                  key={row.id}
+                  thread={row}
+                  wait={waits?.find(({ thread }) => thread === row.id)}
+                />
               ) : (
                 <ProcessRow process={row} />
               );
