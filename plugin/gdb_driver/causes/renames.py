@@ -20,7 +20,7 @@ def match(one: Build, other: Build, among: Iterable[Key]) -> None:
         blocks = (
             [(0, 0, len(ours))]
             if shapes[0] == shapes[1]
-            else difflib.SequenceMatcher(None, *shapes).get_matching_blocks()
+            else difflib.SequenceMatcher(None, shapes[0], shapes[1]).get_matching_blocks()
         )
         for start, other_start, size in blocks:
             for mine, twin in zip(ours[start : start + size], theirs[other_start:]):

@@ -43,7 +43,7 @@ class Judge:
         if left.status != right.status and not (_has_exited(left) and _has_exited(right)):
             return Sign("exit")
         texts: list[tuple[SymptomKind, str]] = [("output", name) for name in left.streams]
-        texts += [("file", path) for path in sorted({*left.files, *right.files})]
+        texts.extend(("file", path) for path in sorted({*left.files, *right.files}))
         for kind, name in texts:
             ours, theirs = (self._lines(each, Sign(kind, name)) for each in (left, right))
             if ours != theirs:

@@ -6,7 +6,7 @@ import gdb
 
 from ..base import log
 from ..inspection import memory, scope
-from ..protocol import Finding, Related, Wait
+from ..protocol import Finding, Related, Wait, WaitKind
 from ..symbols import symbol_names
 from .stack import Stack
 
@@ -79,7 +79,7 @@ def _wait_of(number: int, numbers: dict[int, int]) -> Wait | None:
         return None
     stack = Stack(_FRAMES)
 
-    def wait(kind: str, summary: str, tid: int = 0) -> Wait:
+    def wait(kind: WaitKind, summary: str, tid: int = 0) -> Wait:
         holder, is_orphan = numbers.get(tid), tid > 0 and tid not in numbers
         if kind == "lock" and tid:
             summary += ", held by " + (
@@ -96,7 +96,7 @@ def _wait_of(number: int, numbers: dict[int, int]) -> Wait | None:
             holder=holder,
             deadlocked=is_orphan,
             frame=stack.place,
-        )  # pyright: ignore[reportArgumentType]
+        )
 
     if call != _SYS_FUTEX:
         return wait("call", f"waits in {stack.called or 'a system call'}")

@@ -216,7 +216,7 @@ class Recorder:
         events.new_objfile.connect(self._guarded(self._on_load))
         events.memory_changed.connect(self._guarded(self._on_write))
         events.inferior_call.connect(self._guarded(self._on_call))
-        events.before_prompt.connect(lambda: self._guarded(self._on_prompt)(None))
+        events.before_prompt.connect(lambda *_: self._guarded(self._on_prompt)(None))
         stops.on_announce = self._on_announce
 
     @contextlib.contextmanager

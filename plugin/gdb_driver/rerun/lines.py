@@ -67,7 +67,7 @@ class Lines:
     def _previous_in(self, call: Call, before: Point, depth: int, into: bool) -> Point | None:
         start = self._start_of_line(call, before, depth)
         made = start and into and self._last_own_call(call, start, before)
-        if not made:
+        if not (start and made):
             return start
         happening, instruction, callee = made
         # On its way out of a function gdb stops where a row starts, or else at the next line.

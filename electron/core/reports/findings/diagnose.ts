@@ -26,11 +26,13 @@ export const diagnose: Handler<'diagnose'> = async ({ session: selector, hung },
   const examined = await ifAvailable(core.call('examine', { session, hung }, { signal }));
   const { reason, target, exitCode } = await core.call('state', { session }, { signal });
   const start = core.session(session).debuggerRecord?.outputStart ?? 0;
-  const tail = await ifAvailable(
-    core.call('output', { session, pane: 'program', tail: true, max: OUTPUT_BYTES }, { signal }),
-  );
+  const read = (from: { tail: true } | { since: number }) =>
+    ifAvailable(
+      core.call('output', { session, pane: 'program', max: OUTPUT_BYTES, ...from }, { signal }),
+    );
+  const tail = await read({ tail: true });
   // What earlier runs printed is no evidence.
-  const output = tail?.text.slice(-Math.max(tail.next - start, 1)) ?? '';
+  const output = (tail && tail.offset < start ? await read({ since: start }) : tail)?.text ?? '';
   const found = examined?.finding;
   const isReported =
     reason === 'error'
