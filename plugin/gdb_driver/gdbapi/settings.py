@@ -7,6 +7,8 @@ from typing import Any, Iterator
 
 import gdb
 
+NO_EFFECTS = {"may-call-functions": False, "may-write-memory": False, "input-radix": 10}
+
 
 @contextlib.contextmanager
 def temporary(wanted: dict[str, Any]) -> Iterator[None]:

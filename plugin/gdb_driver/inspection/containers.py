@@ -10,12 +10,16 @@ import gdb
 from ..base.patterns import pattern
 from ..base.slices import Pace, Work
 from . import naming, printers, summary
-from .node import Cursor, Items, Node, Style, referent
+from .node import Cursor, Items, Node, Style, address_of, referent
 from .refs import refs
 
 _SKIP_BATCH = 500
-# Containers whose elements lie side by side, so that any page is found by arithmetic.
-_CONTIGUOUS = pattern(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
+# Those whose language gives a subscript a meaning.
+_INDEXED = pattern(
+    r"std::(__\w+::)?(vector|deque|array|span|map|unordered_map)<|alloc::vec::Vec<"
+    r"|alloc::collections::vec_deque::VecDeque<"
+)
+_PLAIN_KEY = pattern(r'\[(-?\d+|"[^"\\]*")\]')
 
 
 def printer_of(node: Node) -> Any:
@@ -44,6 +48,8 @@ def seek(parent: Node, printer: Any, start: int) -> Work[Cursor]:
 
 def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[Node], bool]:
     locator, nodes = naming.Locator(), []
+    is_indexed = _INDEXED.match(referent(parent.value)[1].tag or "")
+    owner = naming.operand(parent.expression) if parent.expression and is_indexed else None
     with printers.neutral_printing():
         is_map = printers.hint(printer) == "map"
         while True:
@@ -61,10 +67,10 @@ def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[N
                 parent.cursor = cursor._replace(position=position)
                 cursor.items.put_back(item)
                 return nodes, True
-            nodes.append(_child(item, is_map, locator))
+            nodes.append(_child(item, is_map, owner, locator))
 
 
-def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node:
+def _child(item: tuple[Any, Any], is_map: bool, owner: str | None, locator: naming.Locator) -> Node:
     label, value = item
     name = f"[{summary.of_key(label, Style())}]" if is_map else str(label)
     if name.isdigit():
@@ -72,24 +78,18 @@ def _child(item: tuple[Any, Any], is_map: bool, locator: naming.Locator) -> Node
     try:
         if not isinstance(value, gdb.Value):
             return Node(name, value.value() if hasattr(value, "value") else gdb.Value(value))
+        # An address would be wrong once the container has grown.
+        if owner and _PLAIN_KEY.fullmatch(name) and address_of(value) is not None:
+            return Node(name, value, owner + name)
         return Node(name, value, locator.expression(value))
     except (gdb.error, TypeError) as error:
         return Node.failed(name, error)
 
 
 def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:
-    value, container = referent(parent.value)
-    if not _CONTIGUOUS.match(container.tag or ""):
+    row = printers.side_by_side(printer, referent(parent.value)[0])
+    if not row:
         return None
-    length = printers.stated_length(printer, printers.headline(printer))
-    first = next(printers.items(printer), (None, None))[1]
-    base = first.address if isinstance(first, gdb.Value) else None
-    if length is None or base is None:
-        return None
-    # The first element's own type is that of the one variant that it holds.
-    if (container.tag or "").startswith("&"):
-        base = base.cast(value["data_ptr"].type)
-    elif (container.tag or "").startswith("alloc::"):
-        base = base.cast(container.template_argument(0).pointer())
+    base, length = row
     items = ((f"[{index}]", (base + index).dereference()) for index in range(start, length))
     return Cursor(start, Items(items), refs.revision)

@@ -10,8 +10,11 @@ from ..base import log
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import listings, settings
+from ..gdbapi.debuggee import language
+from . import subscripts
+from .node import address_of
 
-_NO_EFFECTS = {"may-call-functions": False, "may-write-memory": False, "input-radix": 10}
+_ON_CONTAINER = pattern(r'\[|[=!]=\s*"')
 _REFUSALS = ("may-call-functions is off", "Writing to memory is not allowed")
 
 # Assignments to registers and convenience variables pass gdb's guards, so the text is checked too.
@@ -46,13 +49,25 @@ def evaluate_pure(expression: str) -> gdb.Value:
     """Raises `SideEffect` before anything has changed."""
     if _writes(_expand_macros(expression)):
         raise SideEffect(expression)
-    with settings.temporary(_NO_EFFECTS):
+    with settings.temporary(settings.NO_EFFECTS):
         try:
-            return gdb.parse_and_eval(expression)
+            return gdb.parse_and_eval(for_gdb(expression))
         except gdb.error as error:
             if any(refusal in str(error) for refusal in _REFUSALS):
                 raise SideEffect(expression) from None
             raise
+
+
+def for_gdb(expression: str) -> str:
+    """It holds only until the next expression is evaluated."""
+    if not needs_printers(expression):
+        return expression
+    with settings.temporary(settings.NO_EFFECTS):
+        return subscripts.rewritten(expression, gdb.parse_and_eval)
+
+
+def needs_printers(expression: str) -> bool:
+    return bool(_ON_CONTAINER.search(expression)) and language() in ("c++", "rust")
 
 
 def evaluate_address(expression: str) -> int:
@@ -66,13 +81,14 @@ def evaluate_address(expression: str) -> int:
         code = value.type.strip_typedefs().code
     if code in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR):
         return int(value) & (2**64 - 1)
-    if value.address is None:
+    address = address_of(value)
+    if address is None:
         raise DriverError(
             "invalid_params",
             f"`{expression}` is not an address, and does not live in memory.",
             "Give a number, a pointer, or `&variable`.",
         )
-    return int(value.address)
+    return address
 
 
 def _expand_macros(expression: str) -> str:

@@ -30,7 +30,12 @@ def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
         elements = [_element(value, index, parent.expression) for index in chosen]
         return elements, start + count < size_of(indices)
     nodes: list[Node] = []
-    if plain.code in AGGREGATES:
+    # A base class is shown as itself, or it would hold its own derived class again.
+    whole = value.address if plain.code in AGGREGATES and parent.name[:1] != "<" else None
+    if whole and _has_vtable(value) and value.dynamic_type.unqualified() != plain.unqualified():
+        address = parent.expression and f"&{naming.operand(parent.expression)}"
+        nodes = _pointee(Node(parent.name, value, address), whole)
+    elif plain.code in AGGREGATES:
         nodes = list(_members(value, parent.expression, "."))
     elif plain.code == gdb.TYPE_CODE_PTR and summary.points_to_data(value, plain):
         nodes = _pointee(parent, value)
@@ -40,7 +45,10 @@ def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
 def _element(array: gdb.Value, index: int, owner: str | None) -> Node:
     name = f"[{index}]"
     try:
-        return Node(name, array[index], owner and naming.operand(owner) + name)
+        element = array[index]
+        if language() != "fortran":
+            return Node(name, element, owner and naming.operand(owner) + name)
+        return Node(name, element, naming.verified(element, owner and f"{owner}({index})"))
     except UNREADABLE as error:
         return Node.failed(name, error)
 

@@ -78,6 +78,8 @@ class Style(NamedTuple):
 
     format: str | None = None
     limit: int = 200
+    # Whether an array of characters goes on past a NUL.
+    whole: bool = False
 
 
 def referent(value: gdb.Value) -> tuple[gdb.Value, gdb.Type]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
 from contextlib import contextmanager
 from types import FrameType
@@ -31,6 +32,8 @@ _NEUTRAL = {
 _BUILT_IN = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_CHAR)
 # The printers of libstdc++ and Rust state a length only in their summaries.
 _STATED_LENGTH = pattern(r"(?:of length |with |\(size=)(-?\d+)(?:, capacity| elements?$|\)$)")
+# Containers whose elements lie side by side, so that any page is found by arithmetic.
+_CONTIGUOUS = pattern(r"std::(__\w+::)?(vector<(?!bool,)|span<)|alloc::vec::Vec<|&(mut )?\[")
 
 
 class Runaway(BaseException):
@@ -106,3 +109,30 @@ def items(printer: Any) -> Iterator[tuple[Any, Any]]:
     if hint(printer) != "map":
         return children
     return ((key, value) for (_, key), (_, value) in zip(children, children))
+
+
+def side_by_side(printer: Any, value: gdb.Value) -> tuple[gdb.Value, int] | None:
+    """A pointer to the first element, and how many there are."""
+    container = value.type.strip_typedefs()
+    if not _CONTIGUOUS.match(container.tag or ""):
+        return None
+    length = stated_length(printer, headline(printer))
+    first = next(items(printer), (None, None))[1]
+    base = first.address if isinstance(first, gdb.Value) else None
+    if length is None or base is None:
+        return None
+    # The first element's own type is that of the one variant that it holds.
+    if (container.tag or "").startswith("&"):
+        base = base.cast(value["data_ptr"].type)
+    elif (container.tag or "").startswith("alloc::"):
+        base = base.cast(container.template_argument(0).pointer())
+    return base, length
+
+
+def item_at(printer: Any, value: gdb.Value, index: int) -> Any:
+    """None if there is none."""
+    with contained():
+        if row := side_by_side(printer, value):
+            return (row[0] + index).dereference() if 0 <= index < row[1] else None
+        found = itertools.islice(items(printer), index, None) if index >= 0 else iter(())
+        return next(found, (None, None))[1]

@@ -83,8 +83,8 @@ def at(address: int, width: int, limit: int, length: int | None = None) -> Text:
     return Text(f"{text.shown if data else ''}<error: {error}>", False, error)
 
 
-def in_array(array: gdb.Value, plain: gdb.Type, limit: int) -> Text:
-    """A character array, up to its first NUL."""
+def in_array(array: gdb.Value, plain: gdb.Type, limit: int, whole: bool) -> Text:
+    """A character array, up to its first NUL unless `whole`."""
     width, length = plain.target().sizeof, size_of(bounds(plain))
     address, count = address_of(array), min(length, limit + 1)
     if address is None:
@@ -95,7 +95,7 @@ def in_array(array: gdb.Value, plain: gdb.Type, limit: int) -> Text:
         return at(address, width, limit)  # A flexible array member.
     else:
         data = bytes(gdb.selected_inferior().read_memory(address, count * width))
-    return _quote_bytes(data[: _terminator(data, width)], width, limit)
+    return _quote_bytes(data if whole else data[: _terminator(data, width)], width, limit)
 
 
 def _terminator(data: bytes, width: int) -> int | None:

@@ -117,7 +117,9 @@ class _Writer:
         indices = bounds(plain)
         length = size_of(indices)
         if strings.is_character(plain.target()) and not self.style.format:
-            text = strings.in_array(value, plain, self._limit(depth))
+            text = strings.in_array(
+                value, plain, self._limit(depth), self.style.whole and not depth
+            )
             return Summary("string", text, length > 0, length)
         elements = (("", value[index]) for index in indices)
         return Summary("array", self._braces(elements, depth), length > 0, length)

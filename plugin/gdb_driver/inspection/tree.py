@@ -37,7 +37,7 @@ def evaluate(
             raise NeedsPrompt from None
         if length is not None:
             node = _as_array(node, length)
-        return values.describe_node(node, Style(format, max_length))
+        return values.describe_node(node, Style(format, max_length, whole=length is not None))
 
 
 @read("children", Needs.STILL)

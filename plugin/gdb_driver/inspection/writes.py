@@ -10,7 +10,7 @@ from ..prompt.console import console
 from ..protocol import Register, Value, WriteMemoryResult
 from ..wire.handler import Needs, action
 from . import memory, naming, registers, scope, tree, values
-from .expressions import evaluate_address, evaluate_pure
+from .expressions import evaluate_address, evaluate_pure, for_gdb
 from .node import Node
 
 # A longer write is echoed as a comment, rather than filling the pane.
@@ -40,7 +40,10 @@ def set_value(
         # Afterwards the expression may name another place, as `a[a[0]]` does.
         unread = evaluate_pure(node.expression)
         is_in_memory = unread.is_lazy and unread.address is not None
-    scope.run(f"set variable {naming.operand(node.expression)} = {value}", frame, thread)
+        # gdb itself cannot index a container.
+        is_plain = for_gdb(node.expression) == node.expression
+        target = node.expression if is_plain else naming.verified(unread) or node.expression
+    scope.run(f"set variable {naming.operand(target)} = {value}", frame, thread)
     with scope.selected(frame, thread):
         written = unread if is_in_memory else evaluate_pure(node.expression)
         return values.describe(node.name, written, node.expression)

@@ -9,7 +9,7 @@ import gdb
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..base.slices import Work
-from ..gdbapi import listings
+from ..gdbapi import listings, settings
 from ..inspection import scope
 from ..inspection.expressions import SideEffect, evaluate_address
 from ..symbols import annotations, images, symbol_names, view
@@ -39,7 +39,7 @@ def resolve(location: str) -> Work[int]:
 
 
 def _from_gdb(location: str) -> int | None:
-    with scope.selected():
+    with scope.selected(), settings.temporary(settings.NO_EFFECTS):
         places = _places(location)
         # A name also leads to its inlined copies, and to the stubs that call it.
         for pc in places if annotations.NAME.fullmatch(location) else ():

@@ -6,9 +6,11 @@ import gdb
 
 from ..base.errors import DriverError
 from ..gdbapi import debuggee, settings
+from ..inspection import expressions, naming
 from ..prompt.console import console
 from ..protocol import Breakpoint, BreakpointsResult, Done, JournalDetails
 from ..symbols import linespecs
+from ..tracking import conditions
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Logpoint
 from ..wire.handler import Needs, NeedsPrompt, action, read
@@ -49,9 +51,10 @@ def set_breakpoint(
         console.echo(f"drive logpoint {location} -- {log_message}", details)
         created = Logpoint(location, log_message)
     elif request.at_prompt:
+        is_plain = not (condition and expressions.needs_printers(condition))
         with settings.temporary({"breakpoint pending": True}):
-            created = _create(f"{verb} {location}", condition)
-        condition = None
+            created = _create(f"{verb} {location}", condition if is_plain else None)
+        condition = None if is_plain else condition
     else:
         console.echo(f"{verb} {location}")
         created = gdb.Breakpoint(location, temporary=temporary)
@@ -78,6 +81,9 @@ def watch(
     condition: str | None = None,
 ) -> Breakpoint:
     _require_prompt(request)
+    if debuggee.is_paused() and expressions.for_gdb(expression) != expression:
+        # gdb itself cannot index a container.
+        expression = naming.verified(expressions.evaluate_pure(expression)) or expression
     option = "-location " if by_address else ""
     return breakpoint_table.describe(
         _create(f"{_WATCH_COMMANDS[access]} {option}{expression}", condition)
@@ -159,7 +165,11 @@ def _edit(
     number, own = breakpoint.number, isinstance(breakpoint, Logpoint)
     if condition is not None:
         console.echo(f"condition {number} {condition}".strip())
-        setattr(breakpoint, "when" if own else "condition", condition or None)
+        setattr(
+            breakpoint,
+            "when" if own else "condition",
+            (condition if own else conditions.for_gdb(condition)) or None,
+        )
     if skips is not None:
         console.echo(f"ignore {number} {skips}")
         breakpoint.ignore_count = skips

@@ -15,6 +15,7 @@ from ..protocol import Stop, WatchedValue
 from ..symbols import linespecs
 from ..symbols.own_code import is_own_frame
 from ..tracking.breakpoint_table import breakpoint_table
+from ..tracking.conditions import as_given
 from ..tracking.logpoints import Probe
 from ..tracking.stops import stops
 from ..wire.request import Request
@@ -169,7 +170,11 @@ def _last_breakpoint(
             each, Probe
         ):
             for address in (place.address for place in each.locations if place.enabled):
-                test = Condition(each.number, each.condition, address) if each.condition else None
+                test = (
+                    Condition(each.number, text, address)
+                    if (text := as_given(each.condition))
+                    else None
+                )
                 tests.setdefault(address, []).append((each.number, test))
 
     def hit_by(run: Run, thread: Thread) -> list[int]:

@@ -15,6 +15,7 @@ from ..prompt.highlighting import highlighting
 from ..protocol import Breakpoint, BreakpointAccess, BreakpointLocationsItem, BreakpointsEvent
 from ..session.registry_file import registry_file
 from ..wire.events import events
+from . import conditions
 from .logpoints import Logpoint
 
 _ACCESS: dict[int, BreakpointAccess] = {
@@ -104,7 +105,7 @@ class BreakpointTable:
             temporary=breakpoint.temporary,
             hits=logpoint.hits if logpoint else breakpoint.hit_count,
             ignoreCount=breakpoint.ignore_count,
-            condition=(logpoint and logpoint.when) or breakpoint.condition,
+            condition=(logpoint and logpoint.when) or conditions.as_given(breakpoint.condition),
             commands=breakpoint.commands,
             thread=breakpoint.thread,
             locations=bound,

@@ -34,6 +34,7 @@ from ..session.journal import journal
 from ..session.state import session
 from ..symbols.own_code import is_own_frame
 from ..wire.events import events
+from . import conditions
 from .breakpoint_hits import BreakpointHits
 from .non_stop import ThreadInView, is_non_stop
 from .returns import ReturnValues
@@ -254,6 +255,8 @@ class Stops:
             reason = stop.get("reason")
             if reason in ("finish", "breakpoint"):
                 stop["returnValue"] = self.returns.value(reason == "finish")
+            if reason == "breakpoint":
+                self._warnings += conditions.failures(stop.get("breakpoints") or [])
             obstacle = self._recording.obstacle()
             if obstacle and reason in ("step", "finish"):
                 self.warn(obstacle)
