@@ -13,8 +13,8 @@ export function formatTriage(triage: Triage, paint: Paint): string {
     lines.some(Boolean) && `${paint('bold', heading)}\n${indent(lines.filter(Boolean).join('\n'))}`;
   const unlisted = totalThreads - threads.length;
   return [
-    finding && paint('bold', formatFinding(finding)),
     formatStop(triage, paint),
+    finding && paint('bold', formatFinding(finding)),
     source &&
       section(formatFrame(source.frame, paint), [
         source.stale && paint('yellow', 'warning: this file is newer than the program'),

@@ -124,6 +124,7 @@ export const Breakpoint = z
     enabled: z.boolean(),
     pending: z.boolean(),
     temporary: z.boolean(),
+    anchor: text('Internal. Finds its line again after the file has been edited').optional(),
     hits: natural('Times that it has been reached with its condition true'),
     ignoreCount: natural('Hits still to be passed over'),
     condition: z.string().optional(),

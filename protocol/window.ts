@@ -26,6 +26,7 @@ const RememberedBreakpoint = Breakpoint.pick({
   logMessage: true,
   commands: true,
   access: true,
+  anchor: true,
 }).extend({ session: text('The session that last had it') });
 
 export const ProgramMemory = z.object({

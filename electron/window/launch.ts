@@ -53,10 +53,16 @@ async function restore(core: Client, saved: SavedState, session: string, program
   try {
     for (const mapping of sourceMappings) await core.call('mapSource', { session, ...mapping });
     if (breakpoints.length === 0) return;
-    (await restoreBreakpoints(core, session, breakpoints)).forEach(warn);
+    // One that cannot be set stays saved, since a later build may have a place for it.
+    const lost = new Set<unknown>();
+    (await restoreBreakpoints(core, session, breakpoints, (each) => lost.add(each))).forEach(warn);
     const restored = await core.call('breakpoints', { session });
     saved.rememberBreakpoints(program, session, restored.breakpoints);
-    saved.forgetBreakpointsExcept(program, session);
+    saved.forgetBreakpoints(
+      program,
+      breakpoints.filter((each) => !lost.has(each)),
+      session,
+    );
   } catch (error) {
     warn(`Not all that was remembered could be restored. ${DriverError.from(error).message}`);
   }

@@ -85,10 +85,22 @@ export class SavedState {
   rememberBreakpoints(program: string, session: string, breakpoints: Breakpoint[]): void {
     const own = breakpoints
       .filter(isWorthKeeping)
-      .map(({ kind, location, enabled, ignoreCount, condition, logMessage, commands, access }) => {
-        const options = { enabled, ignoreCount, condition, logMessage, commands, access };
-        return { kind, location, ...options, session };
-      });
+      .map(
+        ({
+          kind,
+          location,
+          enabled,
+          ignoreCount,
+          condition,
+          logMessage,
+          commands,
+          access,
+          anchor,
+        }) => {
+          const options = { enabled, ignoreCount, condition, logMessage, commands, access, anchor };
+          return { kind, location, ...options, session };
+        },
+      );
     const current = this.program(program).breakpoints;
     const others = current.filter(
       (saved) => saved.session !== session && !own.some((mine) => samePlace(mine, saved)),
@@ -96,10 +108,12 @@ export class SavedState {
     this.replaceBreakpoints(program, [...others, ...own], current);
   }
 
-  /** Drops those that a newly launched session did not take over. */
-  forgetBreakpointsExcept(program: string, session: string): void {
+  /** Drops those that a newly launched session has taken over, under whatever location. */
+  forgetBreakpoints(program: string, taken: Remembered[], session: string): void {
     const current = this.program(program).breakpoints;
-    const kept = current.filter((saved) => saved.session === session);
+    const kept = current.filter(
+      (saved) => saved.session === session || !taken.some((each) => samePlace(each, saved)),
+    );
     this.replaceBreakpoints(program, kept, current);
   }
 

@@ -21,6 +21,7 @@ class Breakpoint(TypedDict):
     enabled: bool
     pending: bool
     temporary: bool
+    anchor: NotRequired[str | None]
     hits: int
     ignoreCount: int
     condition: NotRequired[str | None]

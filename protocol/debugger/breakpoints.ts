@@ -18,6 +18,9 @@ export const breakpointMethods = {
       ignoreCount,
       temporary,
       logMessage,
+      anchor: text(
+        'Internal. That of an earlier breakpoint, whose line this is to follow',
+      ).optional(),
       commands: text('Console commands to run at each stop, one a line').optional(),
       thread: natural('Stop only in this thread').optional(),
       enabled: z.boolean().default(true).describe('Whether it starts enabled'),

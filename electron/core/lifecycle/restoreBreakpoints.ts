@@ -9,6 +9,7 @@ export async function restoreBreakpoints(
   core: Caller,
   session: string,
   breakpoints: SavedBreakpoint[],
+  onFailure?: (breakpoint: SavedBreakpoint) => void,
 ): Promise<string[]> {
   const warnings: string[] = [];
   for (const breakpoint of breakpoints) {
@@ -21,6 +22,7 @@ export async function restoreBreakpoints(
       if (was !== undefined && number !== was)
         warnings.push(`The ${kind} on ${location} was number ${was}, and is now ${number}.`);
     } catch (error) {
+      onFailure?.(breakpoint);
       warnings.push(
         `The ${kind} on ${location} was not restored: ${DriverError.from(error).message}`,
       );
@@ -42,6 +44,7 @@ async function restore(core: Caller, session: string, saved: SavedBreakpoint): P
       ignoreCount,
       logMessage,
       commands,
+      anchor: saved.anchor,
     });
     return number;
   }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from ..base.errors import DriverError
+from ..base.errors import DriverError, text_of
 from ..gdbapi import debuggee, settings
 from ..inspection import expressions, naming
 from ..prompt.console import console
@@ -13,8 +13,10 @@ from ..symbols import linespecs
 from ..tracking import conditions
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.logpoints import Logpoint
+from ..tracking.stops import stops
 from ..wire.handler import Needs, NeedsPrompt, action, read
 from ..wire.request import Request
+from .following import followed
 
 _WATCH_COMMANDS = {"write": "watch", "read": "rwatch", "any": "awatch"}
 
@@ -37,12 +39,13 @@ def set_breakpoint(
     log_message: str | None = None,
     thread: int | None = None,
     commands: str | None = None,
+    anchor: str | None = None,
 ) -> Breakpoint:
     if log_message and temporary:
         message = "A logpoint cannot be temporary, because it never stops."
         raise DriverError("invalid_params", message, "Use `trace` to log a number of hits.")
     _require_editable(request)
-    location = linespecs.for_gdb(location)
+    location = linespecs.for_gdb(followed(location, anchor) if anchor else location)
     if not pending:
         linespecs.require_known(location)
     verb = "tbreak" if temporary else "break"
@@ -148,6 +151,40 @@ def delete_breakpoint(*, request: Request, number: int | None = None, all: bool 
     else:
         chosen[0].delete()
     return {}
+
+
+def follow_edits(request: Request) -> None:
+    """Moves each breakpoint to where its line is in a new build. gdb can only set it anew."""
+    for old in breakpoint_table.describe_all():
+        anchor, was = old.get("anchor"), old["location"]
+        try:
+            place = old["locations"][0] if old["locations"] else {}
+            is_in_place = anchor and followed(was, anchor) in (
+                was,
+                f"{place.get('file')}:{place.get('line')}",
+            )
+            if not anchor or is_in_place:
+                continue
+            new = set_breakpoint(
+                request=request,
+                location=was,
+                anchor=anchor,
+                enabled=old["enabled"],
+                pending=True,
+                condition=old.get("condition"),
+                ignore_count=old["ignoreCount"] or None,
+                temporary=old["temporary"],
+                log_message=old.get("logMessage"),
+                commands=old.get("commands"),
+            )
+        except (gdb.error, DriverError) as error:
+            if old["enabled"]:
+                console.run(f"disable {old['number']}")
+                stops.warn(f"Breakpoint {old['number']} is disabled. {text_of(error)}")
+        else:
+            console.run(f"delete {old['number']}")
+            moved = f"{new['location']}, and is now number {new['number']}"
+            stops.warn(f"Breakpoint {old['number']} has followed its line to {moved}.")
 
 
 def _create(command: str, condition: str | None) -> gdb.Breakpoint:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import os
+
 import gdb
 
-from ..base import log
+from ..base import log, paths
 from ..base.errors import DriverError
-from ..gdbapi import debuggee, listings
+from ..gdbapi import debuggee, listings, settings
 from ..gdbapi.gef import gef
 from ..prompt.console import console, integer_argument, quoted
 from ..protocol import RecordResult, SkipResult, Stop
 from ..rerun import handlers
+from ..session.registry_file import registry_file
 from ..symbols import linespecs, own_code
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.observer import observer
@@ -19,6 +22,7 @@ from ..tracking.reverse_execution import require_history
 from ..tracking.stops import stops
 from ..wire.handler import Blocked, Needs, action, read
 from ..wire.request import Request
+from .program_setup import load_program
 
 # gdb passes this many hits sooner than a counter is set up.
 _FEW_HITS = 100
@@ -37,14 +41,14 @@ def resume(command: str, snapshot: bool = False) -> Stop:
 
 
 @action("run")
-def run(*, snapshot: bool = False) -> Stop:
-    _prepare_launch()
+def run(*, request: Request, snapshot: bool = False) -> Stop:
+    _prepare_launch(request)
     return resume("run", snapshot)
 
 
 @action("start")
-def start(*, snapshot: bool = False) -> Stop:
-    _prepare_launch()
+def start(*, request: Request, snapshot: bool = False) -> Stop:
+    _prepare_launch(request)
     if not _has_main():
         return resume("starti", snapshot)
     if not gef.is_loaded():
@@ -100,11 +104,11 @@ def until(*, location: str | None = None, snapshot: bool = False) -> Stop:
 
 
 @action("runTo")
-def run_to(*, location: str, hit: int = 1, snapshot: bool = False) -> Stop:
+def run_to(*, request: Request, location: str, hit: int = 1, snapshot: bool = False) -> Stop:
     location = linespecs.for_gdb(location)
     linespecs.require_known(location)
     if not debuggee.is_paused():
-        _prepare_launch()
+        _prepare_launch(request)
     console.run(f"tbreak {location}")
     goal = gdb.breakpoints()[-1]
     breakpoint_table.announce()
@@ -201,7 +205,15 @@ def _has_main() -> bool:
     return True
 
 
-def _prepare_launch() -> None:
+def _is_rebuilt() -> bool:
+    try:
+        built = os.stat(paths.on_disk(debuggee.program() or "")).st_mtime * 1000
+    except OSError:
+        return False
+    return registry_file.program_time not in (None, built)
+
+
+def _prepare_launch(request: Request) -> None:
     connection = gdb.selected_inferior().connection
     if connection and connection.type == "remote":
         raise DriverError(
@@ -215,6 +227,13 @@ def _prepare_launch() -> None:
             console.run("kill")
         console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")
     program_terminal.drop_if_closed()
+    if _is_rebuilt() and any("anchor" in each for each in breakpoint_table.describe_all()):
+        # gdb would load it as it starts it, too late to move any breakpoint.
+        with settings.temporary({"confirm": False}):
+            if gdb.selected_inferior().pid:
+                console.run("kill")
+            load_program(request=request, path=debuggee.program() or "")
+        request.interruptible = False
     if observer.replaced and observer.replaced != debuggee.program():
         stops.warn(
             f"gdb ran {debuggee.program()}, which replaced {observer.replaced} by an exec. "

@@ -27,6 +27,11 @@ class RegistryFile:
         """Where the plugin listens, once it does."""
         return self._fields.get("sock")
 
+    @property
+    def program_time(self) -> float | None:
+        """When the program that gdb has loaded was built, in milliseconds."""
+        return self._fields.get("programTime")
+
     def create(self, session_id: str, sock: str, adopted: bool) -> None:
         self.session_id = session_id
         self._path = paths.session_file(session_id, "debugger.json")

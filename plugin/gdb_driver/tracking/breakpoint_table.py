@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from typing import Any, Iterator
 
 import gdb
 
+from ..base import paths
 from ..base.errors import DriverError
-from ..gdbapi import listings
+from ..base.patterns import pattern
+from ..formats import anchors
+from ..gdbapi import debuggee, listings
 from ..inspection import frames
 from ..prompt.highlighting import highlighting
 from ..protocol import Breakpoint, BreakpointAccess, BreakpointLocationsItem, BreakpointsEvent
@@ -18,6 +22,7 @@ from ..wire.events import events
 from . import conditions
 from .logpoints import Logpoint
 
+BY_LINE = pattern(r"(?:^|:|-line )(\d+)$")
 _ACCESS: dict[int, BreakpointAccess] = {
     gdb.BP_WATCHPOINT: "write",
     gdb.BP_HARDWARE_WATCHPOINT: "write",
@@ -40,6 +45,7 @@ class BreakpointTable:
     def __init__(self) -> None:
         self._changed = True
         self._announced: list[Breakpoint] = []
+        self._anchors: dict[int, str | None] = {}
         self._caught: dict[int, str] = {}
 
     def on_change(self, _: Any = None) -> None:
@@ -112,8 +118,19 @@ class BreakpointTable:
             kind=kind,
             location=location or "",
             access=access,
+            anchor=self._anchor(breakpoint.number, location or "", bound),
             logMessage=logpoint and logpoint.message,
         )
+
+    def _anchor(
+        self, number: int, location: str, bound: list[BreakpointLocationsItem]
+    ) -> str | None:
+        """It is taken once, while the source is still what the program was built from."""
+        if number not in self._anchors and bound:
+            file, line = bound[0].get("file"), bound[0].get("line")
+            is_at_line = file and line and BY_LINE.search(location) and not is_edited(file)
+            self._anchors[number] = anchors.of(file, line) if is_at_line and file and line else None
+        return self._anchors.get(number)
 
     def _caught_event(self, number: int) -> str:
         if number not in self._caught:
@@ -122,6 +139,15 @@ class BreakpointTable:
             event = next((match.expand(form) for match, form in matches if match), "")
             self._caught[number] = event.replace(", ", " ").strip()
         return self._caught[number]
+
+
+def is_edited(file: str) -> bool:
+    """Since the program's file was built."""
+    try:
+        source, built = (os.stat(paths.on_disk(each)) for each in (file, debuggee.program() or ""))
+    except OSError:
+        return True
+    return source.st_mtime_ns > built.st_mtime_ns
 
 
 def _describe_location(location: gdb.BreakpointLocation) -> BreakpointLocationsItem:
