@@ -43,7 +43,8 @@ class Hooks:
                 if name.encode() in names:
                     self._add(name)
             if b"rustc" in _section(".comment"):
-                self._add(_PANIC)
+                # Newer compilers put it in a crate of their own.
+                self._add(f"__rustc::{_PANIC}" if b"__rustc10rust_panic" in names else _PANIC)
 
     def _on_load(self, event: gdb.NewObjFileEvent) -> None:
         runtime = self._wanted and _RUNTIME.search(filenames.of(event.new_objfile))
