@@ -43,7 +43,10 @@ function describeStop(stop: Stop, paint: Paint): string {
   }
   const why = stop.signal
     ? paint('red', stop.faultAddress ? `${stop.signal} at ${stop.faultAddress}` : stop.signal)
-    : [stop.reason ?? 'paused', ...(stop.breakpoints ?? [])].join(' ');
+    : [
+        stop.reason === 'error' ? 'error report' : (stop.reason ?? 'paused'),
+        ...(stop.breakpoints ?? []),
+      ].join(' ');
   return [
     stop.frame ? `${why}: ${formatFrame(stop.frame, paint)}` : why,
     ...(stop.watch ? [formatWatch(stop.watch)] : []),

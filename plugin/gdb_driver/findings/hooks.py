@@ -8,7 +8,7 @@ from ..base import log
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..gdbapi import filenames
-from ..symbols import images
+from ..symbols import images, linespecs
 from ..tracking.stops import stops
 
 # The first is called once a report has been printed, with the faulty code still on the stack.
@@ -43,8 +43,12 @@ class Hooks:
                 if name.encode() in names:
                     self._add(name)
             if b"rustc" in _section(".comment"):
-                # Newer compilers put it in a crate of their own.
-                self._add(f"__rustc::{_PANIC}" if b"__rustc10rust_panic" in names else _PANIC)
+                # Which of the two gdb knows depends on its version, and on the compiler's.
+                for name in (_PANIC, f"__rustc::{_PANIC}"):
+                    with log.ignoring(gdb.error):
+                        linespecs.require_known(name)
+                        self._add(name)
+                        break
 
     def _on_load(self, event: gdb.NewObjFileEvent) -> None:
         runtime = self._wanted and _RUNTIME.search(filenames.of(event.new_objfile))
