@@ -28,7 +28,7 @@ export function resetLayouts(): void {
 
 export const layoutKind = (panels: Panel[], narrow: boolean): LayoutKind => ({
   narrow,
-  panels: panels.map(({ id }) => id).sort(),
+  panels: panels.flatMap(({ id, onDemand }) => (onDemand ? [] : id)).sort(),
 });
 
 export function restoreLayout(api: DockviewApi, panels: Panel[], narrow: boolean): void {

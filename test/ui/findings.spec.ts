@@ -24,5 +24,5 @@ test('Threads shows who waits on whom', async ({ app }) => {
   }).toPass();
   await expect(session(page).getByRole('region', { name: 'Finding' })).toContainText('Deadlock');
   await showPanel(page, 'Threads');
-  await expect(rows(page, 'threads')).toHaveText([/waits on 2/, /waits on 3/, /waits on 2/]);
+  await expect(rows(page, 'threads')).toHaveText([/pid/, /waits on 2/, /waits on 3/, /waits on 2/]);
 });

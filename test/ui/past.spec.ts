@@ -1,10 +1,11 @@
-import { expect, test } from './fixtures';
+import { at, expect, program, test } from './fixtures';
 import {
   button,
   chooseFrom,
   currentLine,
   expand,
   expectAccessible,
+  hoverWord,
   panel,
   programState,
   rows,
@@ -69,4 +70,25 @@ test('a search shows its progress, and can be cancelled', async ({ app }) => {
   await expect(programState(page)).toContainText('Paused');
   await page.keyboard.press('F10');
   await expect(currentLine(page)).toContainText('done();');
+});
+
+test('a repeatable launch, and "Who wrote" in the source and in Memory', async ({ app }) => {
+  const page = await app.open();
+  await page.getByLabel('Program', { exact: true }).fill(program('past.c', flags));
+  await page.getByLabel('Arguments').fill('noisy');
+  await page.getByLabel('Repeatable').check();
+  await page.getByRole('button', { name: 'Start debugging' }).click();
+  await expect(programState(page)).toContainText('Ready');
+  const gdb = await app.box.connect();
+  await gdb.runTo(at('past.c', 'drew'));
+
+  const word = await hoverWord(currentLine(page), 'total');
+  await page.mouse.click(word.x, word.y, { button: 'right' });
+  await page.locator('.menu-item', { hasText: 'Who wrote total?' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Run it again' }).click();
+  await expect(rows(page, 'writes')).toHaveText([/became \d+ \(was 0\).*in noisy/]);
+
+  await chooseFrom(variable(page, 'seed'), 'Show in memory');
+  await chooseFrom(panel(page, 'memory').locator('.hex-selected').first(), 'Who wrote this?');
+  await expect(rows(page, 'writes').first()).toContainText('by a system call in getrandom');
 });

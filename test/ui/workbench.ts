@@ -79,7 +79,7 @@ export async function addWatch(page: Page, expression: string): Promise<void> {
 }
 
 /** Rests the pointer on a word of a source line. */
-export async function hoverWord(line: Locator, word: string): Promise<void> {
+export async function hoverWord(line: Locator, word: string): Promise<{ x: number; y: number }> {
   await line.scrollIntoViewIfNeeded();
   const { x, y } = await line.evaluate((element, text) => {
     const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
@@ -92,6 +92,7 @@ export async function hoverWord(line: Locator, word: string): Promise<void> {
     return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
   }, word);
   await line.page().mouse.move(x, y, { steps: 2 });
+  return { x, y };
 }
 
 /** Checks every WCAG A and AA rule in the dark theme, and contrast again in the light one. */

@@ -49,9 +49,17 @@ async function investigate(
       ms,
     });
   };
-  const result = params.first
-    ? await search({})
-    : await symptomFirst(sessions, programs, params, search, context, budget);
+  // The search refuses a program that its session has not launched, so nothing may run it before.
+  const mayRun = await together(async (side) => {
+    const { methods } = await core.call('methods', { session: sessions[side] });
+    const { connection = 'launched' } = statuses[side];
+    // A session may be from an earlier release.
+    return connection === 'launched' && methods.some(({ name }) => name === 'explain');
+  });
+  const result =
+    params.first || !(mayRun.left && mayRun.right)
+      ? await search({})
+      : await symptomFirst(sessions, programs, params, search, context, budget);
   const inputs = each((side) => core.session(sessions[side]).inputs);
   const seconds = Math.round(performance.now() - budget.from) / 1000;
   return {

@@ -29,7 +29,10 @@ def _file_of(location: str) -> str | None:
     location = linespecs.for_gdb(location)
     try:
         linespecs.require_known(location)
-        places = gdb.decode_line(location)[1]
+        # Newer versions of gdb decode no line that has no code, but still bind a breakpoint.
+        probe = gdb.Breakpoint(location, internal=True)
     except gdb.error:
         return None
-    return frames.source_position(places[0])[0] if places else None
+    addresses = [each.address for each in probe.locations]
+    probe.delete()
+    return frames.source_position(gdb.find_pc_line(addresses[0]))[0] if addresses else None

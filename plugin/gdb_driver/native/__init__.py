@@ -1,1 +1,1 @@
-"""Controls an x86-64 Linux process directly, far faster than gdb can. Nothing here calls gdb."""
+"""Controls an x86-64 Linux process directly, by ptrace. Nothing here calls gdb."""

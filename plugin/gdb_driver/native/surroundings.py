@@ -44,6 +44,8 @@ class Progress:
         self.writes = 0
         self.noise = Noise()
         self.can_fork = True
+        # The loader keeps timings on its stack, so no moment before this could be found again.
+        self.has_left_loader = False
         self.has_heap_key = False
 
     def copy(self) -> Progress:

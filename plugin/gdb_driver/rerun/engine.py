@@ -185,7 +185,8 @@ class Engine:
     def _plan_checkpoint(self, run: Run, is_over: Callable[[], bool]) -> None:
         """Stops a lone thread wherever it is, if that place can be found again quickly."""
         self._checkpoint_due = time.monotonic() + _CHECKPOINT_SECONDS / 8
-        if len(run.tracee.threads) > 1 or not run.surroundings.progress.can_fork:
+        progress = run.surroundings.progress
+        if len(run.tracee.threads) > 1 or not (progress.can_fork and progress.has_left_loader):
             return
         (thread,) = run.tracee.threads.values()
         if thread.call is not None:

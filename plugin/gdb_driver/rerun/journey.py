@@ -24,6 +24,7 @@ from ..native.launch import Launch
 from ..native.process import AT_BASE, Process
 from ..protocol import Stop
 from ..session.registry_file import registry_file
+from ..tracking.interrupts import forwarding
 from ..tracking.non_stop import is_non_stop
 from ..tracking.stops import stops
 from .edits import Edits, Unknowable
@@ -274,8 +275,12 @@ class Recorder:
                 log.swallowed(error)
                 if self._live:
                     self._live.lost = f"its state could not be read ({error})"
+            except KeyboardInterrupt:
+                if self._live:
+                    self._live.lost = "an interrupt came just as it was being noted"
+                raise
 
-        return guarded
+        return forwarding(guarded)
 
     def _on_resume(self) -> None:
         inferior = gdb.selected_inferior()

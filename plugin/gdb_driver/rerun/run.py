@@ -8,6 +8,7 @@ from typing import Callable
 
 from ..native import checkpoint, files, ptrace, watch
 from ..native.checkpoint import Checkpoint
+from ..native.process import AT_ENTRY
 from ..native.ptrace import RAX, RDI, RIP, RSI, Memory
 from ..native.sites import Site, Sites
 from ..native.surroundings import Astray, Surroundings
@@ -58,6 +59,8 @@ class Run:
         self.on_signal: Callable[[Thread], None] | None = None
         self._watcher: Watcher | None = None
         self._stepping: Thread | None = None
+        if not progress.has_left_loader:
+            self.once_at(self.tracee.auxv[AT_ENTRY], self.thread, self._on_entry)
         self.apply(start.edits[start.checkpoint.edits :])
 
     def watch(self, watcher: Watcher | None) -> None:
@@ -153,6 +156,9 @@ class Run:
     def discard(self) -> None:
         checkpoint.end(self.tracee)
         self.terminal.close()
+
+    def _on_entry(self, _: Thread) -> None:
+        self.surroundings.progress.has_left_loader = True
 
     def _arm(self, tid: int) -> None:
         if self._watcher:
