@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 import gdb
 
 from ..base.errors import DriverError
 from ..formats import anchors
+from ..gdbapi import listings
 from ..inspection import frames
 from ..symbols import linespecs
 from ..tracking.breakpoint_table import BY_LINE, is_edited
@@ -26,13 +29,10 @@ def followed(location: str, anchor: str) -> str:
 
 
 def _file_of(location: str) -> str | None:
-    location = linespecs.for_gdb(location)
+    """Newer versions of gdb neither decode nor bind a line that has no code, but do describe it."""
     try:
-        linespecs.require_known(location)
-        # Newer versions of gdb decode no line that has no code, but still bind a breakpoint.
-        probe = gdb.Breakpoint(location, internal=True)
+        said = listings.of(f"info line {linespecs.for_gdb(location)}")
     except gdb.error:
         return None
-    addresses = [each.address for each in probe.locations]
-    probe.delete()
-    return frames.source_position(gdb.find_pc_line(addresses[0]))[0] if addresses else None
+    address = re.search(r" at address (0x[0-9a-f]+)", said)
+    return frames.source_position(gdb.find_pc_line(int(address[1], 16)))[0] if address else None
