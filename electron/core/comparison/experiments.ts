@@ -97,9 +97,15 @@ async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core
 /** One suspect for each edit of the source among these places, or else for each line, with no `lines`. */
 function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Sources): Suspect[] {
   const isVariable = !isCode;
+  const firsts = each((side) => places[side][0]!);
+  // Files of different names are versions of each other only if they hold the same function.
+  const isRenamed = isVariable || firsts.left.function === firsts.right.function;
   const twinFile = (side: keyof Pair<unknown>, { file = '' }: Frame) =>
-    (places[side].find((each) => basename(each.file ?? '') === basename(file)) ?? places[side][0])
-      ?.file ?? '';
+    places[side].find((each) => basename(each.file ?? '') === basename(file))?.file ??
+    (isRenamed && [firsts.left.file, firsts.right.file].includes(file)
+      ? firsts[side].file
+      : file) ??
+    '';
   const edits = new Map<object, Partial<Pair<Frame>> & { lines: number[] }>();
   for (const side of ['right', 'left'] as const) {
     for (const place of places[side]) {
@@ -115,6 +121,9 @@ function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Source
     }
   }
   if (edits.size === 0) {
+    // An optimiser has given the two sides unrelated places, so neither can be trusted.
+    const functions = new Set(places.left.map((place) => place.function));
+    if (isCode && !places.right.some((place) => functions.has(place.function))) return [];
     const distinct = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
     const left = (right: Frame) =>
       places.left.toSorted((a, b) => distance(a, right) - distance(b, right))[0]!;
