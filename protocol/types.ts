@@ -99,7 +99,7 @@ export const Stop = z
         'error',
       ])
       .optional()
-      .describe('`error` comes only with `pauseOnErrors`'),
+      .describe('`error` comes only with `pauseOnErrors` or `valgrind`'),
     stopId: natural('Grows by one at each settled stop or exit').optional(),
     frame: Frame.optional().describe('The selected frame'),
     thread: natural('Global number of the selected thread').optional(),

@@ -58,7 +58,7 @@ export class SavedState {
   }
 
   rememberLaunch(program: string, settings: ProgramMemory['launch']): void {
-    const { args, cwd, env, stdin, repeatable } = settings;
+    const { args, cwd, env, stdin, repeatable, valgrind } = settings;
     this.change(program, ({ launch }) => ({
       launch: {
         args: args ?? launch.args,
@@ -66,13 +66,14 @@ export class SavedState {
         env: env ?? launch.env,
         stdin: stdin ?? launch.stdin,
         repeatable: repeatable ?? launch.repeatable,
+        valgrind: valgrind ?? launch.valgrind,
       },
     }));
   }
 
   replaceLaunch(program: string, settings: ProgramMemory['launch']): void {
-    const { args, cwd, env, stdin, repeatable } = settings;
-    this.change(program, () => ({ launch: { args, cwd, env, stdin, repeatable } }));
+    const { args, cwd, env, stdin, repeatable, valgrind } = settings;
+    this.change(program, () => ({ launch: { args, cwd, env, stdin, repeatable, valgrind } }));
   }
 
   rememberMapping(program: string, { from, to }: { from: string; to: string }): void {

@@ -114,7 +114,7 @@ class Question(TypedDict):
     cause: QuestionCause
     text: NotRequired[str | None]
 SessionState = Literal["starting", "idle", "executing", "running", "interrupting", "waiting", "ended", "failed"]
-DebuggerStatusConnection = Literal["launched", "attached", "core", "remote"]
+DebuggerStatusConnection = Literal["launched", "attached", "core", "remote", "valgrind"]
 class DebuggerStatus(TypedDict):
     state: SessionState
     question: NotRequired[Question | None]

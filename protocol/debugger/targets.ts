@@ -8,6 +8,7 @@ export const launchSettings = {
   env: z.record(z.string(), z.string()).optional().describe('Variables for the program alone'),
   stdin: text("A file for the program's standard input").optional(),
   pauseOnErrors: flag('Pause where a sanitizer reports an error, or Rust panics'),
+  valgrind: flag("Run it under valgrind's memcheck, and pause at each error"),
   repeatable: flag('Give every run the same clock, random bytes and process id'),
 };
 

@@ -21,12 +21,14 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
   const { values, setValues, field } = useFields(fieldsOf(from ?? {}));
   const { program, args, cwd, env, stdin } = values;
   const [repeatable, setRepeatable] = useState(!!from?.launch.repeatable);
+  const [valgrind, setValgrind] = useState(!!from?.launch.valgrind);
 
   function chooseProgram(path: string) {
     const memory = known.find((recent) => recent.program === path);
     const blank = !(args || cwd || env || stdin);
     setValues(memory && blank ? fieldsOf(memory) : { ...values, program: path });
     if (memory && blank) setRepeatable(!!memory.launch.repeatable);
+    if (memory && blank) setValgrind(!!memory.launch.valgrind);
   }
 
   const start = (options: CallOptions) =>
@@ -39,6 +41,7 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
         cwd: cwd || undefined,
         stdin: stdin || undefined,
         repeatable: repeatable || undefined,
+        valgrind: valgrind || undefined,
       },
       options,
     );
@@ -73,6 +76,9 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
       </div>
       <Checkbox checked={repeatable} onChange={setRepeatable}>
         Repeatable: the same clock, random bytes and process id in every run
+      </Checkbox>
+      <Checkbox checked={valgrind} onChange={setValgrind}>
+        Under valgrind: pause at each invalid access or use of an uninitialised value
       </Checkbox>
     </StartForm>
   );

@@ -27,6 +27,13 @@ export function planLaunch(core: Services, params: Launch): Launch {
   if (!program && pid === undefined && !remote) {
     throw new DriverError('invalid_params', 'No program was given.', remedy('name_program'));
   }
+  if (params.valgrind && !launchesProgram(params)) {
+    throw new DriverError(
+      'invalid_params',
+      'valgrind must start the program.',
+      'Give a program alone.',
+    );
+  }
   if (pid !== undefined && !isAlive({ pid })) {
     throw new DriverError('not_found', `There is no process ${pid}.`, remedy('list_processes'));
   }

@@ -15,7 +15,7 @@ export const restart: Handler<'restart'> = async ({ session: selector, ...settle
   session.assertMayAct();
   const { state, info } = await observe(session);
   if (state === 'failed' || state === 'ended') return revive(session, context);
-  if (info?.connection && info.connection !== 'launched') {
+  if (info?.connection && !['launched', 'valgrind'].includes(info.connection)) {
     throw new DriverError(
       'unsupported',
       `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,

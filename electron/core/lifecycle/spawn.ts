@@ -95,6 +95,7 @@ async function openTarget(
       stdin,
       repeatable,
       pauseOnErrors,
+      valgrind: launch.valgrind,
       tty: session.record.programTty,
     };
     return core.call('configure', { session: session.id, ...settings }, { signal });

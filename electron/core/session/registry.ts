@@ -52,7 +52,7 @@ export interface DebuggerRecord {
   /** How the program is to be started, after every `configure` and `loadProgram` so far. */
   configured?: Pick<
     Params<'spawn'>,
-    'program' | 'args' | 'cwd' | 'env' | 'stdin' | 'repeatable' | 'pauseOnErrors'
+    'program' | 'args' | 'cwd' | 'env' | 'stdin' | 'repeatable' | 'pauseOnErrors' | 'valgrind'
   >;
   sourceMappings?: Params<'mapSource'>[];
   /** Enough to list a gdb in which the person sourced the plugin, and which has no `ID.json`. */

@@ -30,6 +30,7 @@ export const launch = tool({
     program: program.unwrap().describe('The executable'),
     ...{ args, cwd, env, stdin, repeatable, name, init, noInit },
     pauseOnErrors: spawnParams.pauseOnErrors,
+    valgrind: spawnParams.valgrind,
     adapter: paramsOf('term').adapter,
     breakpoints: z.array(line('FILE:LINE or a function')).max(50).default([]),
     runTo: z
@@ -43,11 +44,12 @@ export const launch = tool({
     const { program, args = [], cwd, env, name } = launch;
     if (
       adapter &&
-      (launch.stdin ?? launch.repeatable ?? launch.init ?? launch.noInit) !== undefined
+      (launch.stdin ?? launch.repeatable ?? launch.valgrind ?? launch.init ?? launch.noInit) !==
+        undefined
     )
       throw new DriverError(
         'invalid_params',
-        'stdin, repeatable, init and noInit are for gdb alone.',
+        'stdin, repeatable, valgrind, init and noInit are for gdb alone.',
       );
     const info = adapter
       ? await call.method('term', { adapter, command: [program, ...args], cwd, env, name })

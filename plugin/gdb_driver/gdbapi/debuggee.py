@@ -9,6 +9,8 @@ from . import filenames
 
 # Processes that we have launched ourselves, and that gdb has then attached to.
 handed_over: set[int] = set()
+# Whether this session starts its program under valgrind.
+uses_valgrind = False
 
 
 def selected_thread() -> gdb.InferiorThread | None:
@@ -39,7 +41,7 @@ def connection() -> DebuggerStatusConnection | None:
     if kind == "core":
         return "core"
     if kind != "native":
-        return "remote"
+        return "valgrind" if uses_valgrind else "remote"
     return "attached" if inferior.was_attached and inferior.pid not in handed_over else "launched"
 
 

@@ -37,7 +37,12 @@ def configure(
     tty: str | None = None,
     repeatable: bool | None = None,
     pause_on_errors: bool | None = None,
+    valgrind: bool | None = None,
 ) -> Done:
+    if valgrind or debuggee.uses_valgrind:
+        from ..findings.valgrind import memcheck
+
+        memcheck.want(valgrind is not False, is_pinned=bool(repeatable))
     if tty:
         program_terminal.use(tty)
     if cwd:
@@ -52,6 +57,7 @@ def configure(
         stdin=stdin,
         repeatable=repeatable,
         pauseOnErrors=pause_on_errors,
+        valgrind=valgrind,
         env={**registry_file.configured.get("env", {}), **(env or {})},
     )
     if args is not None or stdin is not None:
@@ -134,7 +140,7 @@ def _let_go(mode: str | None) -> None:
     connection = debuggee.connection()
     if connection == "core":
         return
-    attached = gdb.selected_inferior().was_attached and connection != "launched"
+    attached = gdb.selected_inferior().was_attached and connection not in ("launched", "valgrind")
     # A process that has already gone is no reason to stay.
     with log.ignoring(gdb.error):
         if mode == "detach" or (mode is None and attached):
@@ -145,6 +151,12 @@ def _let_go(mode: str | None) -> None:
 
 
 def _require_independent() -> None:
+    if debuggee.connection() == "valgrind":
+        raise DriverError(
+            "unsupported",
+            "A program under valgrind would wait for this session at its next error.",
+            "Use `continue` or `kill`.",
+        )
     journey = recorder.journey
     if journey and journey.is_pinned and not journey.has_ended:
         raise DriverError(

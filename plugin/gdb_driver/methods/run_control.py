@@ -215,7 +215,7 @@ def _is_rebuilt() -> bool:
 
 def _prepare_launch(request: Request) -> None:
     connection = gdb.selected_inferior().connection
-    if connection and connection.type == "remote":
+    if connection and connection.type == "remote" and not debuggee.uses_valgrind:
         raise DriverError(
             "unsupported",
             "A gdbserver has already started its program, and cannot start it again.",

@@ -232,11 +232,12 @@ class Recorder:
 
     def require(self) -> Journey:
         connection = debuggee.connection()
-        if connection in ("attached", "core", "remote"):
+        if connection in ("attached", "core", "remote", "valgrind"):
             what = {
                 "attached": "An attached process",
                 "core": "A core",
                 "remote": "A remote program",
+                "valgrind": "A program under valgrind",
             }
             message = f"{what[connection]} cannot be run again from its start, which this needs."
             raise DriverError("unsupported", message, remedy="launch_instead")

@@ -71,6 +71,7 @@ class Stops:
         self.is_patched = False
         # A hook of ours has stopped the program, where its runtime reports an error.
         self.is_at_error = False
+        self.has_new_error: Callable[[], bool] = lambda: False
         self.hits = BreakpointHits()
         self.returns = ReturnValues()
         self.thread_in_view = ThreadInView()
@@ -133,8 +134,8 @@ class Stops:
             for each in hit:
                 if each.temporary and each.expression:
                     self.warn(f"Watchpoint {each.number} is deleted: its variable is out of scope.")
-            if self.sent_signal == "SIGINT" and is_non_stop():
-                # In that mode gdb's `interrupt` needs no signal.
+            if self.sent_signal == "SIGINT" and (is_non_stop() or debuggee.uses_valgrind):
+                # There, gdb's `interrupt` needs no signal.
                 self.sent_signal = None
                 if not hit:
                     notes.update(reason="interrupt", signal="0")
@@ -203,7 +204,7 @@ class Stops:
         if debuggee.is_running():
             return None
         self._snapshot = None
-        if self.is_at_error:
+        if self.is_at_error or (self.resumed and self.has_new_error()):
             self.is_at_error, self._notes = False, Stop(target="paused", reason="error")
             _select_own_frame()
         position = self._position()
