@@ -1,6 +1,10 @@
 import type { Breakpoint } from '../protocol';
 import { baseName } from './text';
 
+/** A location without what only gdb needs: `sub_11b5`, not `*$_driver_address("sub_11b5")`. */
+export const plainLocation = (location: string): string =>
+  location.replace(/^\*\$_driver_address\("?(.*?)"?\)$/, '$1').replace(/^-location /, '');
+
 /** A breakpoint on one line, with its number, place and settings. */
 export function formatBreakpoint(breakpoint: Breakpoint): string {
   const { number, kind, location, locations, condition, hits, ignoreCount, logMessage } =
@@ -8,7 +12,8 @@ export function formatBreakpoint(breakpoint: Breakpoint): string {
   const [first] = locations;
   const notes = [
     locations.length > 1 && `${locations.length} locations`,
-    breakpoint.pending && 'pending',
+    breakpoint.unbound ? 'unbound' : breakpoint.pending && 'pending',
+    breakpoint.hardware && 'hardware',
     breakpoint.temporary && 'temporary',
     breakpoint.thread !== undefined && `thread ${breakpoint.thread}`,
     !breakpoint.enabled && 'disabled',
@@ -17,10 +22,12 @@ export function formatBreakpoint(breakpoint: Breakpoint): string {
   ].filter(Boolean);
   return [
     `${kind} ${number}`,
-    first?.file ? `at ${baseName(first.file)}:${first.line}` : `on ${location}`,
+    first?.file ? `at ${baseName(first.file)}:${first.line}` : `on ${plainLocation(location)}`,
     condition && `if ${condition}`,
     logMessage && `logs "${logMessage}"`,
+    breakpoint.printf && `prints ${breakpoint.printf}`,
     notes.length > 0 && `(${notes.join(', ')})`,
+    breakpoint.unbound,
   ]
     .filter(Boolean)
     .join(' ');
@@ -33,6 +40,8 @@ export function settingsOf(breakpoint: Breakpoint): string[] {
     condition && `if ${condition}`,
     ignoreCount > 0 && `skip ${ignoreCount}`,
     logMessage && `log ${logMessage}`,
+    breakpoint.printf && `printf ${breakpoint.printf}`,
+    breakpoint.hardware && 'hardware',
     thread !== undefined && `thread ${thread}`,
     temporary && 'once',
     commands && 'runs commands',

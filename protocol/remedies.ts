@@ -233,6 +233,11 @@ export const REMEDIES = {
     window: 'Check the spelling; the Functions panel lists functions.',
     agent: 'Check the spelling; `command` with "info functions TEXT" lists functions.',
   },
+  list_breakpoints: {
+    cli: '`breakpoints` lists them.',
+    window: 'The Breakpoints panel lists them.',
+    agent: '`inspect` with "breakpoints" lists them.',
+  },
   list_commands: {
     cli: "`drive cmd help` lists gdb's commands.",
     window: "Type `help` in the debugger's terminal to list gdb's commands.",

@@ -59,6 +59,9 @@ export const Value = z
     pointsTo: text('The address that a pointer holds').optional(),
     argument: flag('An argument of the function'),
     uninitialized: flag('A local whose declaration has yet to run, so `value` is a leftover'),
+    readOnly: flag(
+      'It looks like text or a number, but is an object that `setValue` cannot change',
+    ),
     truncated: flag('`value` was cut short'),
     error: text('Why this value alone could not be read').optional(),
   })
@@ -116,6 +119,17 @@ export const Stop = z
   .meta({ id: 'Stop' });
 export type Stop = z.infer<typeof Stop>;
 
+export const Anchor = z
+  .object({
+    library: text('The binary that holds it, unless that is the program').optional(),
+    build: text('Tells that binary from a later build of it'),
+    offset: Address.optional(),
+    file: z.string().optional(),
+    line: z.int().optional(),
+    digests: text('Of that line and its neighbours').optional(),
+  })
+  .meta({ id: 'Anchor', description: "Internal. Finds a breakpoint's code again" });
+
 export const Breakpoint = z
   .object({
     number: z.int(),
@@ -124,11 +138,14 @@ export const Breakpoint = z
     enabled: z.boolean(),
     pending: z.boolean(),
     temporary: z.boolean(),
-    anchor: text('Internal. Finds its line again after the file has been edited').optional(),
+    hardware: flag('It uses a debug register, and leaves the code as it is'),
+    unbound: text('Why it cannot stop this build. It is tried again with the next').optional(),
+    anchor: Anchor.optional(),
     hits: natural('Times that it has been reached with its condition true'),
     ignoreCount: natural('Hits still to be passed over'),
     condition: z.string().optional(),
     logMessage: z.string().optional(),
+    printf: text("The format and arguments of a logpoint that is gdb's `dprintf`").optional(),
     commands: text('Its `commands` block').optional(),
     access: z.enum(['write', 'read', 'any']).optional(),
     thread: z.int().optional(),
@@ -145,6 +162,11 @@ export const Breakpoint = z
   })
   .meta({ id: 'Breakpoint' });
 export type Breakpoint = z.infer<typeof Breakpoint>;
+
+export const SavedBreakpoint = Breakpoint.omit({ pending: true, hits: true, locations: true })
+  .partial({ number: true, temporary: true })
+  .meta({ id: 'SavedBreakpoint', description: 'Internal. What it takes to set one again' });
+export type SavedBreakpoint = z.infer<typeof SavedBreakpoint>;
 
 export const Question = z
   .object({

@@ -8,7 +8,7 @@ import { Done, flag, method, natural, text } from './define';
 import type { WireError } from './errors';
 import type { SessionEvent } from './events';
 import type { Method, Params, Result } from './methods';
-import { Breakpoint, type Progress } from './types';
+import { SavedBreakpoint, type Progress } from './types';
 
 export const Preferences = z.object({
   layout: z.unknown().optional().describe("The panels' arrangement, opaque to the backend"),
@@ -17,16 +17,11 @@ export const Preferences = z.object({
 });
 export type Preferences = z.infer<typeof Preferences>;
 
-const RememberedBreakpoint = Breakpoint.pick({
-  kind: true,
-  location: true,
-  enabled: true,
-  ignoreCount: true,
-  condition: true,
-  logMessage: true,
-  commands: true,
-  access: true,
-  anchor: true,
+const RememberedBreakpoint = SavedBreakpoint.omit({
+  number: true,
+  temporary: true,
+  thread: true,
+  unbound: true,
 }).extend({ session: text('The session that last had it') });
 
 export const ProgramMemory = z.object({
@@ -61,7 +56,11 @@ export const windowMethods = {
   saveWatches: method(
     'action',
     "Remember a program's watch expressions",
-    { program, watches: z.array(z.string()) },
+    {
+      program,
+      watches: z.array(z.string()),
+      previous: z.array(z.string()).describe("What these replace; another session's stay"),
+    },
     Done,
   ),
   allowReruns: method('action', 'Remember that a program may be run again', { program }, Done),

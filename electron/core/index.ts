@@ -9,7 +9,6 @@ export { catalog, describeMethod } from './catalog';
 export type { CallOptions, Client, SessionHandle, Subscription } from './client';
 export type { CoreOptions } from './core';
 export type { Mirror, MirrorListener } from './hosts/host';
-export { restoreBreakpoints } from './lifecycle/restoreBreakpoints';
 export { readEvents } from './reports/events';
 export { wholeLog } from './reports/log';
 export { firstExcerpt, ifAvailable } from './reports/reading';

@@ -44,7 +44,8 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     preferences: () => saved.preferences(),
     savePreferences: (changes) => saved.savePreferences(changes),
     programMemory: ({ program }) => saved.program(program),
-    saveWatches: ({ program, watches }) => saved.rememberWatches(program, watches),
+    saveWatches: ({ program, watches, previous }) =>
+      saved.rememberWatches(program, watches, previous),
     allowReruns: ({ program }) => saved.allowReruns(program),
     recentPrograms: () => ({ programs: saved.recentPrograms() }),
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),

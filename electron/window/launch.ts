@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { DriverError, type Author, type Params, type SessionInfo } from '../../protocol';
-import { restoreBreakpoints, type CallOptions, type Client } from '../core';
+import type { CallOptions, Client } from '../core';
 import { withHomeExpanded } from './pathCompletion';
 import type { SavedState } from './savedState';
 
@@ -53,16 +53,9 @@ async function restore(core: Client, saved: SavedState, session: string, program
   try {
     for (const mapping of sourceMappings) await core.call('mapSource', { session, ...mapping });
     if (breakpoints.length === 0) return;
-    // One that cannot be set stays saved, since a later build may have a place for it.
-    const lost = new Set<unknown>();
-    (await restoreBreakpoints(core, session, breakpoints, (each) => lost.add(each))).forEach(warn);
+    (await core.call('restoreBreakpoints', { session, breakpoints })).warnings.forEach(warn);
     const restored = await core.call('breakpoints', { session });
-    saved.rememberBreakpoints(program, session, restored.breakpoints);
-    saved.forgetBreakpoints(
-      program,
-      breakpoints.filter((each) => !lost.has(each)),
-      session,
-    );
+    saved.rememberBreakpoints(program, session, restored.breakpoints, breakpoints);
   } catch (error) {
     warn(`Not all that was remembered could be restored. ${DriverError.from(error).message}`);
   }

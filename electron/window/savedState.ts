@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Breakpoint } from '../../protocol';
 import { Preferences, ProgramMemory } from '../../protocol/window';
 import { errnoOf } from '../platform/files';
@@ -49,8 +50,12 @@ export class SavedState {
     this.change(program, () => ({ openedAt }));
   }
 
-  rememberWatches(program: string, watches: string[]): void {
-    this.change(program, () => ({ watches }));
+  /** A session's watches replace its `previous` ones, and leave another session's. */
+  rememberWatches(program: string, watches: string[], previous: string[]): void {
+    const own = new Set([...watches, ...previous]);
+    this.change(program, (memory) => ({
+      watches: [...watches, ...memory.watches.filter((each) => !own.has(each))],
+    }));
   }
 
   allowReruns(program: string): void {
@@ -82,47 +87,27 @@ export class SavedState {
     }));
   }
 
-  /** Replaces what this session contributed, so that a second session of a program loses nothing. */
-  rememberBreakpoints(program: string, session: string, breakpoints: Breakpoint[]): void {
-    const own = breakpoints
-      .filter(isWorthKeeping)
-      .map(
-        ({
-          kind,
-          location,
-          enabled,
-          ignoreCount,
-          condition,
-          logMessage,
-          commands,
-          access,
-          anchor,
-        }) => {
-          const options = { enabled, ignoreCount, condition, logMessage, commands, access, anchor };
-          return { kind, location, ...options, session };
-        },
-      );
+  /**
+   * Replaces what this session contributed, so that a second session of a program loses nothing.
+   * `taken` are those that a newly launched session has taken over, under whatever location.
+   */
+  rememberBreakpoints(
+    program: string,
+    session: string,
+    breakpoints: Breakpoint[],
+    taken: Remembered[] = [],
+  ): void {
+    const own = ProgramMemory.shape.breakpoints.parse(
+      breakpoints.filter(isWorthKeeping).map((each) => ({ ...each, session })),
+    );
+    const replaced = new Set([...own, ...taken].map(identityOf));
     const current = this.program(program).breakpoints;
     const others = current.filter(
-      (saved) => saved.session !== session && !own.some((mine) => samePlace(mine, saved)),
+      (saved) => saved.session !== session && !replaced.has(identityOf(saved)),
     );
-    this.replaceBreakpoints(program, [...others, ...own], current);
-  }
-
-  /** Drops those that a newly launched session has taken over, under whatever location. */
-  forgetBreakpoints(program: string, taken: Remembered[], session: string): void {
-    const current = this.program(program).breakpoints;
-    const kept = current.filter(
-      (saved) => saved.session === session || !taken.some((each) => samePlace(each, saved)),
-    );
-    this.replaceBreakpoints(program, kept, current);
-  }
-
-  /** Every hit is an event, and almost none changes what is kept. */
-  private replaceBreakpoints(program: string, breakpoints: Remembered[], old: Remembered[]): void {
-    const text = (list: Remembered[]) =>
-      JSON.stringify(ProgramMemory.shape.breakpoints.parse(list));
-    if (text(breakpoints) !== text(old)) this.change(program, () => ({ breakpoints }));
+    // Every hit is an event, and almost none changes what is kept.
+    if (!isDeepStrictEqual([...others, ...own], current))
+      this.change(program, () => ({ breakpoints: [...others, ...own] }));
   }
 
   private change(program: string, changes: (memory: ProgramMemory) => Partial<ProgramMemory>) {
@@ -153,11 +138,11 @@ export class SavedState {
   }
 }
 
-/** After a rebuild, a raw address could be the middle of an instruction. */
-function isWorthKeeping({ temporary, location }: Breakpoint): boolean {
-  return !temporary && !/^(-location )?\*.*0x[\da-f]+/i.test(location);
+/** An address means nothing in a later run, unless its anchor says of which binary it is. */
+function isWorthKeeping({ temporary, location, anchor }: Breakpoint): boolean {
+  return !temporary && (!!anchor || !/^(-location )?\(?\*.*0x[\da-f]+/i.test(location));
 }
 
-function samePlace(a: Remembered, b: Remembered): boolean {
-  return a.kind === b.kind && a.location === b.location;
+function identityOf({ kind, location, condition, logMessage, printf, commands }: Remembered) {
+  return JSON.stringify([kind, location, condition, logMessage, printf, commands]);
 }

@@ -13,7 +13,7 @@ from .base.errors import DriverError
 from .gdbapi import filenames, safe_exit
 from .gdbapi.gef import gef
 from .inspection.refs import refs
-from .methods import prompt_commands
+from .methods import prompt_commands, restoring
 from .prompt import pane
 from .rerun.journey import recorder
 from .server.listener import Server
@@ -21,6 +21,7 @@ from .server.scheduler import scheduler
 from .session.journal import journal
 from .session.registry_file import registry_file
 from .session.state import session
+from .tracking.breakpoint_news import breakpoint_news
 from .tracking.breakpoint_table import breakpoint_table
 from .tracking.interrupts import forwarding
 from .tracking.observer import observer
@@ -94,8 +95,10 @@ def _connect_events() -> None:
     events.new_inferior.connect(stops.on_new_inferior)
     events.inferior_call.connect(stops.on_call)
     events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
+    events.new_objfile.connect(lambda event: restoring.on_load(event.new_objfile))
     events.before_prompt.connect(scheduler.before_prompt)
     stops.hits.recount()
+    breakpoint_table.on_new_code()
     gef.adopt_stop_hook()
     for objfile in gdb.objfiles():
         observer.on_load(objfile)
@@ -103,6 +106,7 @@ def _connect_events() -> None:
 
 def _finish(session_id: str, sock: str, spawned: bool) -> None:
     paths.remove(sock)
+    breakpoint_news.flush()
     if spawned:
         registry_file.update(ended=True)
         _release_panes(session_id)

@@ -50,6 +50,7 @@ REMEDY_HINTS = {
     "answer_prompt": "Finish that in the pane, or with `drive type` and `drive keys`, then try again.",
     "type_in_pane": "Type it in the pane, or with `drive type`.",
     "find_function": "Check the spelling; `drive functions TEXT` lists functions.",
+    "list_breakpoints": "`breakpoints` lists them.",
     "list_commands": "`drive cmd help` lists gdb's commands.",
     "allow_attaching": "`drive doctor` shows how to allow attaching.",
     "start_recording": "To step backwards, first start `drive record`.",

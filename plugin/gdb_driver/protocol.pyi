@@ -2,7 +2,14 @@
 from typing import Any, Literal, TypedDict
 from typing_extensions import NotRequired
 ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "not_repeatable", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "unsafe", "io_error", "internal"]
-Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
+Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_breakpoints", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
+class Anchor(TypedDict):
+    library: NotRequired[str | None]
+    build: str
+    offset: NotRequired[str | None]
+    file: NotRequired[str | None]
+    line: NotRequired[int | None]
+    digests: NotRequired[str | None]
 AuthorKind = Literal["terminal", "window", "script", "agent"]
 class Author(TypedDict):
     kind: AuthorKind
@@ -21,11 +28,14 @@ class Breakpoint(TypedDict):
     enabled: bool
     pending: bool
     temporary: bool
-    anchor: NotRequired[str | None]
+    hardware: NotRequired[bool | None]
+    unbound: NotRequired[str | None]
+    anchor: NotRequired[Anchor | None]
     hits: int
     ignoreCount: int
     condition: NotRequired[str | None]
     logMessage: NotRequired[str | None]
+    printf: NotRequired[str | None]
     commands: NotRequired[str | None]
     access: NotRequired[BreakpointAccess | None]
     thread: NotRequired[int | None]
@@ -67,6 +77,7 @@ class Value(TypedDict):
     pointsTo: NotRequired[str | None]
     argument: NotRequired[bool | None]
     uninitialized: NotRequired[bool | None]
+    readOnly: NotRequired[bool | None]
     truncated: NotRequired[bool | None]
     error: NotRequired[str | None]
 class WatchedValue(TypedDict):
@@ -113,6 +124,22 @@ QuestionCause = Literal["question", "pager", "block", "python", "shell", "suspen
 class Question(TypedDict):
     cause: QuestionCause
     text: NotRequired[str | None]
+class SavedBreakpoint(TypedDict):
+    number: NotRequired[int | None]
+    kind: BreakpointKind
+    location: str
+    enabled: bool
+    temporary: NotRequired[bool | None]
+    hardware: NotRequired[bool | None]
+    unbound: NotRequired[str | None]
+    anchor: NotRequired[Anchor | None]
+    ignoreCount: int
+    condition: NotRequired[str | None]
+    logMessage: NotRequired[str | None]
+    printf: NotRequired[str | None]
+    commands: NotRequired[str | None]
+    access: NotRequired[BreakpointAccess | None]
+    thread: NotRequired[int | None]
 SessionState = Literal["starting", "idle", "executing", "running", "interrupting", "waiting", "ended", "failed"]
 DebuggerStatusConnection = Literal["launched", "attached", "core", "remote", "valgrind"]
 class DebuggerStatus(TypedDict):
@@ -357,6 +384,8 @@ class WhyResult(TypedDict):
     stop: NotRequired[Stop | None]
 class BreakpointsResult(TypedDict):
     breakpoints: list[Breakpoint]
+class RestoreBreakpointsResult(TypedDict):
+    warnings: list[str]
 class BacktraceResult(TypedDict):
     frames: list[Frame]
     more: bool

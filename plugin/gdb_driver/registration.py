@@ -5,6 +5,7 @@ from .findings import handlers as findings
 from .inspection import (
     files,
     frames,
+    hover,
     inferiors,
     memory,
     registers,
@@ -18,6 +19,7 @@ from .methods import (
     breakpoints,
     console_command,
     program_setup,
+    restoring,
     run_control,
     session_status,
     tracing,

@@ -111,6 +111,7 @@ export const sessionsMethods = {
     },
     Stop.extend({
       revived: flag('gdb itself was started again'),
+      breakpointsLost: flag('It has none of them, because its record was damaged'),
     }),
   ),
   processes: method(

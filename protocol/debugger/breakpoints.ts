@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Done, flag, line, method, natural, text } from '../define';
-import { Breakpoint } from '../types';
+import { Done, flag, internal, line, method, natural, text } from '../define';
+import { Breakpoint, SavedBreakpoint } from '../types';
 
 const number = natural('Breakpoint number');
 const condition = line('Stop only when this expression is true').optional();
@@ -18,9 +18,11 @@ export const breakpointMethods = {
       ignoreCount,
       temporary,
       logMessage,
-      anchor: text(
-        'Internal. That of an earlier breakpoint, whose line this is to follow',
-      ).optional(),
+      hardware: flag('Use a debug register, and leave the code as it is'),
+      seen: z
+        .object({ start: z.int().min(1), lines: z.array(z.string()) })
+        .optional()
+        .describe('Internal. The source around the line, as the person sees it'),
       commands: text('Console commands to run at each stop, one a line').optional(),
       thread: natural('Stop only in this thread').optional(),
       enabled: z.boolean().default(true).describe('Whether it starts enabled'),
@@ -91,4 +93,12 @@ export const breakpointMethods = {
     { number: number.optional(), all: flag('Delete every breakpoint') },
     Done,
   ),
+  ...internal({
+    restoreBreakpoints: method(
+      'action',
+      'Set breakpoints again, wherever their code now is. One that cannot be set is kept unbound',
+      { breakpoints: z.array(SavedBreakpoint) },
+      z.object({ warnings: z.array(z.string()) }),
+    ),
+  }),
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, line, method, more, natural, page, text, timeout } from '../define';
+import { flag, internal, line, method, more, natural, page, text, timeout } from '../define';
 import { Address, Frame, Register, scope, Value } from '../types';
 
 export const Format = z
@@ -70,6 +70,18 @@ export const inspectionMethods = {
     },
     Value,
   ),
+  ...internal({
+    hover: method(
+      'read',
+      'Evaluate an expression, with its names meaning what they do at one line of the source',
+      {
+        expression: line('As written there'),
+        file: line('The source file'),
+        line: z.int().min(1).describe('The line'),
+      },
+      Value,
+    ),
+  }),
   children: method(
     'read',
     "A page of a value's members or elements",

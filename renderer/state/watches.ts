@@ -12,10 +12,11 @@ export async function loadWatches(session: Session): Promise<void> {
 
 export function setWatches(session: Session, expressions: string[]): void {
   const watches = [...new Set(expressions.map((each) => each.trim()).filter(Boolean))];
+  const previous = session.view.watches;
   session.update({ watches });
   evaluateWatches(session);
   const { program } = session.view.info;
-  if (program) transport.call('saveWatches', { program, watches }).catch(reportError);
+  if (program) transport.call('saveWatches', { program, watches, previous }).catch(reportError);
 }
 
 export function addWatch(session: Session, expression: string): void {

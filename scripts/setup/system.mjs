@@ -10,6 +10,7 @@ export const TO_RUN = { gdb: 'gdb', tmux: 'tmux', cc: 'gcc libc6-dev' };
 export const TO_TEST = {
   ...TO_RUN,
   'g++': 'g++',
+  gfortran: 'gfortran',
   make: 'make',
   python3: 'python3',
   gdbserver: 'gdbserver',

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { GDB, Sandbox } from '../harness/sandbox';
 import { electronBinary } from '../ui/shells';
+import { breakpoints } from './breakpoints';
 import { divergence } from './divergence';
 import { formatRow, type Row } from './measure';
 import { memoryOverOutput, memoryOverSteps } from './memory';
@@ -26,6 +27,7 @@ const all: Record<string, Benchmark> = {
   cli,
   echo,
   bigStops,
+  breakpoints,
   divergence,
   farHit,
   why,

@@ -11,9 +11,11 @@ export const sourceOf = (name: string) => resolve(ROOT, 'test/programs', name);
 
 /** Compiles to `output` with debug information and no optimisation, unless `flags` override them. */
 export function compile(source: string, output: string, flags: string[] = []): string {
-  const [compiler, ...defaults] = { '.cpp': ['g++', '-g', '-O0'], '.rs': ['rustc', '-g'] }[
-    extname(source)
-  ] ?? ['gcc', '-g', '-O0'];
+  const [compiler, ...defaults] = {
+    '.cpp': ['g++', '-g', '-O0'],
+    '.rs': ['rustc', '-g'],
+    '.f90': ['gfortran', '-g'],
+  }[extname(source)] ?? ['gcc', '-g', '-O0'];
   execFileSync(compiler!, [...defaults, source, '-o', output, ...flags], { stdio: 'pipe' });
   return output;
 }

@@ -121,11 +121,27 @@ test("a logpoint obeys gdb's `ignore`, and counts anew in each run", async ({ bo
   expect((await gdb.breakpoints()).breakpoints).toMatchObject([{ hits: 5, ignoreCount: 0 }]);
 });
 
-test('deleting all breakpoints takes a `dprintf` too', async ({ box }) => {
+test('a `dprintf` is listed, changed and deleted like any other', async ({ box }) => {
   const gdb = await box.spawn(program('tour.c'));
   await gdb.command('dprintf square,"hi"');
+  await gdb.editBreakpoint({ number: 1, condition: 'n > 6' });
+  await gdb.run();
+  expect((await gdb.breakpoints()).breakpoints).toMatchObject([
+    { kind: 'logpoint', printf: '"hi"', condition: 'n > 6', hits: 3 },
+  ]);
   await gdb.deleteBreakpoint({ all: true });
   expect((await gdb.command('info breakpoints')).output).toMatch(/^No breakpoints/);
+});
+
+test('a long table is announced whole in the end, but not at each change', async ({ box }) => {
+  const gdb = await box.spawn(program('tour.c'));
+  const sizes: number[] = [];
+  await gdb.subscribe(
+    (event) => event.event === 'breakpoints' && sizes.push(event.breakpoints.length),
+  );
+  await Promise.all(Array.from({ length: 200 }, () => gdb.break('square')));
+  await expect.poll(() => sizes.at(-1)).toBe(200);
+  expect(sizes.length).toBeLessThan(150);
 });
 
 test('a temporary logpoint is refused', async ({ box }) => {

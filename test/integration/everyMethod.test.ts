@@ -89,7 +89,9 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   expect((await call('select', { frame: 1 })).frame?.function).toBe('main');
   expect(names((await call('locals')).variables)).toEqual(['i', 'corner', 'x']);
   expect(names((await call('globals')).variables)).toContain('total');
-  const { ref } = await call('evaluate', { expression: 'corner' });
+  const { ref, value } = await call('evaluate', { expression: 'corner' });
+  const place = { file: 'tour.c', line: lineOf('tour.c', 'SECOND') };
+  expect((await call('hover', { expression: 'corner', ...place })).value).toBe(value);
   expect((await call('setValue', { expression: 'corner.x', value: '5' })).value).toBe('5');
   await call('writeMemory', { address: '&corner.y', hex: '06' });
   expect((await call('children', { ref })).children.map(({ value }) => value)).toEqual(['5', '6']);
@@ -113,7 +115,9 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   expect(stop.breakpoints).toEqual([watch.number]);
   for (const method of ['state', 'wait', 'interrupt'] as const)
     expect((await call(method)).stopId).toBe(stop.stopId);
-  expect((await call('breakpoints')).breakpoints).toHaveLength(3);
+  const { breakpoints } = await call('breakpoints');
+  expect(breakpoints).toHaveLength(3);
+  expect(await call('restoreBreakpoints', { breakpoints })).toEqual({ warnings: [] });
   await call('deleteBreakpoint', { all: true });
   expect(
     (await call('trace', { location: 'square', expressions: ['n'], count: 2 })).hits.map(

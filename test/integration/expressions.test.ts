@@ -1,5 +1,5 @@
 import { debuggerMethods } from '../../protocol/methods';
-import { at, expect, pausedAt, test, valueOf } from '../harness';
+import { at, expect, lineOf, pausedAt, sourceOf, test, valueOf } from '../harness';
 
 test("an element's expression still means it once its container has grown", async ({ box }) => {
   const gdb = await pausedAt(box, 'cart.cpp', 'FILLED');
@@ -11,6 +11,10 @@ test("an element's expression still means it once its container has grown", asyn
   expect(await valueOf(gdb, 'stock["nut"] + items[items[0].qty - 2].qty')).toBe('12');
   await gdb.setValue({ expression: 'stock["nut"]', value: '9' });
   expect((await gdb.why('stock["nut"]')).writes[0]).toMatchObject({ old: '8', new: '9' });
+  expect((await gdb.children('queue')).children[1]!.expression).toBe('queue[1]');
+  expect(
+    await valueOf(gdb, 'items.size() > 100 && items[100].qty || "bolt" == items[0].name'),
+  ).toBe('true');
   await expect(gdb.evaluate('items[100]')).rejects.toThrow('has no element 100');
 });
 
@@ -20,14 +24,34 @@ test('a condition can compare a std::string with a literal', async ({ box }) => 
   expect((await gdb.break({ location: at('cart.cpp', 'EACH'), condition })).condition).toBe(
     condition,
   );
+  await gdb.break({ location: at('cart.cpp', 'EACH'), condition: 'raw[1] == 7' });
   await gdb.continue();
   expect(await valueOf(gdb, 'item.qty')).toBe('4');
+  expect((await gdb.command('info breakpoints')).output).toContain('stop only if raw[1] == 7');
+  await expect(gdb.break({ location: 'main', condition: 'itmes[0].qty' })).rejects.toThrow('itmes');
 });
 
-test('a reference shows its real type, and a length goes past a NUL', async ({ box }) => {
+test('objects show their real type and all that can be read, and say if they cannot be set', async ({
+  box,
+}) => {
   const gdb = await pausedAt(box, 'cart.cpp', 'FILLED');
-  const { children } = await gdb.children('shape');
-  expect(children.at(-1)).toMatchObject({ name: 'radius', value: '77' });
+  for (const expression of ['shape', '*owned', 'owned.get()']) {
+    const radius = (await gdb.children(expression)).children.at(-1)!;
+    expect([radius.name, await valueOf(gdb, radius.expression!)]).toEqual(['radius', '77']);
+  }
+  expect(await gdb.evaluate({ expression: '*owned', pure: true })).toMatchObject({
+    type: 'Disc',
+    value: expect.stringContaining('radius = 77'),
+  });
+  expect(await gdb.evaluate('dangling')).toMatchObject({
+    value: expect.stringMatching(/^{lost = <error.*, kept = 6}$/),
+    hasChildren: true,
+  });
+  expect((await gdb.evaluate('items[0].name')).readOnly).toBe(true);
+  for (const expression of ['items[0].name', 'flags[0]'])
+    await expect(gdb.setValue({ expression, value: '0' })).rejects.toMatchObject({
+      code: 'unsupported',
+    });
   expect((await gdb.evaluate({ expression: 'raw', length: 3 })).value).toBe('"\\001\\000\\002"');
 });
 
@@ -48,7 +72,11 @@ test('no read changes the program, whatever its expression', async ({ box }) => 
         '*(raw = 0)',
       ]) {
         const pure = 'pure' in shape && { pure: true };
-        const given = { session: gdb.id, [name]: text, ...pure } as never;
+        const place = method === 'hover' && {
+          file: sourceOf('cart.cpp'),
+          line: lineOf('cart.cpp', 'FILLED'),
+        };
+        const given = { session: gdb.id, [name]: text, ...pure, ...place } as never;
         await box.core.call(method as 'evaluate', given).catch(() => {});
       }
     }
@@ -67,4 +95,31 @@ test('a stop says when its condition could not be tested', async ({ box }) => {
   expect((await gdb.continue()).warnings).toEqual([
     expect.stringMatching(/condition of breakpoint 2 failed: Cannot access memory/),
   ]);
+});
+
+test('names mean what they do at their line, and no value is given before there is one', async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'cart.cpp', 'INNER');
+  const hover = (expression: string, marker: string) =>
+    gdb.hover({ expression, file: sourceOf('cart.cpp'), line: lineOf('cart.cpp', marker) });
+  const shown = ['INNER', 'OUTER', 'CALLER', 'GLOBAL'].map((marker) => hover('result', marker));
+  expect((await Promise.all(shown)).map(({ value }) => value)).toEqual(['5', '9', '1', '9']);
+  expect((await hover('items[1].qty', 'GROWN')).value).toBe('4');
+  await expect(hover('x', 'GROWN')).rejects.toMatchObject({ code: 'not_found' });
+  await expect(hover('item', 'EACH')).rejects.toMatchObject({ code: 'not_found' });
+
+  const { variables } = await gdb.locals({ frame: 1 });
+  expect(variables.filter((each) => each.uninitialized).map(({ name }) => name)).toEqual(['area']);
+
+  await gdb.runTo('even');
+  const { returnValue, reason, warnings } = await gdb.finish();
+  expect(returnValue).toBeUndefined();
+  if (reason === 'finish') expect(warnings).toEqual([expect.stringContaining('never returned')]);
+});
+
+test("a child's expression is in its frame's language", async ({ box }) => {
+  const fortran = await pausedAt(box, 'slice.f90', 'print');
+  const second = (await fortran.children('row')).children[1]!;
+  expect([second.expression, await valueOf(fortran, second.expression!)]).toEqual(['row(2)', '22']);
 });

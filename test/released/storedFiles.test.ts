@@ -21,7 +21,7 @@ test("a program's state opens whole, and survives a change", ({ box }) => {
   const saved = new SavedState(install(box), (notice) => notices.push(notice));
 
   expect(saved.recentPrograms()).toMatchObject([stored]);
-  saved.rememberWatches(stored.program, ['other']);
+  saved.rememberWatches(stored.program, ['other'], stored.watches);
   expect(saved.program(stored.program)).toMatchObject({ ...stored, watches: ['other'] });
   expect(notices).toEqual([]);
 });

@@ -18,7 +18,7 @@ export const breakpointVerbs: Verb[] = [
   methodVerb('break', {
     ...common,
     usage: 'break <location>',
-    rename: { ...rename, anchor: false },
+    rename: { ...rename, seen: false },
     examples: [
       'drive break main',
       "drive break parser.c:120 --if 'depth > 3'",

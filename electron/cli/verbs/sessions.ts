@@ -50,7 +50,11 @@ export const sessionVerbs: Verb[] = [
     examples: ['make && drive restart'],
     render: (result, paint) =>
       result.revived
-        ? withWarnings(result, 'gdb is back, with its breakpoints', paint)
+        ? withWarnings(
+            result,
+            `gdb is back${result.breakpointsLost ? '' : ', with its breakpoints'}`,
+            paint,
+          )
         : formatStop(result, paint),
     status: stopStatus,
   }),

@@ -6,7 +6,6 @@ import { RECORD_VERSION } from '../session/registry';
 import type { Session } from '../session/session';
 import { observe } from './describe';
 import { launchRequest } from './launchPlan';
-import { restoreBreakpoints } from './restoreBreakpoints';
 import { bringUp } from './spawn';
 
 export const restart: Handler<'restart'> = async ({ session: selector, ...settle }, context) => {
@@ -38,9 +37,7 @@ async function loadNewBuild(
   if (!program || !builtAt || !programTime || Math.abs(builtAt - programTime) < 1) return undefined;
   if (child) await core.call('kill', { session: session.id }, { signal });
   await core.call('loadProgram', { session: session.id, path: program }, { signal });
-  return [
-    `${program} was rebuilt, and the new build is loaded. Check that breakpoints on lines still mean the same code.`,
-  ];
+  return [`${program} was rebuilt, and the new build is loaded.`];
 }
 
 async function revive(session: Session, context: CallContext): Promise<Result<'restart'>> {
@@ -53,6 +50,7 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
       remedy('start_as_before'),
     );
   }
+  const { isRecordLost } = session;
   const { breakpoints = [], sourceMappings = [], configured } = session.debuggerRecord ?? {};
   const launch = { ...spawned, ...configured };
   session.record = { ...session.record, launch };
@@ -75,18 +73,12 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
   );
 
   for (const mapping of sourceMappings) await core.call('mapSource', { session: id, ...mapping });
-  // An init file may have set some of them again already.
-  const present = (await core.call('breakpoints', { session: id })).breakpoints.map(
-    ({ location }) => location,
-  );
-  const warnings = await restoreBreakpoints(
-    core,
-    id,
-    breakpoints.filter(({ location }) => !present.includes(location)),
-  );
+  const { warnings } = await core.call('restoreBreakpoints', { session: id, breakpoints });
+  if (isRecordLost) warnings.push('The breakpoints were lost: the record of them was damaged.');
   return {
     ...(await core.call('wait', { session: id })),
     revived: true,
+    breakpointsLost: isRecordLost || undefined,
     warnings: warnings.length > 0 ? warnings : undefined,
   };
 }

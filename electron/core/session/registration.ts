@@ -72,6 +72,11 @@ export class Registration {
     return { args, cwd, env, stdin };
   }
 
+  /** A debugger that was launched has a record from its first moment. */
+  get isRecordLost(): boolean {
+    return this.isRegistered && !this.debuggerRecord;
+  }
+
   get isUnfinished(): boolean {
     const served = this.debuggerRecord;
     return served !== undefined && !served.ended;

@@ -43,7 +43,9 @@ export const resume = tool({
     const { data, text } = await contextOf(call, session, stop);
     const warnings = ('warnings' in stop && stop.warnings) || [];
     if ('revived' in stop && stop.revived && stop.target === 'none')
-      warnings.push('gdb is back, with its breakpoints. Go on with action "run" or "start".');
+      warnings.push(
+        `gdb is back${stop.breakpointsLost ? '' : ', with its breakpoints'}. Go on with action "run" or "start".`,
+      );
     if (warnings.length > 0) data.notes = [...warnings, ...(data.notes ?? [])];
     return { data, text: lines(...warnings, text) };
   },

@@ -9,17 +9,17 @@ import gdb
 
 from ..base.patterns import pattern
 from ..base.slices import Pace, Work
-from . import naming, printers, summary
+from ..gdbapi.debuggee import language
+from . import naming, printers, subscripts, summary
+from .library_objects import CONTAINED_CHILD, POINTER_CHILD
 from .node import Cursor, Items, Node, Style, address_of, referent
 from .refs import refs
 
 _SKIP_BATCH = 500
-# Those whose language gives a subscript a meaning.
-_INDEXED = pattern(
-    r"std::(__\w+::)?(vector|deque|array|span|map|unordered_map)<|alloc::vec::Vec<"
-    r"|alloc::collections::vec_deque::VecDeque<"
-)
-_PLAIN_KEY = pattern(r'\[(-?\d+|"[^"\\]*")\]')
+# Where one key can name several elements.
+_REPEATS_KEYS = pattern(r"std::(__\w+::)?(unordered_)?multimap<|std::bitset<")
+# A number, a string, an enumerator, or a character after its code.
+_PLAIN_KEY = pattern(r"""\[(?:-?\d+ (?='))?(-?\d+|"(?:\\.|[^"\\])*"|[A-Za-z_][\w:]*|'\w')\]""")
 
 
 def printer_of(node: Node) -> Any:
@@ -48,7 +48,8 @@ def seek(parent: Node, printer: Any, start: int) -> Work[Cursor]:
 
 def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[Node], bool]:
     locator, nodes = naming.Locator(), []
-    is_indexed = _INDEXED.match(referent(parent.value)[1].tag or "")
+    tag = referent(parent.value)[1].tag or ""
+    is_indexed = language() in subscripts.LANGUAGES and not _REPEATS_KEYS.match(tag)
     owner = naming.operand(parent.expression) if parent.expression and is_indexed else None
     with printers.neutral_printing():
         is_map = printers.hint(printer) == "map"
@@ -79,11 +80,18 @@ def _child(item: tuple[Any, Any], is_map: bool, owner: str | None, locator: nami
         if not isinstance(value, gdb.Value):
             return Node(name, value.value() if hasattr(value, "value") else gdb.Value(value))
         # An address would be wrong once the container has grown.
-        if owner and _PLAIN_KEY.fullmatch(name) and address_of(value) is not None:
-            return Node(name, value, owner + name)
+        path = owner and _path(owner, name)
+        if path and (name == POINTER_CHILD or address_of(value) is not None):
+            return Node(name, value, path)
         return Node(name, value, locator.expression(value))
     except (gdb.error, TypeError) as error:
         return Node.failed(name, error)
+
+
+def _path(owner: str, name: str) -> str | None:
+    if key := _PLAIN_KEY.fullmatch(name):
+        return f"{owner}[{key[1]}]"
+    return {POINTER_CHILD: f"{owner}.get()", CONTAINED_CHILD: f"*{owner}"}.get(name)
 
 
 def _jump(parent: Node, printer: Any, start: int) -> Cursor | None:

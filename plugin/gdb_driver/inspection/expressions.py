@@ -14,7 +14,6 @@ from ..gdbapi.debuggee import language
 from . import subscripts
 from .node import address_of
 
-_ON_CONTAINER = pattern(r'\[|[=!]=\s*"')
 _REFUSALS = ("may-call-functions is off", "Writing to memory is not allowed")
 
 # Assignments to registers and convenience variables pass gdb's guards, so the text is checked too.
@@ -60,14 +59,10 @@ def evaluate_pure(expression: str) -> gdb.Value:
 
 def for_gdb(expression: str) -> str:
     """It holds only until the next expression is evaluated."""
-    if not needs_printers(expression):
+    if not (subscripts.may_apply(expression) and language() in subscripts.LANGUAGES):
         return expression
     with settings.temporary(settings.NO_EFFECTS):
         return subscripts.rewritten(expression, gdb.parse_and_eval)
-
-
-def needs_printers(expression: str) -> bool:
-    return bool(_ON_CONTAINER.search(expression)) and language() in ("c++", "rust")
 
 
 def evaluate_address(expression: str) -> int:

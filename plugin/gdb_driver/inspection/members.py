@@ -7,6 +7,7 @@ from typing import Iterator
 
 import gdb
 
+from ..base.patterns import pattern
 from ..gdbapi.debuggee import language
 from . import naming, printers, summary
 from .node import (
@@ -21,6 +22,9 @@ from .node import (
     size_of,
 )
 
+# A base class as a child, or as the cast that names that child.
+_AS_BASE = pattern(r"<|\*\([^()]+\*\)")
+
 
 def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
     value, plain = referent(parent.value)
@@ -30,16 +34,32 @@ def page(parent: Node, start: int, count: int) -> tuple[list[Node], bool]:
         elements = [_element(value, index, parent.expression) for index in chosen]
         return elements, start + count < size_of(indices)
     nodes: list[Node] = []
-    # A base class is shown as itself, or it would hold its own derived class again.
-    whole = value.address if plain.code in AGGREGATES and parent.name[:1] != "<" else None
-    if whole and _has_vtable(value) and value.dynamic_type.unqualified() != plain.unqualified():
-        address = parent.expression and f"&{naming.operand(parent.expression)}"
-        nodes = _pointee(Node(parent.name, value, address), whole)
+    if (real := real_object(parent)) is not None:
+        nodes = _real_members(real, parent.expression and f"&{naming.operand(parent.expression)}")
     elif plain.code in AGGREGATES:
         nodes = list(_members(value, parent.expression, "."))
     elif plain.code == gdb.TYPE_CODE_PTR and summary.points_to_data(value, plain):
         nodes = _pointee(parent, value)
     return nodes[start : start + count], start + count < len(nodes)
+
+
+def real_object(node: Node) -> gdb.Value | None:
+    """An object that is of a more derived class than its declaration says, as that class."""
+    value, plain = referent(node.value)
+    # A base class is shown as itself, or it would hold its own derived class again.
+    if plain.code not in AGGREGATES or _AS_BASE.match(node.name) or not _has_vtable(value):
+        return None
+    pointer = value.address
+    if pointer is None or pointer.dynamic_type.target().strip_typedefs().tag == plain.tag:
+        return None
+    # gdb's `dynamic_cast` gets the address wrong.
+    return pointer.cast(pointer.dynamic_type).dereference()
+
+
+def _real_members(real: gdb.Value, pointer: str | None) -> list[Node]:
+    spellings = (real.type.pointer(), f"'{real.type.unqualified()}' *")
+    casts = (f"*({each}){pointer}" for each in spellings if pointer)
+    return list(_members(real, naming.verified(real, *casts), "."))
 
 
 def _element(array: gdb.Value, index: int, owner: str | None) -> Node:
@@ -56,11 +76,8 @@ def _element(array: gdb.Value, index: int, owner: str | None) -> Node:
 def _pointee(parent: Node, pointer: gdb.Value) -> list[Node]:
     owner, target = parent.expression, pointer.dereference()
     is_aggregate = target.type.strip_typedefs().code in AGGREGATES
-    if is_aggregate and _has_vtable(target) and pointer.dynamic_type != pointer.type:
-        actual = pointer.dynamic_type
-        target = pointer.cast(actual).dereference()  # gdb's `dynamic_cast` gets the address wrong.
-        cast = naming.verified(target, owner and f"*({actual}){naming.operand(owner)}")
-        return list(_members(target, cast, "."))
+    if (real := real_object(Node("", target))) is not None:
+        return _real_members(real, owner and naming.operand(owner))
     dereferenced = owner and f"*{naming.operand(owner)}"
     if not is_aggregate or printers.find(target) is not None:
         return [Node(f"*{parent.name}", target, dereferenced)]
@@ -71,7 +88,7 @@ def _pointee(parent: Node, pointer: gdb.Value) -> list[Node]:
 
 def _has_vtable(instance: gdb.Value) -> bool:
     """Asked first, because gdb prints a warning when it seeks the dynamic type of garbage."""
-    if language() != "c++" or instance.address is None:
+    if language() != "c++" or not _is_polymorphic(instance.type) or instance.address is None:
         return False
     try:
         words = gdb.lookup_type("void").pointer().pointer()
@@ -80,6 +97,14 @@ def _has_vtable(instance: gdb.Value) -> bool:
             return bool(re.search("<(vtable for |_ZTV)", gdb.format_address(first_word)))
     except UNREADABLE:
         return False
+
+
+def _is_polymorphic(declared: gdb.Type) -> bool:
+    """Else its first word could be the vtable pointer of its first member."""
+    return any(
+        field.artificial or (field.is_base_class and field.type and _is_polymorphic(field.type))
+        for field in declared.strip_typedefs().fields()
+    )
 
 
 def _members(value: gdb.Value, owner: str | None, access: str) -> Iterator[Node]:

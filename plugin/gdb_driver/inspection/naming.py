@@ -12,7 +12,7 @@ from ..gdbapi.debuggee import language
 from .expressions import evaluate_pure
 from .node import UNREADABLE, address_of
 
-_POSTFIX = pattern(r"[\w$]+(?:(?:\.|->|::)\w+|\[-?\d+\]|\[\"[^\"\\]*\"\])*")
+_POSTFIX = pattern(r"[\w$]+(?:(?:\.|->|::)\w+(?:\(\))?|\[-?[\w:']+\]|\[\"[^\"\\]*\"\])*")
 _IDENTIFIER = pattern(r"[A-Za-z_]\w*")
 
 

@@ -15,6 +15,7 @@ from .node import (
     TUPLE_FIELD,
     UNREADABLE,
     Style,
+    address_of,
     bounds,
     is_static,
     referent,
@@ -83,9 +84,11 @@ class _Writer:
         """What a printer yields need not be a gdb value."""
         if isinstance(item, gdb.Value):
             return self.summary(item, depth + 1).text
+        if isinstance(item, Text):
+            return item
         if isinstance(item, bool):
             return Text("true" if item else "false")
-        if _is_lazy_string(item):
+        if is_lazy_string(item):
             return _lazy_string(item, self._limit(depth + 1))
         return _clipped(str(item), self._limit(depth + 1))
 
@@ -107,7 +110,11 @@ class _Writer:
             value = value[variant]
             plain = value.type
         fields = shown_fields(plain)
-        members = ((_label(field), value[field]) for field in fields if not is_static(field))
+        if fields:
+            _require_readable(value)
+        members = (
+            (_label(field), _member(value, field)) for field in fields if not is_static(field)
+        )
         text = self._braces(members, depth)
         if variant is not None:
             text = text._replace(shown=f"{variant.name} {text.shown}" if fields else variant.name)
@@ -121,6 +128,8 @@ class _Writer:
                 value, plain, self._limit(depth), self.style.whole and not depth
             )
             return Summary("string", text, length > 0, length)
+        if length:
+            _require_readable(value[indices.start])
         elements = (("", value[index]) for index in indices)
         return Summary("array", self._braces(elements, depth), length > 0, length)
 
@@ -139,6 +148,8 @@ class _Writer:
             if first:
                 hint = _SPARSE if (plain.tag or "").startswith("std::bitset<") else hint
                 labelled = ((self._child_label(name, hint, depth), item) for name, item in first)
+                if isinstance(first[0][1], gdb.Value):
+                    _require_readable(first[0][1])
                 body = self._braces(labelled, depth)
                 text = Text(f"{text.shown} {body.shown}".lstrip(), body.truncated, body.error)
             elif not text.shown:
@@ -148,7 +159,7 @@ class _Writer:
     def _title(self, title: object, hint: str | None, depth: int) -> Text:
         if title is None:
             return Text("")
-        if _is_lazy_string(title):
+        if is_lazy_string(title):
             return _lazy_string(title, self._limit(depth))
         if isinstance(title, gdb.Value):
             return self.part(title, depth) if depth < _MAX_DEPTH else Text("...", True)
@@ -170,11 +181,23 @@ class _Writer:
                 return Text("{" + ", ".join([*parts, "..."]) + "}", True)
             self.parts_left -= 1
             text = self.part(item, depth)
-            if not parts and text.error and text.shown.startswith("<error"):
-                return text  # The value as a whole is out of reach.
             parts.append(label + text.shown)
             truncated = truncated or text.truncated
         return Text("{" + ", ".join(parts) + "}", truncated)
+
+
+def _member(owner: gdb.Value, field: gdb.Field) -> gdb.Value | Text:
+    try:
+        return owner[field]
+    except UNREADABLE as error:
+        return failure(error).text
+
+
+def _require_readable(value: gdb.Value) -> None:
+    """Raises if the value as a whole is out of reach, which one bad part of it does not show."""
+    address = address_of(value) if value.is_lazy and value.type.sizeof else None
+    if address is not None:
+        gdb.selected_inferior().read_memory(address, 1)
 
 
 def _label(field: gdb.Field) -> str:
@@ -197,7 +220,7 @@ def _lost(error: BaseException) -> bool:
     return "optimized out" in str(error)
 
 
-def _is_lazy_string(item: object) -> bool:
+def is_lazy_string(item: object) -> bool:
     return type(item).__name__ == "LazyString"  # gdb 13 does not export the class.
 
 

@@ -7,8 +7,8 @@ import gdb
 from ..base import log
 from ..gdbapi import debuggee
 from ..protocol import Value
-from . import scope, summary
-from .node import UNREADABLE, Node, Style, address_of, referent
+from . import members, scope, summary
+from .node import AGGREGATES, UNREADABLE, Node, Style, address_of, referent
 from .refs import refs
 
 _DEFAULT_STYLE = Style()
@@ -20,10 +20,11 @@ def describe(name: str, value: gdb.Value, expression: str | None = None) -> Valu
 
 def describe_node(node: Node, style: Style) -> Value:
     """Never fails: what cannot be read becomes an `error` on this value alone."""
-    shown = summary.failure(node.failure) if node.failure else summary.of(node.value, style)
+    real = _real(node)
+    shown = summary.failure(node.failure) if node.failure else summary.of(real, style)
     result: Value = {
         "name": node.name,
-        "type": "" if node.failure else _type_name(node.value),
+        "type": "" if node.failure else _type_name(real),
         "value": shown.text.shown,
         "hasChildren": shown.has_children,
         "kind": shown.kind,
@@ -38,8 +39,29 @@ def describe_node(node: Node, style: Style) -> Value:
         result["truncated"] = True
     if shown.text.error:
         result["error"] = shown.text.error
+    if shown.kind in ("string", "other") and is_object(node.value):
+        result["readOnly"] = True
     _add_addresses(result, node.value)
     return result
+
+
+def is_object(value: gdb.Value) -> bool:
+    """Only the program's own code knows how to assign to a `std::string` and its like."""
+    try:
+        return referent(value)[1].code in AGGREGATES
+    except UNREADABLE:
+        return False
+
+
+def _real(node: Node) -> gdb.Value:
+    try:
+        real = members.real_object(node)
+    except UNREADABLE:
+        real = None
+    if real is None:
+        return node.value
+    is_reference = node.value.type.strip_typedefs().code not in AGGREGATES
+    return real.reference_value() if is_reference else real
 
 
 def _type_name(value: gdb.Value) -> str:

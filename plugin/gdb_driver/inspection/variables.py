@@ -10,7 +10,9 @@ from ..gdbapi import filenames
 from ..protocol import LocalsResult, Value
 from ..wire.handler import read
 from . import naming, scope, values
-from .node import UNREADABLE, Node, Style
+from .node import AGGREGATES, UNREADABLE, Node, Style, address_of
+
+_MOST_BYTES_AHEAD = 256
 
 
 @read("locals")
@@ -31,7 +33,7 @@ def arguments(
 ) -> LocalsResult:
     with scope.selected(frame, thread):
         current = gdb.selected_frame()
-        found = [entry for entry in _symbols(current) if entry[0].is_argument]
+        found = [entry for entry in symbols_of(current) if entry[0].is_argument]
         variables = [_describe(current, *entry, Style(format)) for entry in found]
         return {"variables": variables, "more": False}
 
@@ -39,12 +41,12 @@ def arguments(
 def page(start: int, count: int, style: Style) -> LocalsResult:
     """Of the selected frame."""
     frame = gdb.selected_frame()
-    found = list(_symbols(frame))
+    found = list(symbols_of(frame))
     variables = [_describe(frame, *entry, style) for entry in found[start : start + count]]
     return {"variables": variables, "more": start + count < len(found)}
 
 
-def _symbols(frame: gdb.Frame) -> Iterator[tuple[gdb.Symbol, bool]]:
+def symbols_of(frame: gdb.Frame) -> Iterator[tuple[gdb.Symbol, bool]]:
     """Each variable, innermost block first, and whether an inner one hides its name."""
     try:
         block = frame.block()
@@ -94,4 +96,30 @@ def _is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
     if place.line < symbol.line:
         return True
     # A `for` comes back to its line, but from below.
-    return frame.pc() == place.pc and gdb.find_pc_line(frame.pc() - 1).line < place.line
+    if frame.pc() == place.pc and gdb.find_pc_line(place.pc - 1).line < place.line:
+        return True
+    start = place.pc
+    while (above := gdb.find_pc_line(start - 1)).line == place.line and above.pc:
+        start = above.pc
+    return above.line < place.line and _is_untouched(symbol, frame, start)
+
+
+def _is_untouched(symbol: gdb.Symbol, frame: gdb.Frame, line_start: int) -> bool:
+    """Within its own line, as during the call in `int n = count()`. The instructions tell."""
+    try:
+        value = symbol.value(frame)
+        address = address_of(value)
+        offset = None if address is None else address - int(frame.read_register("rbp"))
+        code = frame.architecture().disassemble(line_start, frame.pc() + _MOST_BYTES_AHEAD)
+    except (*UNREADABLE, ValueError):
+        return False
+    if offset is None or offset >= 0:
+        return False
+    slot = (f"{offset:#x}(%rbp)", f"[rbp{offset:#x}]")
+    uses = [each["addr"] for each in code if any(form in str(each["asm"]) for form in slot)]
+    done = [each for each in code if each["addr"] < frame.pc()]
+    if frame.level() and value.type.strip_typedefs().code in AGGREGATES:
+        # An object is built in place, by the call that is under way.
+        calls = [each["addr"] for each in done[:-1] if str(each["asm"]).startswith("call")]
+        return bool(uses) and uses[0] > max(calls, default=0)
+    return bool(uses) and uses[0] >= frame.pc()

@@ -6,12 +6,14 @@ import gdb
 
 from ..base.errors import DriverError
 from ..base.slices import finish
+from ..gdbapi import debuggee
 from ..prompt.console import console
 from ..protocol import Register, Value, WriteMemoryResult
 from ..wire.handler import Needs, action
 from . import memory, naming, registers, scope, tree, values
 from .expressions import evaluate_address, evaluate_pure, for_gdb
-from .node import Node
+from .library_objects import LibraryObject
+from .node import Node, address_of
 
 # A longer write is echoed as a comment, rather than filling the pane.
 _ECHOED_BYTES = 32
@@ -26,6 +28,7 @@ def set_value(
     frame: int | None = None,
     thread: int | None = None,
 ) -> Value:
+    _require_live()
     node = tree.find_node(expression, ref, frame, thread)
     frame, thread = node.frame, node.thread
     if index is not None:
@@ -42,6 +45,13 @@ def set_value(
         is_in_memory = unread.is_lazy and unread.address is not None
         # gdb itself cannot index a container.
         is_plain = for_gdb(node.expression) == node.expression
+        is_packed = not is_plain and address_of(unread) is None
+        if is_packed or (values.is_object(unread) and LibraryObject.of(unread)):
+            raise DriverError(
+                "unsupported",
+                f"Only the program's own code can change {node.name}, which its library manages.",
+                "Assign to a number, a pointer or a character within it.",
+            )
         target = node.expression if is_plain else naming.verified(unread) or node.expression
     scope.run(f"set variable {naming.operand(target)} = {value}", frame, thread)
     with scope.selected(frame, thread):
@@ -53,6 +63,7 @@ def set_value(
 def set_register(
     name: str, value: str, frame: int | None = None, thread: int | None = None
 ) -> Register:
+    _require_live()
     name = name.lstrip("$")
     with scope.selected(frame, thread):
         try:
@@ -69,9 +80,7 @@ def set_register(
 
 @action("writeMemory", Needs.PAUSED)
 def write_memory(address: str, hex: str) -> WriteMemoryResult:
-    connection = gdb.selected_inferior().connection
-    if connection is not None and connection.type == "core":
-        raise DriverError("unsupported", "A core file cannot be changed.", "Use a live process.")
+    _require_live()
     with scope.selected():
         start, data = evaluate_address(address), bytes.fromhex(hex)
     if memory.try_read(start, start + len(data)) is None:
@@ -87,6 +96,11 @@ def write_memory(address: str, hex: str) -> WriteMemoryResult:
     else:
         console.echo(f"# write {len(data)} bytes at {start:#x}")
     return {"address": f"{start:#x}", "length": len(data)}
+
+
+def _require_live() -> None:
+    if debuggee.connection() == "core":
+        raise DriverError("unsupported", "A core file cannot be changed.", "Use a live process.")
 
 
 def _child(parent: Node, index: int) -> Node:

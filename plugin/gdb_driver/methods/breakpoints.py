@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
+from typing import Any
+
 import gdb
 
-from ..base.errors import DriverError, text_of
-from ..gdbapi import debuggee, settings
-from ..inspection import expressions, naming
+from ..base.errors import DriverError, without_none
+from ..formats import anchors
+from ..gdbapi import debuggee
+from ..inspection import expressions, naming, subscripts
 from ..prompt.console import console
 from ..protocol import Breakpoint, BreakpointsResult, Done, JournalDetails
 from ..symbols import linespecs
-from ..tracking import conditions
-from ..tracking.breakpoint_table import breakpoint_table
+from ..tracking import dprintfs
+from ..tracking.breakpoint_table import Unbound, breakpoint_table
 from ..tracking.logpoints import Logpoint
-from ..tracking.stops import stops
 from ..wire.handler import Needs, NeedsPrompt, action, read
 from ..wire.request import Request
-from .following import followed
-
-_WATCH_COMMANDS = {"write": "watch", "read": "rwatch", "any": "awatch"}
+from .breakpoint_edits import WATCH_COMMANDS, edit
+from .restoring import rebind
 
 
 @read("breakpoints", Needs.NOTHING)
@@ -39,24 +41,29 @@ def set_breakpoint(
     log_message: str | None = None,
     thread: int | None = None,
     commands: str | None = None,
-    anchor: str | None = None,
+    hardware: bool = False,
+    seen: dict[str, Any] | None = None,
 ) -> Breakpoint:
     if log_message and temporary:
         message = "A logpoint cannot be temporary, because it never stops."
         raise DriverError("invalid_params", message, "Use `trace` to log a number of hits.")
+    if log_message and hardware:
+        message = "A logpoint cannot use a debug register."
+        raise DriverError("invalid_params", message, "Leave out `hardware`.")
     _require_editable(request)
-    location = linespecs.for_gdb(followed(location, anchor) if anchor else location)
+    if hardware:
+        _require_prompt(request)
+    location = linespecs.for_gdb(location)
     if not pending:
         linespecs.require_known(location)
-    verb = "tbreak" if temporary else "break"
+    verb = f"{'t' * temporary}{'h' * hardware}break"
     if log_message:
         details = JournalDetails(logpoint={"location": location, "message": log_message})
         console.echo(f"drive logpoint {location} -- {log_message}", details)
         created = Logpoint(location, log_message)
     elif request.at_prompt:
-        is_plain = not (condition and expressions.needs_printers(condition))
-        with settings.temporary({"breakpoint pending": True}):
-            created = _create(f"{verb} {location}", condition if is_plain else None)
+        is_plain = not (condition and subscripts.may_apply(condition))
+        created = _create(f"{verb} {location}", condition if is_plain else None)
         condition = None if is_plain else condition
     else:
         console.echo(f"{verb} {location}")
@@ -67,11 +74,14 @@ def set_breakpoint(
         if commands:
             console.echo(f"commands {created.number}\n{commands.strip()}\nend")
             created.commands = commands
-        _edit(created, None if enabled else False, condition, ignore_count)
+        edit(created, None if enabled else False, condition, ignore_count, console.echo)
     except Exception:
         created.delete()
         raise
-    return breakpoint_table.describe(created)
+    if seen:
+        lines = (line.encode(errors="replace") for line in seen["lines"])
+        breakpoint_table.anchor_in(anchors.of_lines(lines, seen["start"]), created)
+    return breakpoint_table.describe(created.number)
 
 
 @action("watch", Needs.NOTHING)
@@ -88,9 +98,8 @@ def watch(
         # gdb itself cannot index a container.
         expression = naming.verified(expressions.evaluate_pure(expression)) or expression
     option = "-location " if by_address else ""
-    return breakpoint_table.describe(
-        _create(f"{_WATCH_COMMANDS[access]} {option}{expression}", condition)
-    )
+    created = _create(f"{WATCH_COMMANDS[access]} {option}{expression}", condition)
+    return breakpoint_table.describe(created.number)
 
 
 @action("catch", Needs.NOTHING)
@@ -105,11 +114,11 @@ def catch(
     _require_prompt(request)
     created = _create(f"{'tcatch' if temporary else 'catch'} {event} {filter}".strip(), None)
     try:
-        _edit(created, None, condition, None)
+        edit(created, None, condition, None, console.echo)
     except gdb.error:
         created.delete()
         raise
-    return breakpoint_table.describe(created)
+    return breakpoint_table.describe(created.number)
 
 
 @action("editBreakpoint", Needs.NOTHING)
@@ -124,6 +133,12 @@ def edit_breakpoint(
 ) -> Breakpoint:
     breakpoint = breakpoint_table.find(number)
     _require_editable(request, breakpoint)
+    if isinstance(breakpoint, Unbound):
+        _require_prompt(request)
+        if log_message and "logMessage" in breakpoint.wanted:
+            breakpoint.wanted["logMessage"] = log_message
+        number = _edit_unbound(breakpoint, enabled, condition, ignore_count)
+        return breakpoint_table.describe(number)
     if log_message:
         if not isinstance(breakpoint, Logpoint):
             raise DriverError(
@@ -132,8 +147,8 @@ def edit_breakpoint(
                 "Delete it, and set it again with a log message.",
             )
         breakpoint.message = log_message
-    _edit(breakpoint, enabled, condition, ignore_count)
-    return breakpoint_table.describe(breakpoint)
+    edit(breakpoint, enabled, condition, ignore_count, console.echo)
+    return breakpoint_table.describe(number)
 
 
 @action("deleteBreakpoint", Needs.NOTHING)
@@ -153,70 +168,32 @@ def delete_breakpoint(*, request: Request, number: int | None = None, all: bool 
     return {}
 
 
-def follow_edits(request: Request) -> None:
-    """Moves each breakpoint to where its line is in a new build. gdb can only set it anew."""
-    for old in breakpoint_table.describe_all():
-        anchor, was = old.get("anchor"), old["location"]
-        try:
-            place = old["locations"][0] if old["locations"] else {}
-            is_in_place = anchor and followed(was, anchor) in (
-                was,
-                f"{place.get('file')}:{place.get('line')}",
-            )
-            if not anchor or is_in_place:
-                continue
-            new = set_breakpoint(
-                request=request,
-                location=was,
-                anchor=anchor,
-                enabled=old["enabled"],
-                pending=True,
-                condition=old.get("condition"),
-                ignore_count=old["ignoreCount"] or None,
-                temporary=old["temporary"],
-                log_message=old.get("logMessage"),
-                commands=old.get("commands"),
-            )
-        except (gdb.error, DriverError) as error:
-            if old["enabled"]:
-                console.run(f"disable {old['number']}")
-                stops.warn(f"Breakpoint {old['number']} is disabled. {text_of(error)}")
-        else:
-            console.run(f"delete {old['number']}")
-            moved = f"{new['location']}, and is now number {new['number']}"
-            stops.warn(f"Breakpoint {old['number']} has followed its line to {moved}.")
+def _edit_unbound(
+    unbound: Unbound, enabled: bool | None, condition: str | None, skips: int | None
+) -> int:
+    """Any change but turning it off tries it again. Returns the number that it then has."""
+    edit(unbound, enabled, None, None, console.echo)
+    if condition is not None:
+        unbound.wanted["condition"] = condition or None
+        unbound.wanted = without_none(unbound.wanted)
+    if skips is not None:
+        unbound.wanted["ignoreCount"] = skips
+    with contextlib.suppress(gdb.error, DriverError):
+        if enabled is not False:
+            return rebind(unbound, console.echo)
+    return unbound.number
 
 
 def _create(command: str, condition: str | None) -> gdb.Breakpoint:
-    before = {each.number for each in breakpoint_table.visible()}
+    before = dprintfs.last_number()
     console.run(f"{command} if {condition}" if condition else command)
-    for each in breakpoint_table.visible():
-        if each.number not in before:
-            return each
+    created = breakpoint_table.get(dprintfs.last_number())
+    if isinstance(created, gdb.Breakpoint) and created.number != before:
+        return created
     raise DriverError("debugger_error", f"`{command}` set nothing.", "The pane shows gdb's answer.")
 
 
-def _edit(
-    breakpoint: gdb.Breakpoint, enabled: bool | None, condition: str | None, skips: int | None
-) -> None:
-    number, own = breakpoint.number, isinstance(breakpoint, Logpoint)
-    if condition is not None:
-        console.echo(f"condition {number} {condition}".strip())
-        setattr(
-            breakpoint,
-            "when" if own else "condition",
-            (condition if own else conditions.for_gdb(condition)) or None,
-        )
-    if skips is not None:
-        console.echo(f"ignore {number} {skips}")
-        breakpoint.ignore_count = skips
-    if enabled is not None:
-        console.echo(f"{'enable' if enabled else 'disable'} {number}")
-        breakpoint.enabled = enabled
-    breakpoint_table.on_change()
-
-
-def _require_editable(request: Request, *chosen: gdb.Breakpoint) -> None:
+def _require_editable(request: Request, *chosen: gdb.Breakpoint | dprintfs.Dprintf) -> None:
     """gdb can patch the code of a local process while it runs, but nothing else."""
     if not debuggee.local_pid() or any(each.type != gdb.BP_BREAKPOINT for each in chosen):
         _require_prompt(request)

@@ -24,7 +24,6 @@ from ..tracking.stops import stops
 from ..wire.events import events
 from ..wire.handler import Blocked, action
 from ..wire.request import Request
-from .breakpoints import follow_edits
 
 
 @action("configure")
@@ -74,7 +73,6 @@ def load_program(*, request: Request, path: str) -> Done:
     # Or the pane would go on showing the lines of the last build.
     gdb.execute("maint flush source-cache", to_string=True)
     registry_file.configure(program=debuggee.program())
-    follow_edits(request)
     return {}
 
 

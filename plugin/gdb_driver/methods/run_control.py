@@ -227,8 +227,8 @@ def _prepare_launch(request: Request) -> None:
             console.run("kill")
         console.run(f"inferior {min(inferior.num for inferior in gdb.inferiors())}")
     program_terminal.drop_if_closed()
-    if _is_rebuilt() and any("anchor" in each for each in breakpoint_table.describe_all()):
-        # gdb would load it as it starts it, too late to move any breakpoint.
+    if _is_rebuilt():
+        # gdb does this by itself, but misses a build made within the same second as the last.
         with settings.temporary({"confirm": False}):
             if gdb.selected_inferior().pid:
                 console.run("kill")

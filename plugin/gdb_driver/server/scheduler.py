@@ -12,7 +12,7 @@ import gdb
 
 from ..base import threads
 from ..base.errors import DriverError
-from ..gdbapi import debuggee
+from ..gdbapi import debuggee, settings
 from ..prompt import pane
 from ..prompt.console import console
 from ..prompt.keyboard import DRIVEN_COMMAND, keyboard
@@ -30,6 +30,10 @@ from .outcome import Outcome, attempt, from_bug, not_running
 
 # A run that is this young is probably a step: wait for it, rather than act beside it.
 BRIEF_RUN_S = 0.1
+# Typing a command costs more than setting a breakpoint, so a run of those shares one. The next must
+# come this soon, and the person gets their prompt back this often.
+NEXT_WITHIN_S = 0.002
+SHARED_FOR_S = 0.05
 
 
 class Scheduler:
@@ -45,6 +49,8 @@ class Scheduler:
         # When the oldest call of `pump` that gdb has not made yet was asked for.
         self.unheard_since: float | None = None
         self._in_tui = False
+        self._arrival = threading.Condition(self.lock)
+        self._is_awaiting = False
 
     def submit(self, request: Request) -> None:
         request.insists = request.handler.blocked is Blocked.INSIST
@@ -52,6 +58,9 @@ class Scheduler:
             pane.resume_output()
         with self.lock:
             self.queue.append(request)
+            self._arrival.notify()
+            if self._is_awaiting:
+                return
         self.wake()
 
     def wake(self) -> None:
@@ -174,8 +183,26 @@ class Scheduler:
             with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
                 gdb.execute(DRIVEN_COMMAND)
             keyboard.command_ended()
+        elif _edits_breakpoints(self.typed):
+            self._serve_breakpoint_edits(self.typed)
         else:
             self._serve_at_prompt(self.typed)
+
+    def _serve_breakpoint_edits(self, request: Request | None) -> None:
+        until = time.monotonic() + SHARED_FOR_S
+        with settings.temporary({"pagination": False, "breakpoint pending": True}):
+            while request:
+                self._serve_at_prompt(request)
+                request = self._take_breakpoint_edit() if time.monotonic() < until else None
+
+    def _take_breakpoint_edit(self) -> Request | None:
+        with self._arrival:
+            self._is_awaiting = True
+            self._arrival.wait_for(lambda: self.queue, NEXT_WITHIN_S)
+            self._is_awaiting = False
+            if self.queue and _edits_breakpoints(self.queue[0]):
+                self.typed = self.queue.pop(0)
+            return self.typed
 
     def _serve_at_prompt(self, request: Request) -> None:
         observer.begin_action()
@@ -233,6 +260,10 @@ class Scheduler:
                 self.queue.append(request)
         else:
             outcome.deliver(request)
+
+
+def _edits_breakpoints(request: Request) -> bool:
+    return request.needs_prompt and request.handler.needs is Needs.NOTHING
 
 
 def _resume(*, snapshot: bool = False, **_: Any) -> Stop:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 
 import gdb
@@ -60,6 +61,20 @@ def location_of(name: str) -> str | None:
     return f'*$_driver_address("{name}")'
 
 
+def location_in(image: images.Image, offset: int) -> str:
+    """A breakpoint location for an address in a binary's file, wherever that comes to be loaded."""
+    if image.is_main:
+        return f"*$_driver_address({offset:#x})" if image.elf.is_relocatable else f"*{offset:#x}"
+    name = f"{re.sub(r'[^A-Za-z0-9.]', '_', os.path.basename(image.path))}+{offset:#x}"
+    _bound[name] = (image.path, image.objfile.build_id, offset)
+    return f'*$_driver_address("{name}")'
+
+
+def is_parked(address: int) -> bool:
+    """Whether a breakpoint waits there for its library."""
+    return address == _parking_place()
+
+
 def for_frame(frame: gdb.Frame, pc: int) -> tuple[str | None, str | None]:
     """The user's name for a frame's function, and the comment at its pc."""
     if not annotation_file.exists():
@@ -82,6 +97,10 @@ def _by_offset(address: int) -> str | None:
         if image and image.is_main and image.elf.is_relocatable:
             return f"*$_driver_address({address - image.bias:#x})"
     return None
+
+
+def _parking_place() -> int:
+    return images.executable().start // _PAGE * _PAGE + _HEADER_PADDING
 
 
 def _function_start(image: images.Image, offset: int) -> int | None:
@@ -124,7 +143,7 @@ class _AddressFunction(gdb.Function):
                 raise gdb.GdbError(f'"{name}" was named in another build of {path}.')
             return offset + image.bias
         # gdb would disable the breakpoint on an error, so it waits here until its library loads.
-        return images.executable().start // _PAGE * _PAGE + _HEADER_PADDING
+        return _parking_place()
 
 
 _AddressFunction("_driver_address")

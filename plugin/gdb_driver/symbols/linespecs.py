@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
+import gdb
+
 from ..base.patterns import pattern
-from ..gdbapi import listings
+from ..gdbapi import filenames, listings, settings
 from . import annotations
 
 _FILE_AND_LINE = pattern(r"([^-'\"*].*):(\d+)")
+_known_files: set[str] = set()
 
 
 def for_gdb(location: str) -> str:
@@ -20,9 +23,10 @@ def for_gdb(location: str) -> str:
     if re.fullmatch(r"0x[0-9a-fA-F]+", location):
         return f"*{location}"
     match = _FILE_AND_LINE.fullmatch(location)
-    if match and not re.fullmatch(r"[\w./+-]+", match[1]):
-        return f"{_quote_path(match[1])}:{match[2]}"
-    return location
+    if not match:
+        return location
+    file, line = match.groups()
+    return _at_line(_name_in_symbols(file, line), line)
 
 
 def require_known(location: str) -> None:
@@ -31,11 +35,39 @@ def require_known(location: str) -> None:
     listings.of(f"info line {location}")
 
 
+def places_of(file_and_line: str) -> list[gdb.Symtab_and_line]:
+    """Only for FILE:LINE, which once quoted can hold no syntax error."""
+    match = _FILE_AND_LINE.fullmatch(file_and_line)
+    is_nameable = match and not re.search("['\"]", nameable_tail(match[1]))
+    return _decoded(for_gdb(file_and_line)) if is_nameable else []
+
+
 def nameable_tail(path: str) -> str:
     """gdb can be given neither a quote nor a byte that is not UTF-8, but any tail names a file."""
     return re.sub(r"^.*(['\"]|\\x[89a-f])[^/]*/", "", path)
 
 
-def _quote_path(path: str) -> str:
+def _at_line(path: str, line: str) -> str:
+    if re.fullmatch(r"[\w./+-]+", path):
+        return f"{path}:{line}"
     tail = nameable_tail(path)
-    return tail if re.search("['\"]", tail) else f"'{tail}'"
+    return f"{tail}:{line}" if re.search("['\"]", tail) else f"'{tail}':{line}"
+
+
+def _name_in_symbols(file: str, line: str) -> str:
+    """gdb reports a symbolic link by its target's name, but finds it only by its own."""
+    if file in _known_files or re.search("['\"]", nameable_tail(file)):
+        return file
+    if _decoded(_at_line(file, line)):
+        _known_files.add(file)
+        return file
+    with settings.temporary({"basenames-may-differ": True}):
+        places = _decoded(_at_line(file, line))
+    return filenames.of(places[0].symtab) if places else file
+
+
+def _decoded(location: str) -> list[gdb.Symtab_and_line]:
+    try:
+        return [each for each in gdb.decode_line(location)[1] or () if each.symtab]
+    except (gdb.error, UnicodeError):
+        return []

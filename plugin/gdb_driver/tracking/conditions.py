@@ -6,9 +6,20 @@ import gdb
 
 from ..base.errors import DriverError, text_of
 from ..base.patterns import pattern
-from ..inspection import expressions
+from ..gdbapi import filenames
+from ..gdbapi.debuggee import language
+from ..inspection import expressions, lexical, subscripts
 
 _WRAPPED = pattern(r"\$_driver_holds\((\d+)\)")
+_PLAIN = (
+    gdb.TYPE_CODE_PTR,
+    gdb.TYPE_CODE_ARRAY,
+    gdb.TYPE_CODE_INT,
+    gdb.TYPE_CODE_CHAR,
+    gdb.TYPE_CODE_BOOL,
+    gdb.TYPE_CODE_ENUM,
+    gdb.TYPE_CODE_FLT,
+)
 
 
 class _Holds(gdb.Function):
@@ -29,11 +40,34 @@ class _Holds(gdb.Function):
 _holds = _Holds()
 
 
-def for_gdb(condition: str) -> str:
-    if not expressions.needs_printers(condition):
-        return condition
-    _holds.texts.append(condition)
-    return f"$_driver_holds({len(_holds.texts) - 1})"
+def assign(breakpoint: gdb.Breakpoint, condition: str) -> None:
+    """gdb reads it first, and so refuses a name that is not in scope."""
+    breakpoint.condition = condition or None
+    if condition and _needs_printers(breakpoint, condition):
+        _holds.texts.append(condition)
+        breakpoint.condition = f"$_driver_holds({len(_holds.texts) - 1})"
+
+
+def _needs_printers(breakpoint: gdb.Breakpoint, condition: str) -> bool:
+    """gdb's own test is many times quicker, so it keeps those that are on arrays and pointers."""
+    if not subscripts.may_apply(condition):
+        return False
+    places = [] if breakpoint.expression else breakpoint.locations
+    blocks = [gdb.block_for_pc(each.address) for each in places]
+    if not blocks:
+        return language() in subscripts.LANGUAGES
+    return any(block and _is_on_objects(condition, block) for block in blocks)
+
+
+def _is_on_objects(condition: str, block: gdb.Block) -> bool:
+    function = next((each.function for each in lexical.outwards(block) if each.function), None)
+    if function and filenames.of(function.symtab).endswith(".rs"):
+        return any(subscripts.operands(condition))
+    try:
+        types = (lexical.type_of(each, block) for each in subscripts.operands(condition))
+        return any(each.strip_typedefs().code not in _PLAIN for each in types)
+    except gdb.error:
+        return True
 
 
 def as_given(condition: str | None) -> str | None:

@@ -15,6 +15,9 @@ from .stops import stops
 
 _FIELD = pattern(r"\{\{|\}\}|\{([^{}]+)\}")
 
+# gdb does not announce these hits.
+_counted: set[int] = set()
+
 
 class Probe(gdb.Breakpoint):
     """gdb allows no condition beside a `stop` method and counts no hits for it, so we do both."""
@@ -45,6 +48,7 @@ class Probe(gdb.Breakpoint):
             stops.warn(message)
             return True
         self.hits += 1
+        _counted.add(self.number)
         return not self.ignore_count and self.on_hit()
 
 
@@ -58,6 +62,13 @@ class Logpoint(Probe):
         console.say(text)
         events.publish(LogEvent(event="log", breakpoint=self.number, text=text))
         return False
+
+
+def take_counted() -> set[int]:
+    """The numbers of those that were hit since the last call."""
+    numbers = set(_counted)
+    _counted.clear()
+    return numbers
 
 
 def on_new_process() -> None:

@@ -107,6 +107,7 @@ class Observer:
             self._note_facts()
             if inferior.num not in stops.forked:
                 logpoints.on_new_process()
+                breakpoint_table.on_new_code()
                 program_terminal.on_new_process()
 
     def begin_action(self) -> None:
@@ -190,6 +191,7 @@ class Observer:
         path = filenames.of(objfile)
         if path != debuggee.program():
             return
+        breakpoint_table.on_new_code()
         if path != self.facts.program:
             self.replaced = (self.replaced or self.facts.program) if stops.resumed else None
         if os.path.exists(paths.on_disk(path)):

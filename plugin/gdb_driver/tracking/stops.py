@@ -220,6 +220,8 @@ class Stops:
             self.latest = {**self.latest, **position}
             thread, frame = position.get("thread"), position.get("frame")
             events.publish(SelectedEvent(event="selected", thread=thread, frame=frame))
+        if position:
+            self.returns.note_frame()
         for what in sorted(self._changed):
             if not (stop and what == "values"):
                 events.publish(ChangedEvent(event="changed", what=what))
@@ -256,6 +258,8 @@ class Stops:
             reason = stop.get("reason")
             if reason in ("finish", "breakpoint"):
                 stop["returnValue"] = self.returns.value(reason == "finish")
+            if reason == "finish" and self.returns.has_false_value():
+                self.warn("That call never returned: a throw or a longjmp left it.")
             if reason == "breakpoint":
                 self._warnings += conditions.failures(stop.get("breakpoints") or [])
             obstacle = self._recording.obstacle()

@@ -12,12 +12,15 @@ from ..protocol import Event, Snapshot, Stop, StoppedEvent
 from .client import BACKLOG_PAUSE, Client, encode
 
 RETAINED = 4096
+# One event can hold thousands of breakpoints.
+RETAINED_BYTES = 2 << 20
 
 
 class EventStream:
     def __init__(self) -> None:
         self._lock = threading.RLock()
-        self._ring: collections.deque[bytes] = collections.deque(maxlen=RETAINED)
+        self._ring: collections.deque[bytes] = collections.deque()
+        self._ring_bytes = 0
         self._seq = 0
         # The number of the last event that each subscriber was sent.
         self._cursors: dict[Client, int] = {}
@@ -67,11 +70,17 @@ class EventStream:
                 cursor += 1
             self._cursors[client] = cursor
 
+    def _retain(self, line: bytes) -> None:
+        self._ring.append(line)
+        self._ring_bytes += len(line)
+        while len(self._ring) > (RETAINED if self._ring_bytes <= RETAINED_BYTES else 1):
+            self._ring_bytes -= len(self._ring.popleft())
+
     def _publish(self, event: Event, snapshot: Snapshot | None) -> None:
         with self._lock:
             message = {"event": event["event"], "seq": self._seq + 1, **event}
             line = encode(message)
-            self._ring.append(line)
+            self._retain(line)
             self._seq += 1
             log.write("event", event["event"], data=message)
             for client, cursor in self._cursors.items():
