@@ -9,6 +9,7 @@ const CORE = [
   ['context[.]ts', 'adapters/'],
   ['lifecycle/', 'bisection/'],
   ['comparison/', 'reports/', 'terminals/'],
+  ['projects/'],
   ['handlers[.]ts'],
   ['core[.]ts'],
   ['index[.]ts', 'library[.]ts'],
@@ -19,7 +20,7 @@ const NODE = [
   ['presentation/', 'electron/platform/'],
   ...CORE,
   ['electron/window/'],
-  ['electron/cli/', 'electron/mcp/', 'electron/web/', 'electron/desktop/'],
+  ['electron/cli/', 'electron/mcp/', 'electron/dap/', 'electron/web/', 'electron/desktop/'],
   ['electron/launcher/'],
   ['electron/entries/', 'electron/(main|preload)[.]ts'],
 ];

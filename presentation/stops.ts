@@ -22,7 +22,11 @@ export function causeOf({
   return reason ?? 'stop';
 }
 
-export function withWarnings({ warnings = [] }: Stop, text: string, paint: Paint): string {
+export function withWarnings(
+  { warnings = [] }: Pick<Stop, 'warnings'>,
+  text: string,
+  paint: Paint,
+): string {
   return [...warnings.map((each) => `${paint('yellow', 'warning:')} ${each}`), text].join('\n');
 }
 

@@ -26,6 +26,8 @@ export const ERROR_CODES = {
   bad_program: 'The file cannot be debugged.',
   missing_tool: 'A program that gdb-driver needs is not installed.',
   spawn_failed: 'The session could not start.',
+  build_failed: 'The build failed; `data` has its `problems` and `output`.',
+  bad_project: "A project's launch.json or tasks.json cannot be used as it is.",
   unsafe: 'A folder or socket is open to another user.',
   io_error: 'A file could not be read or written.',
   internal: 'A bug in gdb-driver.',

@@ -2,6 +2,7 @@
 // time and the renderer's bundle cannot afford. The schemas are in `methods.ts` and `events.ts`.
 export * from './errors';
 export type * from './core/comparison';
+export type * from './core/projects';
 export type * from './core/reports';
 export type * from './core/sessions';
 export type * from './core/terminals';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { comparisonMethods } from './core/comparison';
+import { projectMethods } from './core/projects';
 import { reportMethods } from './core/reports';
 import { sessionsMethods } from './core/sessions';
 import { terminalMethods } from './core/terminals';
@@ -31,6 +32,7 @@ export const debuggerMethods = {
 /** Served by the core, inside whichever front end calls them. */
 export const coreMethods = {
   ...sessionsMethods,
+  ...projectMethods,
   ...terminalMethods,
   ...comparisonMethods,
   ...reportMethods,

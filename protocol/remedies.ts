@@ -21,6 +21,37 @@ export const REMEDIES = {
     window: 'Launch the program with "New session".',
     agent: '`launch` starts the program in a new session.',
   },
+  mend_build: {
+    cli: 'Correct that, and try again. No session was changed.',
+    window: 'Click an error to see its line. No session was changed.',
+    agent: 'Correct that, and call again. No session was changed.',
+  },
+  give_inputs: {
+    cli: 'Give each with --input NAME=VALUE.',
+    window: 'Start it from "Folder", which asks for each.',
+    agent: 'Give each in `inputs`.',
+  },
+  choose_project: {
+    cli: 'Give --folder one with .vscode/launch.json, CMakeLists.txt or Cargo.toml.',
+    window: 'Open a folder with .vscode/launch.json, CMakeLists.txt or Cargo.toml.',
+    agent: 'Give `folder` one with .vscode/launch.json, CMakeLists.txt or Cargo.toml.',
+  },
+  install_multiarch: {
+    cli: 'Install gdb-multiarch, as with `apt install gdb-multiarch`, or name a cross gdb with --gdb.',
+    window: 'Install gdb-multiarch, or name a cross gdb in $GDB_DRIVER_GDB.',
+    agent: 'Ask the person to install gdb-multiarch.',
+  },
+  restart_remote: {
+    cli: 'Use `drive kill`, start its server again, and restart. `drive spawn --qemu PROGRAM` restarts by itself.',
+    window: 'End the program, start its server again, and restart. Or launch it "Under qemu".',
+    agent:
+      'Use `command` with "kill", start its server again, and restart. Or `launch` it with `qemu`.',
+  },
+  name_remote_program: {
+    cli: 'Name its program, so that the right gdb is chosen, or add --gdb gdb-multiarch.',
+    window: 'Put its program in "Program", so that the right gdb is chosen.',
+    agent: 'Give its `program`, so that the right gdb is chosen.',
+  },
   choose_session: {
     cli: 'Choose one with --session ID_OR_NAME.',
     window: "Choose one of the sessions' tabs.",

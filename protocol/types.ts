@@ -209,6 +209,7 @@ export const Progress = z.object({
   message: z.string(),
   done: z.number().optional(),
   total: z.number().optional(),
+  output: text('What a build has printed since the last report').optional(),
 });
 export type Progress = z.infer<typeof Progress>;
 

@@ -25,8 +25,9 @@ export class Printer {
   };
 
   /** On a terminal it rewrites one line; elsewhere it would be noise. */
-  readonly progress = ({ message, done, total }: Progress): void => {
+  readonly progress = ({ message, done, total, output }: Progress): void => {
     if (!this.stream.isTTY) return;
+    if (output) return this.print(output.replace(/\n$/, ''));
     const share = done !== undefined && total ? ` ${Math.floor((100 * done) / total)}%` : '';
     this.stream.write(`\r${this.visible(message + share).slice(0, this.stream.columns - 1)}\x1b[K`);
     this.showsProgress = true;

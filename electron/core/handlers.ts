@@ -3,12 +3,14 @@ import { coreMethods } from '../../protocol/methods';
 import { validate } from '../../protocol/validate';
 import { comparisonHandlers } from './comparison/handlers';
 import type { CallContext, Handlers } from './context';
+import { projectHandlers } from './projects/handlers';
 import { reportHandlers } from './reports/handlers';
 import { sessionHandlers } from './lifecycle/handlers';
 import { terminalHandlers } from './terminals/handlers';
 
 const handlers: Handlers<typeof coreMethods> = {
   ...sessionHandlers,
+  ...projectHandlers,
   ...terminalHandlers,
   ...comparisonHandlers,
   ...reportHandlers,

@@ -2,6 +2,7 @@
 import type { Verb } from '../cli/verb';
 import { cliVerbs } from '../cli/verbs';
 import { completionVerb } from '../cli/verbs/completion';
+import { SPAWN_SPELLINGS } from '../cli/verbs/sessions';
 import { SESSION_FLAG } from './windowVerb';
 
 const serveVerb: Verb = {
@@ -9,6 +10,7 @@ const serveVerb: Verb = {
   group: 'Tools',
   usage: 'serve [program] [args...]',
   summary: 'Show the app in a browser, on a loopback address',
+  rename: SPAWN_SPELLINGS,
   flags: { '--port <port>': 'The port to listen on; any free one by default', ...SESSION_FLAG },
   examples: ['drive serve', 'drive serve --port 7300 ./server -- --verbose'],
   run: async (invocation) => (await import('./commands')).serveCommand(invocation),
@@ -26,5 +28,19 @@ const mcpVerb: Verb = {
   },
 };
 
+const dapVerb: Verb = {
+  usage: 'dap',
+  group: 'Tools',
+  summary: 'Serve the debugger to an editor, over the Debug Adapter Protocol on stdin and stdout',
+  examples: ['drive dap'],
+  run: async ({ options }) => (await import('../dap/server')).serve(options.signal),
+};
+
 /** Every verb of `drive`. */
-export const verbs: Verb[] = [...cliVerbs, mcpVerb, serveVerb, completionVerb(() => verbs)];
+export const verbs: Verb[] = [
+  ...cliVerbs,
+  mcpVerb,
+  dapVerb,
+  serveVerb,
+  completionVerb(() => verbs),
+];

@@ -1,4 +1,5 @@
 import type { Verb } from '../cli/verb';
+import { SPAWN_SPELLINGS } from '../cli/verbs/sessions';
 
 export const SESSION_FLAG = {
   '-s, --session <id>': 'Show this session, by id or name, and start none',
@@ -11,6 +12,7 @@ export function windowVerb(run: Verb['run']): Verb {
     group: 'Tools',
     usage: 'gdb-driver [program] [args...]',
     summary: 'Open the debugger on a program, process, core or gdbserver, or on its start screen',
+    rename: SPAWN_SPELLINGS,
     flags: SESSION_FLAG,
     examples: ['gdb-driver', 'gdb-driver ./server -- --verbose', 'gdb-driver --pid 4242'],
     run,

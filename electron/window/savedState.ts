@@ -66,6 +66,7 @@ export class SavedState {
     const { args, cwd, env, stdin, repeatable, valgrind } = settings;
     this.change(program, ({ launch }) => ({
       launch: {
+        ...launch,
         args: args ?? launch.args,
         cwd: cwd ?? launch.cwd,
         env: env ?? launch.env,
@@ -77,8 +78,9 @@ export class SavedState {
   }
 
   replaceLaunch(program: string, settings: ProgramMemory['launch']): void {
-    const { args, cwd, env, stdin, repeatable, valgrind } = settings;
-    this.change(program, () => ({ launch: { args, cwd, env, stdin, repeatable, valgrind } }));
+    const { args, cwd, env, stdin, repeatable, valgrind, qemu, sysroot } = settings;
+    const launch = { args, cwd, env, stdin, repeatable, valgrind, qemu, sysroot };
+    this.change(program, () => ({ launch }));
   }
 
   rememberMapping(program: string, { from, to }: { from: string; to: string }): void {

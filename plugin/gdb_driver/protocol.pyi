@@ -1,8 +1,8 @@
 # Generated from protocol/ by `npm run generate`. Do not edit.
 from typing import Any, Literal, TypedDict
 from typing_extensions import NotRequired
-ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "not_repeatable", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "unsafe", "io_error", "internal"]
-Remedy = Literal["start_session", "start_another", "launch_instead", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_breakpoints", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
+ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "not_repeatable", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "build_failed", "bad_project", "unsafe", "io_error", "internal"]
+Remedy = Literal["start_session", "start_another", "launch_instead", "mend_build", "give_inputs", "choose_project", "install_multiarch", "restart_remote", "name_remote_program", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_breakpoints", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
 class Anchor(TypedDict):
     library: NotRequired[str | None]
     build: str
@@ -120,6 +120,7 @@ class Progress(TypedDict):
     message: str
     done: NotRequired[float | None]
     total: NotRequired[float | None]
+    output: NotRequired[str | None]
 QuestionCause = Literal["question", "pager", "block", "python", "shell", "suspended"]
 class Question(TypedDict):
     cause: QuestionCause
@@ -141,7 +142,7 @@ class SavedBreakpoint(TypedDict):
     access: NotRequired[BreakpointAccess | None]
     thread: NotRequired[int | None]
 SessionState = Literal["starting", "idle", "executing", "running", "interrupting", "waiting", "ended", "failed"]
-DebuggerStatusConnection = Literal["launched", "attached", "core", "remote", "valgrind"]
+DebuggerStatusConnection = Literal["launched", "attached", "core", "remote", "valgrind", "qemu"]
 class DebuggerStatus(TypedDict):
     state: SessionState
     question: NotRequired[Question | None]

@@ -23,6 +23,7 @@ export const SessionInfo = z
     name: z.string().optional(),
     adapter: text('`gdb`, the name of a profile, or `terminal`'),
     title: text('The program or command, for people'),
+    role: z.enum(['build', 'editor']).optional().describe('What a terminal was opened for'),
     state: SessionState,
     alive: z.boolean(),
     ready: z.boolean(),
@@ -37,6 +38,7 @@ export const SessionInfo = z
     programPane: z.string().optional(),
     tmuxSocket: z.string().optional(),
     attachCommand: text('A shell command that shows the session in a plain terminal').optional(),
+    warnings: z.array(z.string()).optional().describe('From `spawn`: such as keys not honoured'),
   })
   .meta({ id: 'SessionInfo' });
 export type SessionInfo = z.infer<typeof SessionInfo>;
@@ -47,6 +49,17 @@ export const spawnParams = {
   pid: natural('Attach to this process').optional(),
   core: text('Open this core file').optional(),
   remote: text('Connect to the gdbserver at HOST:PORT').optional(),
+  launch: text('Start this target of the project; `targets` lists them').optional(),
+  folder: text("With `launch`: the project's folder; by default the current one").optional(),
+  inputs: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('With `launch`: what an editor would supply, such as `file` or `pid`'),
+  configuration: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe('An entry as in launch.json, in place of `launch`'),
+  build: text("A shell command to run before the launch and each restart; '' for none").optional(),
   name: sessionName,
   gdb: text('The gdb to run; $GDB_DRIVER_GDB or `gdb` by default').optional(),
   init: text('A gdb script to source, such as gef.py').optional(),
@@ -108,6 +121,7 @@ export const sessionsMethods = {
       ...sessionParam,
       timeout,
       snapshot: flag('Add the top frames, locals and general registers'),
+      hold: flag('Build and load it, but leave it to `run` to start it'),
     },
     Stop.extend({
       revived: flag('gdb itself was started again'),

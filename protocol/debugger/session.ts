@@ -15,7 +15,7 @@ export const DebuggerStatus = z.object({
   programPid: z.int().optional(),
   version: text("The debugger's version").optional(),
   program: text('Path of the executable').optional(),
-  connection: z.enum(['launched', 'attached', 'core', 'remote', 'valgrind']).optional(),
+  connection: z.enum(['launched', 'attached', 'core', 'remote', 'valgrind', 'qemu']).optional(),
   recording: z.boolean().optional(),
   lastActivity: text('ISO 8601'),
   lastError: z.string().optional(),

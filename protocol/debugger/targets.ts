@@ -9,6 +9,9 @@ export const launchSettings = {
   stdin: text("A file for the program's standard input").optional(),
   pauseOnErrors: flag('Pause where a sanitizer reports an error, or Rust panics'),
   valgrind: flag("Run it under valgrind's memcheck, and pause at each error"),
+  qemu: flag('Run a program for another processor under qemu-user'),
+  sysroot: line("The folder that stands for the root of the program's own system").optional(),
+  stopAtEntry: flag('Make `run` pause at `main`'),
   repeatable: flag('Give every run the same clock, random bytes and process id'),
 };
 
@@ -16,7 +19,11 @@ export const targetMethods = {
   configure: method(
     'action',
     'Set how the program is launched from the next `run` on',
-    { ...launchSettings, tty: line('Terminal for its input and output').optional() },
+    {
+      ...launchSettings,
+      tty: line('Terminal for its input and output').optional(),
+      emulator: line('With `qemu`: the one to run, such as qemu-aarch64').optional(),
+    },
     Done,
   ),
   loadProgram: method(

@@ -84,7 +84,7 @@ function selectFrame(session: Session, offset: number): unknown {
 const paused: SessionCommand['when'] = ({ target }) => target === 'paused';
 const alive: SessionCommand['when'] = (view) => !isGone(view);
 const restartable = ({ state, connection = 'launched' }: SessionView) =>
-  state !== 'starting' && ['launched', 'valgrind'].includes(connection);
+  state !== 'starting' && ['launched', 'valgrind', 'qemu'].includes(connection);
 
 export const runCommands: SessionCommand[] = [
   ...inMenu('program', [

@@ -4,6 +4,7 @@ import { breakpointVerbs } from './breakpoints';
 import { comparisonVerbs } from './comparison';
 import { consoleVerbs } from './console';
 import { inspectionVerbs } from './inspection';
+import { projectVerbs } from './projects';
 import { runControlVerbs } from './runControl';
 import { sessionVerbs } from './sessions';
 import { sharingVerbs } from './sharing';
@@ -12,6 +13,7 @@ import { terminalVerbs } from './terminals';
 /** The verbs that need no other front end. `launcher/verbs.ts` has the whole list. */
 export const cliVerbs: Verb[] = [
   ...sessionVerbs,
+  ...projectVerbs,
   ...runControlVerbs,
   ...breakpointVerbs,
   ...inspectionVerbs,

@@ -5,6 +5,8 @@ import type { Result, SessionInfo } from '../../../protocol';
 import { methodVerb, type Verb } from '../verb';
 import { stopStatus } from './runControl';
 
+export const SPAWN_SPELLINGS = { inputs: 'input', configuration: false } as const;
+
 const spawnVerb = methodVerb('spawn', {
   usage: 'spawn [program] [args...]',
   group: 'Sessions',
@@ -14,9 +16,17 @@ const spawnVerb = methodVerb('spawn', {
     'drive spawn --pid 4242',
     'drive spawn --core core.4242 ./server',
     'drive spawn --remote localhost:2345 ./server',
+    "drive spawn --launch 'Debug server'",
+    'drive spawn --build make ./server',
+    'drive spawn --qemu ./server-aarch64',
   ],
-  render: ({ id, attachCommand }, paint) =>
-    attachCommand ? `${id}  ${paint('dim', `# watch it with: ${attachCommand}`)}` : id,
+  rename: SPAWN_SPELLINGS,
+  render: ({ id, attachCommand, ...rest }, paint) =>
+    withWarnings(
+      rest,
+      attachCommand ? `${id}  ${paint('dim', `# watch it with: ${attachCommand}`)}` : id,
+      paint,
+    ),
 });
 
 export const sessionVerbs: Verb[] = [

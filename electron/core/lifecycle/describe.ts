@@ -30,6 +30,7 @@ export function describeSession(session: Session, state: SessionState): SessionI
     name,
     adapter,
     title,
+    role: session.record.role,
     state,
     alive,
     ready: alive && state !== 'starting',

@@ -2,15 +2,12 @@ import type { sessionsMethods } from '../../../protocol/core/sessions';
 import type { Handlers } from '../context';
 import { describeSession, observe, statusOf } from './describe';
 import { processes } from './processes';
-import { restart } from './restart';
 import { source } from './source';
-import { spawn } from './spawn';
 import { discard, stop } from './stop';
 
-export const sessionHandlers: Handlers<typeof sessionsMethods> = {
-  spawn,
+/** `spawn` and `restart` begin in `projects/`, which builds first. */
+export const sessionHandlers: Handlers<Omit<typeof sessionsMethods, 'spawn' | 'restart'>> = {
   stop,
-  restart,
   processes,
   source,
 

@@ -5,10 +5,10 @@ import { findExecutable } from '../../platform/executables';
 import type { LaunchRequest } from '../hosts/host';
 import { packageFile } from '../../platform/paths';
 import { isAlive } from '../../platform/processIdentity';
-import type { SessionRecord } from '../session/registry';
+import type { Preparation, SessionRecord } from '../session/registry';
 import { checkCore, checkPath, resolveProgram } from './programFile';
 
-export type Launch = Params<'spawn'>;
+export type Launch = Params<'spawn'> & Preparation;
 
 /** Asked before the first prompt, debuginfod's question would hold up the whole start. */
 const NO_DEBUGINFOD_QUESTION =
@@ -27,10 +27,10 @@ export function planLaunch(core: Services, params: Launch): Launch {
   if (!program && pid === undefined && !remote) {
     throw new DriverError('invalid_params', 'No program was given.', remedy('name_program'));
   }
-  if (params.valgrind && !launchesProgram(params)) {
+  if ((params.valgrind || params.qemu) && !launchesProgram(params)) {
     throw new DriverError(
       'invalid_params',
-      'valgrind must start the program.',
+      `${params.qemu ? 'qemu' : 'valgrind'} must start the program.`,
       'Give a program alone.',
     );
   }
@@ -46,6 +46,7 @@ export function planLaunch(core: Services, params: Launch): Launch {
     core: params.core && checkCore(absolute(params.core)),
     init: params.init && checkPath(absolute(params.init), 'file', 'init file'),
     stdin: params.stdin && checkPath(absolute(params.stdin), 'file', 'input file'),
+    sysroot: params.sysroot && checkPath(absolute(params.sysroot), 'folder', 'sysroot'),
     gdb: findGdb(core, params.gdb),
   };
 }
@@ -73,6 +74,7 @@ export function launchRequest(
       '-q',
       ...(launch.noInit ? ['-nx'] : []),
       ...(core.env.DEBUGINFOD_URLS ? ['-iex', NO_DEBUGINFOD_QUESTION] : []),
+      ...(launch.sysroot ? ['-ex', `set sysroot ${launch.sysroot}`] : []),
       ...(launch.init ? ['-x', launch.init] : []),
       // A gdb without Python says so at this command, and only complains of syntax at the next.
       ...['-ex', 'python pass', '-x', packageFile('plugin/driver.py')],

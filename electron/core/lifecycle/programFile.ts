@@ -47,7 +47,8 @@ export function checkPath(path: string, kind: 'file' | 'folder', role: string): 
   throw new DriverError('not_found', `The ${role} ${path} ${problem}.`, 'Check the path.');
 }
 
-function readHeader(path: string, role: string): string {
+/** The first bytes of a file, one character each. */
+export function readHeader(path: string, role: string): string {
   if (!existsSync(path))
     throw bad(`The ${role} ${path} does not exist.`, 'Check the path, or build it first.');
   const stat = statSync(path);

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { DriverError, remedy, type Result } from '../../../protocol';
+import { DriverError, remedy, type Result, type SessionState } from '../../../protocol';
 import type { CallContext, Handler } from '../context';
 import { pollUntil } from '../../platform/pollUntil';
 import { RECORD_VERSION } from '../session/registry';
@@ -8,34 +8,43 @@ import { observe } from './describe';
 import { launchRequest } from './launchPlan';
 import { bringUp } from './spawn';
 
-export const restart: Handler<'restart'> = async ({ session: selector, ...settle }, context) => {
+const RESTARTABLE = ['launched', 'valgrind', 'qemu'];
+
+export const restart: Handler<'restart'> = async ({ session: id, hold, ...settle }, context) => {
   const { core, signal } = context;
-  const session = core.session(selector);
-  session.assertMayAct();
-  const { state, info } = await observe(session);
+  const session = core.session(id);
+  const state = await assertRestartable(session);
   if (state === 'failed' || state === 'ended') return revive(session, context);
-  if (info?.connection && !['launched', 'valgrind'].includes(info.connection)) {
-    throw new DriverError(
-      'unsupported',
-      `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,
-      remedy('launch_instead'),
-    );
-  }
   if (state === 'running') await core.call('interrupt', { session: session.id }, { signal });
   const warnings = await loadNewBuild(session, context);
-  const stop = await core.call('run', { session: session.id, ...settle }, { signal });
+  const address = session.record.launch?.remote;
+  const stop = address
+    ? await core.call('connect', { session: session.id, address }, { signal })
+    : await core.call(hold ? 'wait' : 'run', { session: session.id, ...settle }, { signal });
   return warnings ? { ...stop, warnings: [...warnings, ...(stop.warnings ?? [])] } : stop;
 };
+
+export async function assertRestartable(session: Session): Promise<SessionState> {
+  session.assertMayAct();
+  const { state, info } = await observe(session);
+  if (!info?.connection || RESTARTABLE.includes(info.connection)) return state;
+  throw new DriverError(
+    'unsupported',
+    `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,
+    remedy(info.connection === 'remote' ? 'restart_remote' : 'launch_instead'),
+  );
+}
 
 /** gdb does this by itself, but misses a build made within the same second as the last. */
 async function loadNewBuild(
   session: Session,
   { core, signal }: CallContext,
 ): Promise<string[] | undefined> {
-  const { program, programTime, child } = session.debuggerRecord ?? {};
+  const { program, programTime } = session.debuggerRecord ?? {};
   const builtAt = program && statSync(program, { throwIfNoEntry: false })?.mtimeMs;
   if (!program || !builtAt || !programTime || Math.abs(builtAt - programTime) < 1) return undefined;
-  if (child) await core.call('kill', { session: session.id }, { signal });
+  const { target } = await core.call('state', { session: session.id }, { signal });
+  if (target === 'paused') await core.call('kill', { session: session.id }, { signal });
   await core.call('loadProgram', { session: session.id, path: program }, { signal });
   return [`${program} was rebuilt, and the new build is loaded.`];
 }
@@ -52,7 +61,8 @@ async function revive(session: Session, context: CallContext): Promise<Result<'r
   }
   const { isRecordLost } = session;
   const { breakpoints = [], sourceMappings = [], configured } = session.debuggerRecord ?? {};
-  const launch = { ...spawned, ...configured };
+  // Its source mappings are among those on record.
+  const launch = { ...spawned, ...configured, sourceMap: [] };
   session.record = { ...session.record, launch };
   await pollUntil(2000, () => !session.alive);
   // The breakpoints stay on record, in case this start fails too.

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
-import { DriverError } from '../../../protocol';
-import type { CallContext, Handler, Services } from '../context';
+import { DriverError, type Result } from '../../../protocol';
+import type { CallContext, Services } from '../context';
 import { hostFor } from '../hosts';
 import type { Launched } from '../hosts/host';
 import { identify, isAlive, readStat } from '../../platform/processIdentity';
@@ -8,14 +8,15 @@ import { RECORD_VERSION, type SessionRecord } from '../session/registry';
 import type { Session } from '../session/session';
 import { describeSession } from './describe';
 import { launchesProgram, launchRequest, planLaunch, type Launch } from './launchPlan';
+import { openTarget, START_TIMEOUT_S } from './openTarget';
+import { fitToProcessor } from './processors';
 import { untilReady } from './readiness';
 import { discard } from './stop';
 
-const START_TIMEOUT_S = 120;
-
-export const spawn: Handler<'spawn'> = async (params, context) => {
+export async function spawn(params: Launch, context: CallContext): Promise<Result<'spawn'>> {
   const { core } = context;
-  const launch = planLaunch(core, params);
+  const planned = planLaunch(core, params);
+  const { launch, warnings } = await fitToProcessor(core, planned, params.gdb !== undefined);
   requireFreeName(core, launch.name);
   const host = hostFor(core, launch.host);
   const id = core.registry.newId();
@@ -33,17 +34,17 @@ export const spawn: Handler<'spawn'> = async (params, context) => {
   });
   core.registry.write(session.record);
   try {
-    await bringUp(
-      session,
-      await host.launch(id, launchRequest(core, session.record, launch)),
-      context,
-    );
-    return describeSession(session, 'idle');
+    const launched = await host.launch(id, launchRequest(core, session.record, launch));
+    warnings.push(...(await bringUp(session, launched, context)));
+    if (launch.stopAtEntry && launchesProgram(launch))
+      await core.call('run', { session: id }, { signal: context.signal });
+    const described = describeSession(session, 'idle');
+    return warnings.length > 0 ? { ...described, warnings } : described;
   } catch (error) {
     await discard(core, session);
     throw error;
   }
-};
+}
 
 function titleOf({ program, remote, pid }: Launch): string {
   if (program) return basename(program);
@@ -61,12 +62,12 @@ export function requireFreeName(core: Services, name: string | undefined): void 
   );
 }
 
-/** From a gdb that has just been started to one that has its target. */
+/** From a gdb that has just been started to one that has its target. Gives warnings. */
 export async function bringUp(
   session: Session,
   launched: Launched,
   context: CallContext,
-): Promise<void> {
+): Promise<string[]> {
   const record: SessionRecord = {
     ...session.record,
     placement: launched.placement,
@@ -76,31 +77,5 @@ export async function bringUp(
   context.core.registry.write((session.record = record));
   const launch = record.launch!;
   await untilReady(session, launch.timeout ?? START_TIMEOUT_S, context);
-  await openTarget(session, launch, context);
-}
-
-async function openTarget(
-  session: Session,
-  launch: Launch,
-  { core, signal }: CallContext,
-): Promise<unknown> {
-  const { args, cwd, env, stdin, repeatable, pauseOnErrors, pid, remote } = launch;
-  const common = { session: session.id, timeout: launch.timeout ?? START_TIMEOUT_S };
-  if (launchesProgram(launch)) {
-    // Without arguments, the init file's stand. The program inherits gdb's directory.
-    const settings = {
-      args: args?.length ? args : undefined,
-      cwd: cwd === session.record.cwd ? undefined : cwd,
-      env,
-      stdin,
-      repeatable,
-      pauseOnErrors,
-      valgrind: launch.valgrind,
-      tty: session.record.programTty,
-    };
-    return core.call('configure', { session: session.id, ...settings }, { signal });
-  }
-  if (pid !== undefined) return core.call('attach', { ...common, pid }, { signal });
-  if (remote) return core.call('connect', { ...common, address: remote }, { signal });
-  return core.call('openCore', { ...common, path: launch.core! }, { signal });
+  return openTarget(session, launch, context);
 }

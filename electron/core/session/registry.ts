@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Author, Breakpoint, Params } from '../../../protocol';
+import type { Author, Breakpoint, Params, SessionInfo } from '../../../protocol';
 import { errnoOf, writeAtomically } from '../../platform/files';
 import type { Placement } from '../hosts/placement';
 import type { Paths } from '../../platform/paths';
@@ -8,6 +8,32 @@ import type { ProcessIdentity } from '../../platform/processIdentity';
 import { logSwallowed } from '../../platform/log';
 
 export const RECORD_VERSION = 1;
+
+export interface BuildStep {
+  title: string;
+  command: string[];
+  cwd: string;
+  env?: Record<string, string>;
+  /** What relative paths in its messages start from, if not `cwd`. */
+  outputFolder?: string;
+  /** Its standard output is an answer for us, and not for the terminal. */
+  capture?: boolean;
+}
+
+export interface SetupCommand {
+  text: string;
+  ignoreFailures?: boolean;
+}
+
+/** What a project's files add to the parameters of `spawn`. */
+export interface Preparation {
+  /** Run before each start. */
+  steps?: BuildStep[];
+  /** gdb commands for before it has its target, and for after. */
+  before?: SetupCommand[];
+  after?: SetupCommand[];
+  sourceMap?: Params<'mapSource'>[];
+}
 
 /** `ID.json`, written by whoever starts the session. */
 export interface SessionRecord {
@@ -17,6 +43,7 @@ export interface SessionRecord {
   /** `gdb`, the name of a profile, or `terminal`. */
   adapter: string;
   title: string;
+  role?: SessionInfo['role'];
   createdAt: string;
   cwd: string;
   /** Where the debugger methods are served; a plain terminal has none. */
@@ -26,7 +53,7 @@ export interface SessionRecord {
   process: ProcessIdentity;
   command?: string[];
   /** How a gdb session was spawned, with absolute paths, so that it can be revived. */
-  launch?: Params<'spawn'>;
+  launch?: Params<'spawn'> & Preparation;
   programTty?: string;
 }
 

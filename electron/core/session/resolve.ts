@@ -9,8 +9,9 @@ export function resolveSession(registry: Registry, selector: string | undefined)
   if (byId) return byId;
 
   const all = registry.all();
-  const matching = all.filter(
-    ({ name, sock }) => !selector || selector === name || selector === sock,
+  // A build or an editor beside a session must not make that one ambiguous.
+  const matching = all.filter(({ name, sock, role }) =>
+    selector ? selector === name || selector === sock : !role,
   );
   const live = matching.filter((record) => isAlive(record.process));
   // A lone dead session is still the one meant, by `status` and `restart` above all.

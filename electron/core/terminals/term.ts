@@ -27,7 +27,11 @@ export const term: Handler<'term'> = async (params, context) => {
 };
 
 /** Runs a command in a new session, and registers it. */
-async function openTerminal(core: Services, params: ValidParams<'term'>): Promise<Session> {
+export async function openTerminal(
+  core: Services,
+  params: ValidParams<'term'>,
+  labels?: Pick<SessionRecord, 'title' | 'role'>,
+): Promise<Session> {
   const { command, name, adapter, detached } = params;
   const cwd = resolve(core.cwd, params.cwd ?? '.');
   const env = { ...core.env, PWD: cwd, ...params.env };
@@ -36,13 +40,13 @@ async function openTerminal(core: Services, params: ValidParams<'term'>): Promis
 
   const id = core.registry.newId();
   const sock = adapter && core.paths.socket(id);
-  const title = command.map(shellQuote).join(' ').slice(0, MAX_TITLE);
+  const title = (labels?.title ?? command.map(shellQuote).join(' ')).slice(0, MAX_TITLE);
   const createdAt = new Date().toISOString();
   const host = hostFor(core, params.host);
   const request = { command, cwd, env, title, detached, linger: true };
   const record: SessionRecord = {
     ...{ version: RECORD_VERSION, id, name, adapter: adapter ?? 'terminal', title, createdAt, cwd },
-    ...{ command, sock, process: identify(process.pid) },
+    ...{ role: labels?.role, command, sock, process: identify(process.pid) },
   };
   // On record first, so that `stop` finds the pane even if this process is killed meanwhile.
   const session = core.sessionOf({ ...record, launch: { host: host.name } });

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 import gdb
 
 from ..protocol import DebuggerStatusConnection
@@ -9,8 +11,9 @@ from . import filenames
 
 # Processes that we have launched ourselves, and that gdb has then attached to.
 handed_over: set[int] = set()
-# Whether this session starts its program under valgrind.
-uses_valgrind = False
+# The tool that starts this session's program, if gdb itself does not.
+stub: Literal["valgrind", "qemu"] | None = None
+emulator_pid: int | None = None
 
 
 def selected_thread() -> gdb.InferiorThread | None:
@@ -41,7 +44,7 @@ def connection() -> DebuggerStatusConnection | None:
     if kind == "core":
         return "core"
     if kind != "native":
-        return "valgrind" if uses_valgrind else "remote"
+        return stub or "remote"
     return "attached" if inferior.was_attached and inferior.pid not in handed_over else "launched"
 
 

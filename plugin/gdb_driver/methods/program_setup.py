@@ -37,8 +37,19 @@ def configure(
     repeatable: bool | None = None,
     pause_on_errors: bool | None = None,
     valgrind: bool | None = None,
+    qemu: bool | None = None,
+    emulator: str | None = None,
+    sysroot: str | None = None,
+    stop_at_entry: bool | None = None,
 ) -> Done:
-    if valgrind or debuggee.uses_valgrind:
+    if sysroot:
+        _set("sysroot", sysroot)
+    if qemu or debuggee.stub == "qemu":
+        from . import emulation
+
+        emulation.qemu.emulator = emulator or emulation.qemu.emulator
+        emulation.qemu.want(qemu is not False, is_pinned=bool(repeatable))
+    if valgrind or debuggee.stub == "valgrind":
         from ..findings.valgrind import memcheck
 
         memcheck.want(valgrind is not False, is_pinned=bool(repeatable))
@@ -57,6 +68,8 @@ def configure(
         repeatable=repeatable,
         pauseOnErrors=pause_on_errors,
         valgrind=valgrind,
+        stopAtEntry=stop_at_entry,
+        sysroot=sysroot,
         env={**registry_file.configured.get("env", {}), **(env or {})},
     )
     if args is not None or stdin is not None:
@@ -90,7 +103,11 @@ def open_core(*, request: Request, path: str) -> Stop:
 
 @action("connect")
 def connect(*, request: Request, address: str) -> Stop:
-    return _open(request, f"target remote {address}")
+    from ..tracking.stubs import fit_watchpoints
+
+    stop = _open(request, f"target remote {address}")
+    fit_watchpoints()
+    return stop
 
 
 @action("detach")
@@ -138,7 +155,10 @@ def _let_go(mode: str | None) -> None:
     connection = debuggee.connection()
     if connection == "core":
         return
-    attached = gdb.selected_inferior().was_attached and connection not in ("launched", "valgrind")
+    attached = gdb.selected_inferior().was_attached and connection not in (
+        "launched",
+        debuggee.stub,
+    )
     # A process that has already gone is no reason to stay.
     with log.ignoring(gdb.error):
         if mode == "detach" or (mode is None and attached):
@@ -149,6 +169,10 @@ def _let_go(mode: str | None) -> None:
 
 
 def _require_independent() -> None:
+    if debuggee.connection() == "qemu":
+        raise DriverError(
+            "unsupported", "qemu ends with this session.", "Use `continue` or `kill`."
+        )
     if debuggee.connection() == "valgrind":
         raise DriverError(
             "unsupported",

@@ -42,6 +42,8 @@ def resume(command: str, snapshot: bool = False) -> Stop:
 
 @action("run")
 def run(*, request: Request, snapshot: bool = False) -> Stop:
+    if registry_file.configured.get("stopAtEntry"):
+        return start(request=request, snapshot=snapshot)
     _prepare_launch(request)
     return resume("run", snapshot)
 
@@ -215,7 +217,7 @@ def _is_rebuilt() -> bool:
 
 def _prepare_launch(request: Request) -> None:
     connection = gdb.selected_inferior().connection
-    if connection and connection.type == "remote" and not debuggee.uses_valgrind:
+    if connection and connection.type == "remote" and not debuggee.stub:
         raise DriverError(
             "unsupported",
             "A gdbserver has already started its program, and cannot start it again.",

@@ -232,12 +232,13 @@ class Recorder:
 
     def require(self) -> Journey:
         connection = debuggee.connection()
-        if connection in ("attached", "core", "remote", "valgrind"):
+        if connection in ("attached", "core", "remote", "valgrind", "qemu"):
             what = {
                 "attached": "An attached process",
                 "core": "A core",
                 "remote": "A remote program",
                 "valgrind": "A program under valgrind",
+                "qemu": "A program under qemu",
             }
             message = f"{what[connection]} cannot be run again from its start, which this needs."
             raise DriverError("unsupported", message, remedy="launch_instead")

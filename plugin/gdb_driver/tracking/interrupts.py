@@ -25,7 +25,11 @@ def pause_program(forcefully: bool = False) -> None:
         if run != stops.runs or not (debuggee.is_running() or stops.calls):
             return
         pid = debuggee.local_pid()
-        if pid and (forcefully or processes.hides_sigint(pid) or not _sigint_only_pauses()):
+        if debuggee.emulator_pid and debuggee.connection() == "qemu":
+            # qemu does not listen to gdb while the program runs, but reports any signal.
+            stops.expect_signal("SIGINT")
+            processes.send_signal(debuggee.emulator_pid, signal.SIGINT)
+        elif pid and (forcefully or processes.hides_sigint(pid) or not _sigint_only_pauses()):
             stops.expect_signal("SIGSTOP")
             processes.send_signal(pid, signal.SIGSTOP)
         else:

@@ -134,7 +134,7 @@ class Stops:
             for each in hit:
                 if each.temporary and each.expression:
                     self.warn(f"Watchpoint {each.number} is deleted: its variable is out of scope.")
-            if self.sent_signal == "SIGINT" and (is_non_stop() or debuggee.uses_valgrind):
+            if self.sent_signal == "SIGINT" and (is_non_stop() or debuggee.stub == "valgrind"):
                 # There, gdb's `interrupt` needs no signal.
                 self.sent_signal = None
                 if not hit:
