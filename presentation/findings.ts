@@ -11,8 +11,13 @@ export const describeRelated = ({ role, frame, thread }: Related): string =>
   `${role === 'waits' ? `thread ${thread} waits in` : ROLES[role]} ${functionAndPlace(frame)}`;
 
 /** The sentence, and then each place on a line. */
-export function formatFinding({ kind, summary, frame, related }: Finding): string {
+export function formatFinding({ kind, summary, frame, related, ask }: Finding): string {
   const own =
     frame && kind !== 'deadlock' && kind !== 'leak' ? [`in ${functionAndPlace(frame)}`] : [];
-  return [summary, ...own, ...related.map(describeRelated)].join('\n  ');
+  const next = ask
+    ? [`next: ask \`why\` of \`${ask}\`, in frame ${frame?.level ?? 0}`]
+    : kind === 'heap-corruption'
+      ? ['next: run it under valgrind, to pause where the damage is done']
+      : [];
+  return [summary, ...own, ...related.map(describeRelated), ...next].join('\n  ');
 }

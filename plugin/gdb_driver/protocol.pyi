@@ -221,6 +221,7 @@ class Finding(TypedDict):
     frame: NotRequired[Frame | None]
     related: list[Related]
     ask: NotRequired[str | None]
+    busy: NotRequired[int | None]
     period: NotRequired[int | None]
 WaitKind = Literal["lock", "join", "wake-up", "call"]
 class Wait(TypedDict):
@@ -440,6 +441,7 @@ class WaitsResult(TypedDict):
     waits: list[Wait]
 class ExamineResult(TypedDict):
     finding: NotRequired[Finding | None]
+    report: NotRequired[str | None]
     checksLeaks: bool
 class FunctionsResult(TypedDict):
     functions: list[FunctionInfo]

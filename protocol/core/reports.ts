@@ -67,7 +67,7 @@ export const reportMethods = {
       ...{ args, cwd, env, stdin, pid, core, gdb, init, noInit },
       frames: z.int().min(1).max(1000).default(20).describe('Frames of each thread'),
       threads: z.int().min(1).max(5000).default(500).describe('Threads at most'),
-      valgrind: flag('First run the program under memcheck, and report its first error'),
+      valgrind: flag("Run it under valgrind's memcheck, and report its first error"),
       keep: flag('Leave the session that this started, for a closer look'),
       timeout: timeout.describe('Seconds after which the program counts as hung; 60 by default'),
     },

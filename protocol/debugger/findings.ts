@@ -21,6 +21,7 @@ export const Finding = z
     frame: Frame.optional().describe("Where, in the user's own code"),
     related: z.array(Related).describe('The other places involved'),
     ask: text('An expression in `frame` to ask `why` about next').optional(),
+    busy: natural('For a hang: the thread that is in a loop').optional(),
     period: natural('For a stack overflow: after how many frames the calls repeat').optional(),
   })
   .meta({ id: 'Finding' });
@@ -52,7 +53,11 @@ export const findingMethods = {
       'read',
       "For `diagnose`: what the program's stack and memory show",
       { hung },
-      z.object({ finding: Finding.optional(), checksLeaks: z.boolean() }),
+      z.object({
+        finding: Finding.optional(),
+        report: text('What a sanitizer or valgrind says of the error at this stop').optional(),
+        checksLeaks: z.boolean(),
+      }),
     ),
   }),
 };

@@ -11,6 +11,7 @@ export const TO_TEST = {
   ...TO_RUN,
   'g++': 'g++',
   gfortran: 'gfortran',
+  clang: 'clang libclang-rt-dev',
   make: 'make',
   python3: 'python3',
   gdbserver: 'gdbserver',

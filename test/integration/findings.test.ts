@@ -1,125 +1,226 @@
-import { compile, describe, expect, lineOf, program, test } from '../harness';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SessionClient } from '../../electron/core';
+import { compile, describe, expect, lineOf, program, sourceOf, test } from '../harness';
 
-const line = (marker: string) => lineOf('failures.cpp', `// ${marker}`);
-const ADDRESS = ['-fsanitize=address'];
-const HANGS = ['deadlock', 'hang'];
+const [C, CPP] = ['failures.c', 'failures.cpp'];
+const built = (name: string, ...flags: string[]) => program(name, ['-w', '-pthread', ...flags]);
+const at = (marker: string, name = C) => ({
+  file: sourceOf(name),
+  line: lineOf(name, `// ${marker}`),
+});
+const saying = (words: string) => expect.stringContaining(words);
+const place = (role: string, marker: string, name = C) => ({ role, frame: at(marker, name) });
+const FREED = [place('freed', 'FREED'), place('allocated', 'ALLOCATED')];
 
-/** The argument; the kind and words of its finding; flags; and the other places. */
-const CASES: [string, string, string, string[]?, [string, string][]?][] = [
-  ['null', 'null-dereference', '`head->next` is a null pointer'],
-  ['overflow', 'stack-overflow', 'repeat without end: overflow'],
-  ['smash', 'return-address-overwritten', 'smash', ['-fno-stack-protector']],
-  ['smash', 'return-address-overwritten', 'smash', ['-fstack-protector-all']],
-  ['divide', 'signal', '`by` is 0'],
-  ['assertion', 'assertion', '`count > 5`'],
-  ['exception', 'exception', 'std::out_of_range was not caught: no such row'],
-  ['twice', 'heap-corruption', 'double free'],
-  [
-    'deadlock',
-    'deadlock',
-    'held by thread 3',
-    [],
-    [
-      ['waits', 'AT deadlock'],
-      ['waits', 'AT deadlock'],
-    ],
-  ],
-  ['upgrade', 'deadlock', 'to write under `table`', [], [['waits', 'AT upgrade']]],
-  ['spin', 'hang', 'busy'],
-  ['blocked', 'hang', 'waits in read'],
-  [
-    'freed',
-    'heap-use-after-free',
-    'a read of 4 bytes',
-    ADDRESS,
-    [
-      ['freed', 'FREED'],
-      ['allocated', 'ALLOCATED'],
-    ],
-  ],
-  ['leak', 'leak', '24 byte', ADDRESS, [['allocated', 'AT leak']]],
-  ['wrap', 'undefined-behavior', 'add overflow', ['-fsanitize=undefined']],
-  ['race', 'data-race', "global 'shared'", ['-fsanitize=thread'], [['other-access', 'AT race']]],
-];
+async function failing(gdb: SessionClient, name: string) {
+  await gdb.configure({ args: [name] });
+  const stop = await gdb.run();
+  return { stop, finding: (await gdb.diagnose()).finding };
+}
+
+/** The source and its argument; the kind and words of the finding. */
+const CRASHES = [
+  [C, 'null', 'null-dereference', '`head->next` is a null pointer'],
+  [C, 'passed', 'null-dereference', '`label` is a null pointer'],
+  [C, 'called', 'null-dereference', '`callback` is a null pointer'],
+  [C, 'wild', 'signal', 'through `head->next` at 0x12345680'],
+  [C, 'recurse', 'stack-overflow', 'repeat too deeply: overflow'],
+  [C, 'smash', 'return-address-overwritten', 'frame of smash'],
+  [C, 'divide', 'signal', '`by` is 0'],
+  [C, 'assertion', 'assertion', '`zero > 5 && "corrupted free()"`'],
+  [C, 'twice', 'heap-corruption', 'double free'],
+  [CPP, 'smart', 'null-dereference', 'null pointer'],
+  [CPP, 'exception', 'exception', 'std::out_of_range was not caught: no such row'],
+  [CPP, 'handled', 'exception', 'std::runtime_error was not caught: unprinted'],
+] as const;
 
 describe.for(['-O0', '-O2'])('at %s', (level) => {
-  test.for(CASES)(
-    'explains %s as %s',
-    async ([name, kind, words, flags = [], related = []], { box }) => {
-      const built = program('failures.cpp', [level, '-w', '-pthread', ...flags]);
-      const timeout = HANGS.includes(kind) ? 2 : undefined;
-      const { finding } = await box.core.call('triage', {
-        program: built,
-        args: [name],
-        timeout,
-        noInit: true,
-      });
-      expect(finding).toMatchObject({
-        kind,
-        summary: expect.stringContaining(words),
-        frame: { line: line(`AT ${name}`) },
-        related: related.map(([role, marker]) => ({ role, frame: { line: line(marker) } })),
-      });
-    },
-  );
+  test.for([C, CPP])('tells the crashes of %s apart', async (source, { box }) => {
+    const gdb = await box.spawn({ program: built(source, level) });
+    for (const [, name, kind, words] of CRASHES.filter(([each]) => each === source)) {
+      const expected = { kind, summary: saying(words), frame: at(`AT ${name}`, source) };
+      expect.soft((await failing(gdb, name)).finding, name).toMatchObject(expected);
+    }
+    if (source === C)
+      expect((await failing(gdb, 'runaway')).finding?.kind).toBe('return-address-overwritten');
+    expect((await failing(gdb, 'none')).finding).toBeNull();
+  });
 
-  test.for([[[]], [ADDRESS], [[...ADDRESS, '-static-libasan']]])(
-    'finds nothing in a clean run, built with %s',
-    async ([flags], { box }) => {
-      const built = program('failures.cpp', [level, '-w', '-pthread', ...flags!]);
-      const report = await box.core.call('triage', {
-        program: built,
-        args: ['none'],
-        noInit: true,
-      });
-      expect(report).toMatchObject({ finding: null, exitCode: 0 });
-    },
-  );
+  test('finds the write that has overwritten a frame', async ({ box }) => {
+    const triage = (name: string, flag: string) =>
+      box.core.call('triage', { program: built(C, level, flag), args: [name], noInit: true });
+    const kind = 'return-address-overwritten';
+    expect((await triage('zeroed', '-fno-stack-protector')).finding).toMatchObject({
+      kind,
+      frame: at('AT zeroed'),
+    });
+    expect((await triage('smash', '-fstack-protector-all')).finding).toMatchObject({
+      kind,
+      summary: saying('The write was in fill'),
+      frame: at('AT smash'),
+    });
+  });
+
+  test('says who waits on whom, with no debug symbols for libc', async ({ box }) => {
+    const gdb = await box.spawn({ program: built(C, level) });
+    const stuck = async (name: string, expected: object) => {
+      await gdb.configure({ args: [name] });
+      await gdb.start();
+      const look = async () => {
+        await gdb.continue({ timeout: 0.05 });
+        await gdb.interrupt();
+        return (await gdb.diagnose({ hung: true })).finding;
+      };
+      await expect.poll(look).toMatchObject(expected);
+    };
+    await stuck('readers', {
+      kind: 'deadlock',
+      summary: saying('`table`, held for reading by thread 2; thread 2 waits for mutex `a`'),
+      related: [place('waits', 'AT readers'), place('waits', 'READER')],
+    });
+    await stuck('joined', {
+      kind: 'deadlock',
+      summary: saying('thread 1 waits for thread 2 to end'),
+      related: [place('waits', 'AT joined'), place('waits', 'LOCKER')],
+    });
+    await stuck('blocked', { kind: 'hang', summary: saying('in read'), frame: at('AT blocked') });
+  });
+
+  test('takes a busy program out of its callees, to its loop', async ({ box }) => {
+    const launch = { program: built(C, level), args: ['spin'], timeout: 0.5, noInit: true };
+    expect(await box.core.call('triage', launch)).toMatchObject({
+      reason: 'timeout',
+      finding: { kind: 'hang', summary: saying('busy'), frame: at('LOOP') },
+    });
+  });
+
+  test('names the cycle in an attached process, and in its core', async ({ box }) => {
+    const path = built(CPP, level);
+    const child = box.start(path, ['deadlock'], { stdio: 'pipe' });
+    await once(child.stdout!, 'data');
+    const triage = async (target: object) =>
+      (await box.core.call('triage', { ...target, program: path, noInit: true }))
+        .finding;
+    const waits = place('waits', 'AT deadlock', CPP);
+    const expected = { kind: 'deadlock', summary: saying('mutex `a`'), related: [waits, waits] };
+    await expect.poll(() => triage({ pid: child.pid })).toMatchObject(expected);
+    const core = join(box.dir, 'core');
+    execFileSync('gdb', ['-nx', '-batch', '-p', `${child.pid}`, '-ex', `gcore ${core}`], { stdio: 'ignore' });
+    child.kill();
+    expect(await triage({ core })).toMatchObject(expected);
+  });
+
+  test('pauses under valgrind at each error, and restarts', async ({ box }) => {
+    const gdb = await box.spawn({ program: built(C, level), valgrind: true });
+    expect(await failing(gdb, 'freed')).toMatchObject({
+      stop: { reason: 'error', frame: at('AT freed') },
+      finding: { kind: 'invalid-access', frame: at('AT freed'), related: FREED },
+    });
+    await gdb.configure({ args: ['unset'] });
+    expect(await gdb.restart()).toMatchObject({ reason: 'error', frame: at('AT unset') });
+    expect((await gdb.diagnose()).finding).toMatchObject({
+      kind: 'uninitialised',
+      related: [place('allocated', 'ORIGIN')],
+    });
+    const leak = { stop: { exitCode: 0 }, finding: { kind: 'leak', frame: at('AT leak') } };
+    if (level === '-O0') expect(await failing(gdb, 'leak')).toMatchObject(leak);
+    else expect((await failing(gdb, 'none')).finding).toBeNull();
+  });
+
+  test('gives the message and line of a Rust panic', async ({ box }) => {
+    const source = box.write('panics.rs', 'fn main() {\n    assert_eq!(std::env::args().len(), 1);\n}\n');
+    const path = compile(source, join(box.dir, 'panics'), [`-Copt-level=${level.at(-1)}`]);
+    const gdb = await box.spawn({ program: path, pauseOnErrors: true });
+    expect((await gdb.run()).exitCode).toBe(0);
+    expect(await failing(gdb, 'more')).toMatchObject({
+      stop: { reason: 'error', frame: { line: 2 } },
+      finding: { kind: 'panic', summary: expect.stringMatching(/left: `?2/), frame: { line: 2 } },
+    });
+  });
 });
 
-test("pauses at a sanitizer's report only when asked, in the user's frame", async ({ box }) => {
-  const launch = {
-    program: program('failures.cpp', ['-O0', '-w', '-pthread', ...ADDRESS]),
-    args: ['freed'],
-  };
-  const plain = await box.spawn(launch);
-  expect((await plain.run()).exitCode).toBe(1);
-  expect((await plain.diagnose()).finding?.kind).toBe('heap-use-after-free');
-  const gdb = await box.spawn({ ...launch, pauseOnErrors: true });
-  for (let run = 0; run < 2; run++)
-    expect(await gdb.run()).toMatchObject({ reason: 'error', frame: { line: line('AT freed') } });
+const RACERS = [at('AT race').line, at('OTHER race').line];
+const SANITIZERS = {
+  address: ['freed', 'asan', { kind: 'heap-use-after-free', frame: at('AT freed'), related: FREED }],
+  undefined: [
+    'wrap',
+    'ubsan',
+    { kind: 'undefined-behavior', summary: saying('2147483647 + 1'), frame: at('AT wrap') },
+  ],
+  thread: [
+    'race',
+    'tsan',
+    {
+      kind: 'data-race',
+      frame: { line: expect.toBeOneOf(RACERS) },
+      related: [{ role: 'other-access', frame: { line: expect.toBeOneOf(RACERS) } }],
+    },
+  ],
+} as const;
+
+// clang 14's shared ThreadSanitizer crashes as it starts, with no debugger too.
+test.for([
+  ['address', 'gcc', 'shared', '-O0'],
+  ['address', 'gcc', 'static', '-O2'],
+  ['address', 'clang', 'shared', '-O2'],
+  ['address', 'clang', 'static', '-O0'],
+  ['undefined', 'gcc', 'shared', '-O2'],
+  ['undefined', 'gcc', 'static', '-O0'],
+  ['undefined', 'clang', 'shared', '-O0'],
+  ['undefined', 'clang', 'static', '-O2'],
+  ['thread', 'gcc', 'shared', '-O0'],
+  ['thread', 'gcc', 'static', '-O2'],
+  ['thread', 'clang', 'static', '-O2'],
+] as const)('pauses at the %s sanitizer of %s, %s, at %s', async (build, { box }) => {
+  const [sanitizer, compiler, linking, level] = build;
+  const [name, library, finding] = SANITIZERS[sanitizer];
+  const runtimes = () => `${execFileSync('clang', ['-print-resource-dir'])}`.trim() + '/lib/linux';
+  const link =
+    compiler === 'gcc'
+      ? { shared: [], static: [`-static-lib${library}`] }
+      : { shared: ['-shared-libsan', `-Wl,-rpath,${runtimes()}`], static: [] };
+  const path = join(box.dir, 'failures');
+  const flags = ['-g', '-w', level, `-fsanitize=${sanitizer}`, ...link[linking]];
+  execFileSync(compiler, [sourceOf(C), '-o', path, ...flags]);
+  const gdb = await box.spawn({ program: path, pauseOnErrors: true });
+  expect(await failing(gdb, 'none')).toMatchObject({ stop: { exitCode: 0 }, finding: null });
+  const stop = { target: 'paused', reason: 'error', frame: finding.frame };
+  expect(await failing(gdb, name)).toMatchObject({ stop, finding });
+  expect((await gdb.continue()).target).toBe('exited');
 });
 
-test('gives the message and line of a Rust panic', async ({ box }) => {
-  const source = box.write(
-    'panics.rs',
-    'fn main() {\n    let rows = vec![1];\n    let _ = rows[rows.len()];\n}\n',
-  );
-  const { finding } = await box.core.call('triage', {
-    program: compile(source, `${box.dir}/panics`),
-    noInit: true,
-  });
-  expect(finding).toMatchObject({
-    kind: 'panic',
-    summary: expect.stringContaining('out of bounds'),
-    frame: { line: 3 },
-  });
+test("pauses for a sanitizer only when asked, and respects the user's options", async ({ box }) => {
+  const path = built(C, '-fsanitize=address');
+  const gdb = await box.spawn({ program: path });
+  const finding = SANITIZERS.address[2];
+  expect(await failing(gdb, 'freed')).toMatchObject({ stop: { exitCode: 1 }, finding });
+  const log = join(box.dir, 'log');
+  const env = { ASAN_OPTIONS: `log_path=${log}:symbolize=0:print_summary=0:exitcode=7` };
+  await gdb.configure({ env, pauseOnErrors: true });
+  expect(await failing(gdb, 'freed')).toMatchObject({ stop: { reason: 'error' }, finding });
+  expect(existsSync(`${log}.${(await gdb.status()).programPid}`)).toBe(true);
+  expect((await gdb.continue()).exitCode).toBe(7);
 });
 
 test.for([
-  ['freed', 'invalid-access', ['FREED', 'ALLOCATED']],
-  ['unset', 'uninitialised', ['ORIGIN']],
-] as const)('has memcheck explain %s', async ([name, kind, related], { box }) => {
-  const built = program('failures.cpp', ['-O0', '-w', '-pthread']);
-  const { finding } = await box.core.call('triage', {
-    program: built,
-    args: [name],
-    valgrind: true,
-    noInit: true,
+  ['leak', '-O0'],
+  ['leak', '-O2'],
+  ['none', '-O0'],
+] as const)('looks for leaks with no debugger: %s at %s', async ([name, level], { box }) => {
+  const launch = { program: built(C, level, '-fsanitize=address'), args: [name], noInit: true };
+  const leak = { kind: 'leak', frame: at('AT leak'), related: [place('allocated', 'AT leak')] };
+  expect(await box.core.call('triage', launch)).toMatchObject({
+    exitCode: 0,
+    finding: name === 'leak' ? leak : null,
   });
-  expect(finding).toMatchObject({
-    kind,
-    frame: { line: line(`AT ${name}`) },
-    related: related.map((marker) => ({ frame: { line: line(marker) } })),
-  });
+});
+
+test('refuses valgrind for a program that it cannot start', async ({ box }) => {
+  const refused = { code: 'invalid_params' };
+  const launch = { program: built(C, '-O0'), valgrind: true };
+  await expect(box.spawn({ ...launch, remote: join(box.dir, 'none') })).rejects.toMatchObject(refused);
+  await expect(box.spawn({ ...launch, repeatable: true })).rejects.toMatchObject(refused);
 });

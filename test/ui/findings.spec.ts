@@ -1,16 +1,36 @@
 import { expect, test } from './fixtures';
 import { button, rows, session, showPanel } from './workbench';
 
-const flags = ['-O0', '-w', '-pthread'];
+const flags = ['-w', '-pthread', '-O0'];
 
-test('a crash gets a card, with the next step as one action', async ({ app }) => {
-  const { page } = await app.debug('failures.cpp', { args: ['null'], flags });
-  await button(page, 'Run').click();
+test('a crash gets a card with the next step, and its stack is folded', async ({ app }) => {
+  const { page, gdb } = await app.debug('failures.c', { args: ['recurse'], flags });
   const card = session(page).getByRole('region', { name: 'Finding' });
-  await expect(card).toContainText('`head->next` is a null pointer');
+  await button(page, 'Run').click();
+  await expect(rows(page, 'stack')).toHaveText([/overflow/, /overflow/, /The same calls/]);
+
+  await gdb.configure({ args: ['assertion'] });
+  await gdb.run();
+  await rows(page, 'stack').filter({ hasText: 'library frames' }).click();
+  await expect(rows(page, 'stack').filter({ hasText: 'abort' })).toBeVisible();
+  await page.screenshot({ path: '/tmp/i15/a.png' });
+
+  await gdb.configure({ args: ['null'] });
+  await gdb.run();
+  await expect(card).toContainText('head->next is a null pointer');
   await card.getByRole('button', { name: 'Who wrote head->next?' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Run it again' }).click();
   await expect(session(page).getByText('head->next was never written')).toBeVisible();
+
+  await gdb.configure({ args: ['twice'] });
+  await gdb.run();
+  await card.getByRole('button', { name: 'Restart under valgrind' }).click();
+  await expect(card).toContainText('Invalid free()');
+  await card.getByRole('button', { name: 'Callers (freed)' }).click();
+  await card.getByRole('button', { name: /from main/ }).click();
+  await expect(session(page).getByText('CASE(joined)')).toBeVisible();
+  await page.screenshot({ path: '/tmp/i15/b.png' });
+  await expect(button(page, 'Restart')).toBeEnabled();
 });
 
 test('Threads shows who waits on whom', async ({ app }) => {
@@ -22,7 +42,11 @@ test('Threads shows who waits on whom', async ({ app }) => {
     if (!finding) await gdb.continue({ timeout: 0 });
     expect(finding?.kind).toBe('deadlock');
   }).toPass();
-  await expect(session(page).getByRole('region', { name: 'Finding' })).toContainText('Deadlock');
+  const card = session(page).getByRole('region', { name: 'Finding' });
+  await card.getByRole('button', { name: /thread 3 waits/ }).click();
+  await expect(rows(page, 'stack').and(page.locator('[aria-current="true"]'))).toContainText('cross');
+  await page.screenshot({ path: '/tmp/i15/c.png' });
   await showPanel(page, 'Threads');
-  await expect(rows(page, 'threads')).toHaveText([/pid/, /waits on 2/, /waits on 3/, /waits on 2/]);
+  await expect(rows(page, 'threads')).toHaveText([/pid/, /joins 2/, /waits on 3/, /waits on 2/]);
+  await page.screenshot({ path: '/tmp/i15/d.png' });
 });

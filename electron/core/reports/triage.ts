@@ -1,6 +1,8 @@
 import { DriverError, remedy, type Stop, type Triage, type ValidParams } from '../../../protocol';
+import { isOwnCode } from '../../../protocol/ownCode';
 import type { CallContext, Handler } from '../context';
-import { diagnoseAlone } from './findings/diagnose';
+import { followUp } from './findings/followUp';
+import { settleInLoop } from './findings/loops';
 import { firstExcerpt, ifAvailable } from './reading';
 
 const SOURCE_RADIUS = 4;
@@ -12,7 +14,7 @@ type Limits = Pick<ValidParams<'triage'>, 'frames' | 'threads'>;
 
 export const triage: Handler<'triage'> = async (params, context) => {
   const { core, signal } = context;
-  const { session: selector, frames, threads, keep, timeout, valgrind, ...launch } = params;
+  const { session: selector, frames, threads, keep, timeout, ...launch } = params;
   const limits = { frames, threads };
   const startsSession = launch.program !== undefined || launch.pid !== undefined || launch.core;
   if (!startsSession) {
@@ -31,23 +33,16 @@ export const triage: Handler<'triage'> = async (params, context) => {
   }
 
   const runs = launch.pid === undefined && !launch.core;
-  if (valgrind && !runs)
-    throw new DriverError(
-      'invalid_params',
-      'valgrind must start the program.',
-      'Give a program alone.',
-    );
   const settings = { ...launch, pauseOnErrors: runs || undefined, detached: true };
   const { id } = await core.call('spawn', settings, { signal });
   let kept = false;
   try {
-    const seconds = timeout ?? HUNG_AFTER_S;
-    const checked = valgrind && (await diagnoseAlone(id, { valgrind, seconds }, context));
-    const stop = await (runs ? runToTrouble(id, timeout, context) : currentStop(id, context));
+    let stop = await (runs ? runToTrouble(id, timeout, context) : currentStop(id, context));
+    if (stop.reason === 'timeout' || launch.pid !== undefined)
+      stop = await settleInLoop(id, stop, context);
     const found = await report(id, stop, limits, context, !runs);
-    if (checked) found.finding = checked;
-    else if (!found.finding && stop.target === 'exited')
-      found.finding = (await diagnoseAlone(id, { seconds }, context)) ?? null;
+    if (runs && !launch.valgrind)
+      found.finding = await followUp(id, found, timeout ?? HUNG_AFTER_S, context);
     kept = keep ?? false;
     return { session: kept ? id : undefined, ...found };
   } finally {
@@ -93,7 +88,14 @@ async function report(
     ? await stacks(session, stop, limits, context)
     : { threads: [], totalThreads: 0 };
   const frames = threads[0]?.frames ?? [];
-  const source = await firstExcerpt(core, session, frames, SOURCE_RADIUS);
+  const hung = seemsHung || stop.reason === 'timeout' || stop.reason === 'interrupt';
+  const diagnosis = await ifAvailable(core.call('diagnose', { session, hung }, { signal }));
+  let finding = diagnosis?.finding;
+  // Where a loop has inlined calls, the selected frame is the one that loops.
+  if (finding?.busy && finding.busy === stop.thread && stop.frame && isOwnCode(stop.frame))
+    finding = { ...finding, frame: stop.frame };
+  const ownFirst = [...frames.slice(finding?.busy ? stop.frame?.level : 0).filter(isOwnCode), ...frames];
+  const source = await firstExcerpt(core, session, ownFirst, SOURCE_RADIUS);
   const frame = source?.frame.level ?? 0;
   const locals = paused
     ? await ifAvailable(core.call('locals', { session, frame, count: MAX_LOCALS }, { signal }))
@@ -102,10 +104,8 @@ async function report(
     core.call('output', { session, pane: 'program', tail: true, max: OUTPUT_BYTES }, { signal }),
   );
   const { target, reason, exitCode, faultAddress, breakpoints, thread, warnings } = stop;
-  const hung = seemsHung || reason === 'timeout';
-  const diagnosis = await ifAvailable(core.call('diagnose', { session, hung }, { signal }));
   return {
-    finding: diagnosis?.finding,
+    finding,
     program: debuggerRecord?.program ?? record.launch?.program,
     ...{ target, reason, signal: stop.signal, faultAddress, exitCode, breakpoints, thread },
     frame: frames[0] ?? stop.frame,

@@ -6,173 +6,113 @@ import re
 
 import gdb
 
-from ..base import log, paths
-from ..base.errors import DriverError
-from ..gdbapi import settings
-from ..inspection import frames, memory, strings
-from ..inspection.expressions import evaluate_pure
+from ..base import log
 from ..protocol import Finding, Stop
+from ..symbols.own_code import is_own_frame
+from . import aborts, culprits, overwrites, peek
 from .stack import Stack
 
 _NULL_PAGES = 1 << 16
-_NEAR_STACK_POINTER = 1 << 16
+_BELOW_STACK_POINTER = 1 << 12
 _DEEP = 150
-_GENERAL_PROTECTION = 128
-_CHAIN = r"[A-Za-z_]\w*(?:\s*(?:->|\.)\s*\w+|\[[^][()]*\])*"
-_HEAP_COMPLAINT = (
-    r"(malloc|free|realloc|munmap_chunk|mremap_chunk|malloc_consolidate)\(\)|corrupted|double free"
-)
+# Values of si_code.
+_SENT, _NOT_MAPPED, _INTEGER_DIVISION, _GENERAL_PROTECTION = 0, 1, 1, 128
+_ALLOCATOR = r"^(_|GI_|libc_)*(malloc|calloc|realloc|c?free|int_malloc|int_free)$"
+
+
+def is_from_outside() -> bool:
+    sender = peek.integer("$_siginfo._sifields._kill.si_pid")
+    return _code() == _SENT and sender != gdb.selected_inferior().pid
 
 
 def of_signal(stop: Stop, stack: Stack) -> Finding:
-    name = stop.get("signal")
+    name, code = stop.get("signal"), _code()
+    if name == "SIGPIPE":
+        return stack.finding("signal", "SIGPIPE: it wrote to a pipe or socket that nobody reads.")
+    if is_from_outside():
+        return stack.finding("signal", f"Another process sent the program {name}.")
+    if name == "SIGABRT":
+        return aborts.explain(stack)
+    if code is not None and code <= _SENT:
+        return stack.finding("signal", f"The program sent itself {name}.")
     if name in ("SIGSEGV", "SIGBUS"):
         return _of_fault(int(stop.get("faultAddress") or "-1", 16), name, stack)
-    if name == "SIGABRT":
-        return _of_abort(stack)
-    if name == "SIGFPE" and _integer("$_siginfo.si_code") == 1:
-        divisor = _expression_where(stack, r"[/%]=?\s*\(?\s*$", "", gdb.TYPE_CODE_INT)
-        summary = (
-            f"Division by zero: `{divisor}` is 0."
-            if divisor
-            else "Division by zero, or overflow in a division."
-        )
-        return Finding(kind="signal", summary=summary, frame=stack.place, related=[], ask=divisor)
-    return _plain(f"The program got {name}, and the cause is not known.", stack)
+    if name == "SIGFPE" and code == _INTEGER_DIVISION:
+        return _of_division(stack)
+    return stack.finding("signal", f"The program got {name}, and the cause is not known.")
 
 
 def _of_fault(address: int, name: str, stack: Stack) -> Finding:
     top = stack.frames[0]
-    code = memory.try_read(top.pc(), top.pc() + 1)
-    if abs(address - int(top.read_register("sp"))) < _NEAR_STACK_POINTER and _is_unmapped(address):
+    if name == "SIGSEGV" and _is_in_newest_frames(address, stack):
         return _overflow(stack)
-    if code is not None and bytes(code) == b"\xc3":
-        return _overwritten(stack)
-    if code is None and top.pc() >= _NULL_PAGES and not stack.own:
-        return _overwritten(stack)
-    if _integer("$_siginfo.si_code") == _GENERAL_PROTECTION:
-        return _plain(f"{name}: a pointer holds something that is no address at all.", stack)
-    if not 0 <= address < _NULL_PAGES:
-        what = "which is not mapped" if _is_unmapped(address) else "which does not allow that"
-        where = f" at {address:#x}, {what}" if address > 0 else ""
-        return _plain(f"{name}: an invalid access to memory{where}.", stack)
-    is_here = stack.own == top
-    used = (
-        [(r"", r"\s*(->|\[|\()"), (r"\*\s*\(?$", "")]
-        if is_here or code is None
-        else [("", r"\s*[,)]")]
-    )
-    names = (_expression_where(stack, *around, gdb.TYPE_CODE_PTR) for around in used)
-    null = next(filter(None, names), None)
-    summary = f"`{null}` is a null pointer" if null else "A null pointer was used"
-    summary += (
-        "."
-        if is_here or not stack.called
-        else f", and {stack.called} has used it."
-        if null
-        else f" in {stack.called}."
-    )
-    return Finding(
-        kind="null-dereference", summary=summary, frame=stack.place, related=[], ask=null
-    )
-
-
-def _of_abort(stack: Stack) -> Finding:
-    said, place = _abort_message(), stack.place
-    assertion = re.search(r"Assertion [`'](.*)' failed", said, re.DOTALL)
-    if "stack smashing" in said:
-        return _overwritten(stack)
-    if re.search(_HEAP_COMPLAINT, said) or "Fatal glibc error: malloc" in said:
-        summary = f"glibc found the heap damaged: {said}. The damage may be from much earlier."
-        return Finding(kind="heap-corruption", summary=summary, frame=place, related=[])
-    if assertion:
-        summary = f"The assertion `{assertion[1]}` failed."
-        return Finding(kind="assertion", summary=summary, frame=place, related=[])
-    if stack.find(r"^__cxa_(re)?throw|^std::rethrow_exception"):
-        return Finding(
-            kind="exception", summary="An exception was not caught.", frame=place, related=[]
+    if overwritten := peek.is_x86_64() and overwrites.of_fault(stack):
+        return overwritten
+    if allocator := stack.find(_ALLOCATOR):
+        return aborts.damaged_heap(
+            stack, f"{allocator[2]} crashed: the heap is damaged, or it was given a bad pointer."
         )
-    if stack.find(r"rust_panic|rust_begin_unwind"):
-        return Finding(kind="panic", summary="The program panicked.", frame=place, related=[])
-    return _plain(f"The program aborted{f': {said}' if said else ''}.", stack)
+    is_here = stack.own == top or address == top.pc()
+    uses = culprits.DEREFERENCED if is_here else culprits.PASSED + culprits.DEREFERENCED
+    user = None if is_here else stack.called
+    if _code() == _GENERAL_PROTECTION:
+        bad = culprits.pointer(stack, uses, lambda value: value >> 47 not in (0, 0x1FFFF))
+        cause = f"`{bad}` holds" if bad else "an access was misaligned, or a pointer holds"
+        return stack.finding("signal", f"{name}: {cause} something that is no address.", bad)
+    if 0 <= address < _NULL_PAGES:
+        if null := culprits.pointer(stack, uses, lambda value: value == 0):
+            summary = f"`{null}` is a null pointer{f', and {user} has used it' if user else ''}."
+            return stack.finding("null-dereference", summary, null)
+    bad = culprits.pointer(stack, uses, lambda value: 0 <= address - value < _NULL_PAGES)
+    if 0 <= address < _NULL_PAGES and not bad:
+        done = "called" if address == top.pc() else "used"
+        summary = f"A null pointer was {done}{f' in {user}' if user else ''}."
+        return stack.finding("null-dereference", summary)
+    what = "which is not mapped" if _code() == _NOT_MAPPED else "which does not allow that"
+    if name == "SIGBUS":
+        what = "as past the end of a mapped file"
+    where = f" at {address:#x}, {what}" if address > 0 else ""
+    through = f" through `{bad}`" if bad else ""
+    return stack.finding("signal", f"{name}: an invalid access to memory{through}{where}.", bad)
 
 
-def _plain(summary: str, stack: Stack) -> Finding:
-    return Finding(kind="signal", summary=summary, frame=stack.place, related=[])
-
-
-def _overwritten(stack: Stack) -> Finding:
-    whose = f"The stack frame of {stack.own.name()}" if stack.own else "A return address"
-    summary = f"{whose} was overwritten, most likely by a write past the end of a local array."
-    return Finding(
-        kind="return-address-overwritten", summary=summary, frame=stack.place, related=[]
-    )
+def _is_in_newest_frames(address: int, stack: Stack) -> bool:
+    """A write that runs off the other end of the stack is above them."""
+    with log.ignoring(gdb.error):
+        sp = peek.register(stack.frames[0], "sp")
+        outer = stack.frames[stack.own.level() if stack.own else 0 :]
+        real = [each for each in outer if each.type() != gdb.INLINE_FRAME]
+        end = peek.register(real[1], "sp") if len(real) > 1 else sp + 8
+        return sp - _BELOW_STACK_POINTER <= address < end and sp > _NULL_PAGES
+    return False
 
 
 def _overflow(stack: Stack) -> Finding:
     names = [each.name() or "??" for each in stack.frames[-_DEEP // 2 :]]
-    periods = (n for n in range(1, len(names) // 3) if names[n:] == names[:-n])
+    periods = (n for n in range(1, len(names) // 2) if names[n:] == names[:-n])
     period = next(periods, None) if len(stack.frames) > _DEEP else None
-    if period:
-        calls = ", ".join(reversed(names[:period]))
-        summary = f"The stack overflowed, as these calls repeat without end: {calls}."
-    else:
+    if not period:
         summary = "The stack overflowed, from deep calls or large local variables."
-    return Finding(
-        kind="stack-overflow", summary=summary, frame=stack.place, related=[], period=period
-    )
+        return stack.finding("stack-overflow", summary)
+    # The last straw is often a call that is no part of the recursion.
+    repeated = (each for each in stack.frames if each.name() in names)
+    stack.own = next(filter(is_own_frame, repeated), stack.own)
+    calls = ", ".join(dict.fromkeys(reversed(names[:period])))
+    summary = f"The stack overflowed, as these calls repeat too deeply: {calls}."
+    return {**stack.finding("stack-overflow", summary), "period": period}
 
 
-def _expression_where(stack: Stack, before: str, after: str, code: int) -> str | None:
-    """The one expression on the user's line that stands in such a place, and is zero."""
-    file, number = frames.source_position(stack.own.find_sal()) if stack.own else (None, None)
-    if not (stack.own and file and number):
-        return None
-    line = ""
-    with log.ignoring(OSError, IndexError), open(paths.on_disk(file), errors="replace") as source:
-        line = source.read().split("\n")[number - 1]
-    stack.own.select()
-    found = set()
-    for chain in re.finditer(_CHAIN, line):
-        ends = [each.start() for each in re.finditer(r"\s*(->|\.|\[)|$", chain[0])]
-        for part in (chain[0][:end] for end in ends):
-            rest = line[chain.start() + len(part) :]
-            if (
-                re.search(before, line[: chain.start()])
-                and re.match(after, rest)
-                and _is_zero(part, code)
-            ):
-                found.add(part)
-                break
-    return found.pop() if len(found) == 1 else None
+def _of_division(stack: Stack) -> Finding:
+    if divisor := culprits.divisor(stack):
+        return stack.finding("signal", f"Division by zero: `{divisor}` is 0.", divisor)
+    top, summary = stack.frames[0], "Division by zero, or overflow in a division."
+    with log.ignoring(gdb.error, ValueError):
+        instruction = str(top.architecture().disassemble(top.pc())[0]["asm"])
+        if operand := re.fullmatch(r"i?div +%?(\w+)\s*", instruction):
+            is_zero = peek.register(top, operand[1]) == 0
+            summary = "Division by zero." if is_zero else "The result of a division overflowed."
+    return stack.finding("signal", summary)
 
 
-def _is_zero(expression: str, code: int) -> bool:
-    try:
-        value = evaluate_pure(expression)
-        return value.type.strip_typedefs().code == code and int(value) == 0
-    except (gdb.error, DriverError):
-        return False
-
-
-def _abort_message() -> str:
-    """glibc keeps what it has printed, after its length, for whoever reads a core."""
-    with log.ignoring(gdb.error), settings.temporary({"language": "c"}):
-        address = int(gdb.parse_and_eval("*(unsigned long *) &__abort_msg"))
-        data = address and memory.try_read(address + 4, address + strings.PAGE)
-        return bytes(data or b"").partition(b"\0")[0].decode(errors="replace").strip()
-    return ""
-
-
-def _is_unmapped(address: int) -> bool:
-    """A guard page can be read by a debugger, but holds nothing."""
-    return _integer("$_siginfo.si_code") == 1 or not any(
-        bytes(memory.try_read(address & -4096, (address & -4096) + 4096) or b"")
-    )
-
-
-def _integer(expression: str) -> int | None:
-    try:
-        return int(gdb.parse_and_eval(expression))
-    except gdb.error:
-        return None
+def _code() -> int | None:
+    return peek.integer("$_siginfo.si_code")

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from ..gdbapi import debuggee
+from ..gdbapi import debuggee, settings
 from ..inspection import scope
 from ..protocol import CRASH_SIGNALS, ExamineResult, Finding, WaitsResult
 from ..tracking.stops import stops
 from ..wire.handler import Needs, read
-from .hooks import has_leak_checker
-
-if TYPE_CHECKING:
-    from .stack import Stack
+from .hooks import has_leak_checker, hooks
 
 
 @read("waits")
@@ -24,40 +19,39 @@ def list_waits() -> WaitsResult:
 
 @read("examine", Needs.STILL)
 def examine(*, hung: bool = False) -> ExamineResult:
-    finding = None
+    result = ExamineResult(checksLeaks=has_leak_checker())
+    is_at_error = stops.latest.get("reason") == "error"
+    if is_at_error and hooks.report:
+        result["report"] = hooks.report
+    elif debuggee.stub == "valgrind":
+        from .valgrind import memcheck
+
+        if is_at_error:
+            result["report"] = memcheck.last_error()
+        elif stops.latest["target"] == "exited":
+            memcheck.await_exit()
     if debuggee.is_paused():
-        with scope.preserved():
-            finding = _finding(hung)
-    return ExamineResult(finding=finding, checksLeaks=has_leak_checker())
+        # An overwritten frame shows in its caller's, and main has one too.
+        with scope.preserved(), settings.temporary({"backtrace past-main": True}):
+            result["finding"] = _finding(hung)
+    return result
 
 
 def _finding(hung: bool) -> Finding | None:
-    from . import crashes, waits
+    from . import crashes, hangs, waits
     from .stack import Stack
 
     stop, stack = stops.latest, Stack()
     if stop.get("reason") == "error":
-        return _of_hook(stack)
-    if stop.get("signal") in CRASH_SIGNALS and not _is_core_of_live_process(stack):
+        if stack.find("rust_panic"):
+            return stack.finding("panic", "The program panicked.")
+        # The core puts the runtime's own report in place of this.
+        return stack.finding("signal", "The program's runtime has reported an error.")
+    # `kill -ABRT` is how people get a core of a program that hangs.
+    is_snapshot = debuggee.connection() == "core" and (
+        crashes.is_from_outside() or stop.get("signal") not in CRASH_SIGNALS
+    )
+    if stop.get("signal") in (*CRASH_SIGNALS, "SIGPIPE") and not is_snapshot:
         return crashes.of_signal(stop, stack)
     blocked = waits.all_waits()
-    return waits.deadlock(blocked) or (waits.hang(blocked) if hung else None)
-
-
-def _is_core_of_live_process(stack: Stack) -> bool:
-    """`kill -ABRT` is how people get a core of a program that hangs."""
-    is_sent = stops.latest.get("signal") == "SIGABRT" and not stack.find("abort|raise")
-    return is_sent and debuggee.connection() == "core"
-
-
-def _of_hook(stack: Stack) -> Finding:
-    """The core puts the runtime's own report in place of this, where it can read that."""
-    if stack.find("rust_panic"):
-        return Finding(kind="panic", summary="The program panicked.", frame=stack.place, related=[])
-    if handler := stack.find(r"__ubsan_handle_(\w+?)(_v1)?(_abort)?$"):
-        summary = f"Undefined behaviour: {handler[1].replace('_', ' ')}."
-        return Finding(kind="undefined-behavior", summary=summary, frame=stack.place, related=[])
-    kind = "data-race" if stack.find("__tsan") else "invalid-access"
-    return Finding(
-        kind=kind, summary="A sanitizer has reported an error.", frame=stack.place, related=[]
-    )
+    return hangs.deadlock(blocked) or (hangs.hang(blocked) if hung or is_snapshot else None)

@@ -2,128 +2,158 @@
 
 from __future__ import annotations
 
+import re
+
 import gdb
 
 from ..base import log
-from ..inspection import memory, scope
-from ..protocol import Finding, Related, Wait, WaitKind
+from ..gdbapi import debuggee
+from ..inspection import scope
+from ..protocol import Wait, WaitKind
 from ..symbols import symbol_names
+from . import peek, readers
 from .stack import Stack
 
-_SYS_FUTEX = 202
+_SYSCALL, _SYS_FUTEX = b"\x0f\x05", 202
+# What the kernel leaves in rax for a call that it has broken off: EINTR, and its "restart" codes.
+_BROKEN_OFF = (-4, -512, -513, -514, -516)
+_FUTEX_WAIT, _FUTEX_LOCK_PI, _FUTEX_PRIVATE, _CONTENDED = 0, 6, 128, 2
 # Offsets in glibc's pthread_mutex_t and pthread_rwlock_t.
-_MUTEX_OWNER, _WRITER = 8, 24
+_MUTEX_OWNER, _WRITER, _READERS_SHIFT = 8, 24, 3
 _RWLOCK_FUTEXES = (8, 12)
 _FRAMES = 40
 
 
 def all_waits() -> list[Wait]:
     """Those of the blocked threads."""
-    threads = gdb.selected_inferior().threads()
-    numbers = {each.ptid[1]: each.global_num for each in threads}
-    found: list[Wait] = []
+    if not (debuggee.is_paused() and peek.is_x86_64()):
+        return []
+    threads = sorted(gdb.selected_inferior().threads(), key=lambda each: each.global_num)
+    survey, found = _Survey(threads), []
     with scope.preserved():
-        for thread in sorted(threads, key=lambda each: each.global_num):
+        for thread in threads:
             thread.switch()
             with log.ignoring(gdb.error, ValueError):
-                found += filter(None, [_wait_of(thread.global_num, numbers)])
-    holders = {each["thread"]: each.get("holder") for each in found}
+                found += filter(None, [survey.wait_of(thread)])
+    holders = {each["thread"]: survey.holders.get(each["thread"], []) for each in found}
     for wait in found:
-        seen, at = set(), wait.get("holder")
-        while at and at not in seen:
-            seen.add(at)
-            at = holders.get(at)
-        wait["deadlocked"] = wait["thread"] in seen or wait["deadlocked"]
+        seen, ahead = set(), list(holders[wait["thread"]])
+        while ahead:
+            if (at := ahead.pop()) not in seen:
+                seen.add(at)
+                ahead += holders.get(at, [])
+        wait["deadlocked"] = wait["deadlocked"] or wait["thread"] in seen
     return found
 
 
-def deadlock(waits: list[Wait]) -> Finding | None:
-    stuck = [each for each in waits if each["deadlocked"]]
-    locked = [each for each in waits if each["kind"] == "lock"]
-    is_everyone = len(gdb.selected_inferior().threads()) == len(locked) + sum(
-        each["kind"] == "join" for each in waits
-    )
-    # Who holds a lock for reading is not recorded, but if nobody can move, nobody will release it.
-    stuck = stuck or (locked if is_everyone else [])
-    if not stuck:
-        return None
-    summary = "Deadlock: " + "; ".join(f"thread {w['thread']} {w['summary']}" for w in stuck) + "."
-    related = [
-        Related(role="waits", frame=frame, thread=each["thread"])
-        for each in stuck
-        if (frame := each.get("frame"))
-    ]
-    return Finding(kind="deadlock", summary=summary, frame=stuck[0].get("frame"), related=related)
+class _Survey:
+    def __init__(self, threads: list[gdb.InferiorThread]) -> None:
+        self._threads = threads
+        self._numbers = {_own_id(each): each.global_num for each in threads}
+        self._readers: dict[int, list[int]] = {}
+        # For each thread that waits with no time limit, the threads that it waits for.
+        self.holders: dict[int, list[int]] = {}
 
+    def wait_of(self, thread: gdb.InferiorThread) -> Wait | None:
+        top = gdb.newest_frame()
+        call = _blocking_call(top)
+        if call is None:
+            return None
+        stack, number = Stack(_FRAMES), thread.global_num
+        address, operation, expected, limit = (
+            peek.register(top, each) for each in ("rdi", "rsi", "rdx", "r10")
+        )
+        expected &= 0xFFFFFFFF
+        place, called = stack.place, stack.called
 
-def hang(waits: list[Wait]) -> Finding:
-    """A thread that runs, or else one that waits for the outside, is the one to look at."""
-    blocked = {each["thread"] for each in waits}
-    threads = sorted(gdb.selected_inferior().threads(), key=lambda each: each.global_num)
-    busy = next((each for each in threads if each.global_num not in blocked), None)
-    if not busy:
-        wait = min(waits, key=lambda each: (each["kind"] != "call", "holder" in each))
-        summary = f"The program is blocked: thread {wait['thread']} {wait['summary']}."
-        return Finding(kind="hang", summary=summary, frame=wait.get("frame"), related=[])
-    busy.switch()
-    summary = (
-        f"The program is busy, not blocked: thread {busy.global_num} is in a long or endless loop."
-    )
-    return Finding(kind="hang", summary=summary, frame=Stack().place, related=[])
-
-
-def _wait_of(number: int, numbers: dict[int, int]) -> Wait | None:
-    top = gdb.newest_frame()
-    call, address, expected = (int(top.read_register(each)) for each in ("orig_rax", "rdi", "rdx"))
-    if call < 0:
-        return None
-    stack = Stack(_FRAMES)
-
-    def wait(kind: WaitKind, summary: str, tid: int = 0) -> Wait:
-        holder, is_orphan = numbers.get(tid), tid > 0 and tid not in numbers
-        if kind == "lock" and tid:
-            summary += ", held by " + (
-                "a thread that has ended"
-                if is_orphan
-                else "itself"
-                if holder == number
-                else f"thread {holder}"
+        def wait(kind: WaitKind, summary: str, holders: list[int] | None = None) -> Wait:
+            if limit and kind != "call":
+                kind, summary = "call", f"{summary}, with a time limit"
+            elif holders:
+                self.holders[number] = holders
+            holder = holders[0] if holders else None
+            return Wait(
+                thread=number, kind=kind, summary=summary, holder=holder, deadlocked=False, frame=place
             )
-        return Wait(
-            thread=number,
-            kind=kind,
-            summary=summary,
-            holder=holder,
-            deadlocked=is_orphan,
-            frame=stack.place,
-        )
 
-    if call != _SYS_FUTEX:
-        return wait("call", f"waits in {stack.called or 'a system call'}")
-    if stack.find(r"timed|clock(rd|wr)?lock") and not stack.find(
-        r"pthread_rwlock_(rd|wr)lock|futex_abstimed"
-    ):
-        return wait("call", f"waits for a time in {stack.called}")
-    if stack.find(r"pthread_mutex_lock|pthread_mutex_cond_lock|lll_lock_wait$"):
-        is_mutex = stack.find("pthread_mutex")
-        return wait(
-            "lock",
-            f"waits for mutex {_name(address)}",
-            _word(address + _MUTEX_OWNER) if is_mutex else 0,
-        )
-    if mode := stack.find(r"pthread_rwlock_(rd|wr)lock"):
-        lock = address - next(each for each in _RWLOCK_FUTEXES if (address - each) % 8 == 0)
-        verb = "read" if mode[1] == "rd" else "write"
-        return wait("lock", f"waits to {verb} under {_name(lock)}", _word(lock + _WRITER))
-    # The kernel clears a thread's id when it ends, which is what a join waits for.
-    tid = expected & 0xFFFFFFFF
-    if tid in numbers and _word(address) == tid:
-        return wait("join", f"waits for thread {numbers[tid]} to end", tid)
-    return wait("wake-up", f"waits to be woken in {stack.called or 'a futex'}")
+        def held(summary: str, tid: int, how: str = "") -> Wait:
+            if tid in self._numbers:
+                holders = [self._numbers[tid]]
+                return wait("lock", f"{summary}, held {how}by {_list(holders, number)}", holders)
+            if tid and not operation & _FUTEX_PRIVATE:
+                return wait("call", f"{summary}, held {how}by thread id {tid}, outside this process")
+            orphan = wait("lock", summary + (f", held {how}by a thread that has ended" * bool(tid)))
+            return {**orphan, "deadlocked": bool(tid) and not limit}
+
+        if call != _SYS_FUTEX:
+            return wait("call", f"waits in {called or 'a system call'}")
+        command = operation & 0x7F
+        if command != _FUTEX_LOCK_PI and peek.number(address, 4) != expected:
+            # It is about to wake.
+            return None
+        owner = peek.number(address + _MUTEX_OWNER, 4)
+        looks_locked = command == _FUTEX_WAIT and expected == _CONTENDED
+        if stack.find(r"pthread_mutex_\w*lock|mtx_lock") or (
+            looks_locked and owner in self._numbers
+        ):
+            return held(f"waits for mutex {_name(address)}", owner)
+        if mode := stack.find(r"pthread_rwlock_(?:timed|clock)?(rd|wr)lock"):
+            lock = address - next(each for each in _RWLOCK_FUTEXES if (address - each) % 8 == 0)
+            summary = f"waits to {'read' if mode[1] == 'rd' else 'write'} under {_name(lock)}"
+            if writer := peek.number(lock + _WRITER, 4):
+                return held(summary, writer, "for writing ")
+            holders = self._readers_of(lock)
+            by = f" by {_list(holders, number)}" if holders else ""
+            return wait("lock", f"{summary}, held for reading{by}", holders)
+        # The kernel clears a thread's id when it ends, which is what a join waits for.
+        if expected in self._numbers and not operation & _FUTEX_PRIVATE:
+            joined = self._numbers[expected]
+            return wait("join", f"waits for thread {joined} to end", [joined])
+        if looks_locked or stack.find(r"(lock|read|write)_contended"):
+            return wait("lock", f"waits for a lock in {called or 'a library'}")
+        return wait("wake-up", f"waits to be woken in {called or 'a futex'}")
+
+    def _readers_of(self, lock: int) -> list[int]:
+        """Nobody is named unless the source agrees with glibc's count."""
+        if lock not in self._readers:
+            symbol, offset = symbol_names.at(lock) or ("", 0)
+            names = [None] if offset or not symbol else [symbol.rpartition("::")[2], None]
+            count, self._readers[lock] = peek.number(lock, 4) >> _READERS_SHIFT, []
+            for name in names:
+                found = []
+                for thread in self._threads:
+                    thread.switch()
+                    found += [thread.global_num] * readers.holds(Stack(_FRAMES), name)
+                if len(found) == count:
+                    self._readers[lock] = found
+                    break
+        return self._readers[lock]
 
 
-def _word(address: int) -> int:
-    return int.from_bytes(bytes(memory.try_read(address, address + 4) or b""), "little")
+def _blocking_call(top: gdb.Frame) -> int | None:
+    result = int(top.read_register("rax"))
+    if peek.data(top.pc(), 2) == _SYSCALL and result == _SYS_FUTEX:
+        return result
+    if peek.data(top.pc() - 2, 2) != _SYSCALL:
+        return None
+    if debuggee.connection() == "valgrind":
+        # It shows the registers as they were when the call began.
+        return result
+    return int(top.read_register("orig_rax")) if result in _BROKEN_OFF else None
+
+
+def _own_id(thread: gdb.InferiorThread) -> int:
+    """In a container, a thread knows itself by another id than ours."""
+    tid = thread.ptid[1] or thread.ptid[2]
+    if debuggee.local_pid():
+        with log.ignoring(OSError), open(f"/proc/{tid}/status", encoding="latin-1") as status:
+            if inner := re.search(r"^NSpid:.*\s(\d+)$", status.read(), re.MULTILINE):
+                return int(inner[1])
+    return tid
+
+
+def _list(holders: list[int], waiter: int) -> str:
+    return " and ".join("itself" if each == waiter else f"thread {each}" for each in holders)
 
 
 def _name(address: int) -> str:

@@ -86,6 +86,9 @@ def load_program(*, request: Request, path: str) -> Done:
     # Or the pane would go on showing the lines of the last build.
     gdb.execute("maint flush source-cache", to_string=True)
     registry_file.configure(program=debuggee.program())
+    # The new build may have a sanitizer that the last had not.
+    _spare_leak_checker()
+    hooks.look_at_program()
     return {}
 
 

@@ -1,10 +1,11 @@
-import { Binary, Copy, Layers, MoveRight } from 'lucide-react';
-import { useMemo } from 'react';
+import { Binary, ChevronRight, Copy, Layers, MoveRight } from 'lucide-react';
+import { useMemo, useState } from 'react';
 import { placeOf } from '../../../presentation/frames';
 import type { Frame, Result, Snapshot } from '../../../protocol';
 import { briefName } from '../../../presentation/brief';
 import { isOwnCode } from '../../../protocol/ownCode';
 import { useSession, useSessionView } from '../../state/context';
+import { useFinding } from '../../state/finding';
 import { usePaged, type Rows } from '../../state/paged';
 import type { Session } from '../../state/session';
 import { shownFrame } from '../../state/sessionView';
@@ -14,6 +15,7 @@ import { Badge } from '../../widgets/Badge';
 import type { MenuItem } from '../../widgets/Menu';
 import { PagedList } from '../../widgets/PagedList';
 import { Empty } from '../../widgets/states';
+import { folded, isFold, type Fold } from './folds';
 
 const PAGING = {
   pageSize: 100,
@@ -55,12 +57,37 @@ function FrameRow({ frame }: { frame: Frame }) {
   );
 }
 
+function FoldRow({ fold: { first, count, of } }: { fold: Fold }) {
+  return (
+    <>
+      <span className="row-number">
+        <ChevronRight className="faint" />
+      </span>
+      <span className="truncate muted">
+        {of === 'repeats' ? 'The same calls, over and over' : `${count} library frames`}
+      </span>
+      <span className="row-detail row-place">{of === 'library' && placeOf(first)}</span>
+    </>
+  );
+}
+
 export function StackPanel() {
   const session = useSession();
   const paged = usePaged('backtrace', {}, PAGING);
   const selected = useSessionView((view) => shownFrame(view)?.level ?? 0);
   const stopId = useSessionView((view) => view.stop?.stopId);
-  const reveal = useMemo(() => ({ index: selected, stopId }), [selected, stopId]);
+  const [opened, setOpened] = useState({ stopId, levels: [] as number[] });
+  const open = opened.stopId === stopId ? opened.levels : [];
+  const { finding } = useFinding();
+  const view = paged.data && folded(paged.data, selected, open, finding?.period);
+  const index = view?.indexOf(selected) ?? selected;
+  const reveal = useMemo(() => ({ index, stopId }), [index, stopId]);
+  const rows = {
+    ...paged,
+    data: view?.rows,
+    onRange: (first: number, end: number) =>
+      paged.onRange(view?.levelAt(first) ?? first, (view?.levelAt(end - 1) ?? end - 1) + 1),
+  };
 
   const menu = (frame: Frame): MenuItem[] => [
     { label: 'Select frame', icon: MoveRight, keys: 'Enter', run: () => choose(session, frame) },
@@ -77,13 +104,13 @@ export function StackPanel() {
   return (
     <PagedList
       label="Call stack"
-      paged={paged}
+      paged={rows}
       reveal={reveal}
       empty={<Empty icon={Layers} title="No stack" />}
-      renderItem={(frame) => <FrameRow frame={frame} />}
-      itemProps={({ level }) => ({ 'aria-current': level === selected })}
-      onActivate={(frame) => choose(session, frame)}
-      menu={menu}
+      renderItem={(row) => (isFold(row) ? <FoldRow fold={row} /> : <FrameRow frame={row} />)}
+      itemProps={(row) => ({ 'aria-current': !isFold(row) && row.level === selected })}
+      onActivate={(row) => isFold(row) ? setOpened({ stopId, levels: [...open, row.first.level] }) : choose(session, row)}
+      menu={(row) => (isFold(row) ? [] : menu(row))}
     />
   );
 }

@@ -55,8 +55,12 @@ function ThreadRow({ thread, wait }: { thread: Thread; wait?: Wait }) {
     <>
       <span className="row-number">{id}</span>
       {running && <Badge tone="success">running</Badge>}
-      {wait?.holder && (
-        <Badge tone={wait.deadlocked ? 'danger' : 'neutral'}>waits on {wait.holder}</Badge>
+      {wait && (wait.holder || wait.kind === 'lock') && (
+        <span title={title}>
+          <Badge tone={wait.deadlocked ? 'danger' : 'neutral'}>
+            {wait.kind === 'join' ? 'joins' : 'waits on'} {wait.holder ?? 'a lock'}
+          </Badge>
+        </span>
       )}
       <code className="truncate" title={title}>
         {shown && briefName(shown.function)}
