@@ -102,13 +102,14 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
     const child = box.start(path, ['deadlock'], { stdio: 'pipe' });
     await once(child.stdout!, 'data');
     const triage = async (target: object) =>
-      (await box.core.call('triage', { ...target, program: path, noInit: true }))
-        .finding;
+      (await box.core.call('triage', { ...target, program: path, noInit: true })).finding;
     const waits = place('waits', 'AT deadlock', CPP);
     const expected = { kind: 'deadlock', summary: saying('mutex `a`'), related: [waits, waits] };
     await expect.poll(() => triage({ pid: child.pid })).toMatchObject(expected);
     const core = join(box.dir, 'core');
-    execFileSync('gdb', ['-nx', '-batch', '-p', `${child.pid}`, '-ex', `gcore ${core}`], { stdio: 'ignore' });
+    execFileSync('gdb', ['-nx', '-batch', '-p', `${child.pid}`, '-ex', `gcore ${core}`], {
+      stdio: 'ignore',
+    });
     child.kill();
     expect(await triage({ core })).toMatchObject(expected);
   });
@@ -131,7 +132,10 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
   });
 
   test('gives the message and line of a Rust panic', async ({ box }) => {
-    const source = box.write('panics.rs', 'fn main() {\n    assert_eq!(std::env::args().len(), 1);\n}\n');
+    const source = box.write(
+      'panics.rs',
+      'fn main() {\n    assert_eq!(std::env::args().len(), 1);\n}\n',
+    );
     const path = compile(source, join(box.dir, 'panics'), [`-Copt-level=${level.at(-1)}`]);
     const gdb = await box.spawn({ program: path, pauseOnErrors: true });
     expect((await gdb.run()).exitCode).toBe(0);
@@ -144,7 +148,11 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
 
 const RACERS = [at('AT race').line, at('OTHER race').line];
 const SANITIZERS = {
-  address: ['freed', 'asan', { kind: 'heap-use-after-free', frame: at('AT freed'), related: FREED }],
+  address: [
+    'freed',
+    'asan',
+    { kind: 'heap-use-after-free', frame: at('AT freed'), related: FREED },
+  ],
   undefined: [
     'wrap',
     'ubsan',
@@ -221,6 +229,8 @@ test.for([
 test('refuses valgrind for a program that it cannot start', async ({ box }) => {
   const refused = { code: 'invalid_params' };
   const launch = { program: built(C, '-O0'), valgrind: true };
-  await expect(box.spawn({ ...launch, remote: join(box.dir, 'none') })).rejects.toMatchObject(refused);
+  await expect(box.spawn({ ...launch, remote: join(box.dir, 'none') })).rejects.toMatchObject(
+    refused,
+  );
   await expect(box.spawn({ ...launch, repeatable: true })).rejects.toMatchObject(refused);
 });

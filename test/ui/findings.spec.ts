@@ -13,7 +13,6 @@ test('a crash gets a card with the next step, and its stack is folded', async ({
   await gdb.run();
   await rows(page, 'stack').filter({ hasText: 'library frames' }).click();
   await expect(rows(page, 'stack').filter({ hasText: 'abort' })).toBeVisible();
-  await page.screenshot({ path: '/tmp/i15/a.png' });
 
   await gdb.configure({ args: ['null'] });
   await gdb.run();
@@ -29,7 +28,6 @@ test('a crash gets a card with the next step, and its stack is folded', async ({
   await card.getByRole('button', { name: 'Callers (freed)' }).click();
   await card.getByRole('button', { name: /from main/ }).click();
   await expect(session(page).getByText('CASE(joined)')).toBeVisible();
-  await page.screenshot({ path: '/tmp/i15/b.png' });
   await expect(button(page, 'Restart')).toBeEnabled();
 });
 
@@ -44,9 +42,9 @@ test('Threads shows who waits on whom', async ({ app }) => {
   }).toPass();
   const card = session(page).getByRole('region', { name: 'Finding' });
   await card.getByRole('button', { name: /thread 3 waits/ }).click();
-  await expect(rows(page, 'stack').and(page.locator('[aria-current="true"]'))).toContainText('cross');
-  await page.screenshot({ path: '/tmp/i15/c.png' });
+  await expect(rows(page, 'stack').and(page.locator('[aria-current="true"]'))).toContainText(
+    'cross',
+  );
   await showPanel(page, 'Threads');
   await expect(rows(page, 'threads')).toHaveText([/pid/, /joins 2/, /waits on 3/, /waits on 2/]);
-  await page.screenshot({ path: '/tmp/i15/d.png' });
 });

@@ -94,7 +94,10 @@ async function report(
   // Where a loop has inlined calls, the selected frame is the one that loops.
   if (finding?.busy && finding.busy === stop.thread && stop.frame && isOwnCode(stop.frame))
     finding = { ...finding, frame: stop.frame };
-  const ownFirst = [...frames.slice(finding?.busy ? stop.frame?.level : 0).filter(isOwnCode), ...frames];
+  const ownFirst = [
+    ...frames.slice(finding?.busy ? stop.frame?.level : 0).filter(isOwnCode),
+    ...frames,
+  ];
   const source = await firstExcerpt(core, session, ownFirst, SOURCE_RADIUS);
   const frame = source?.frame.level ?? 0;
   const locals = paused

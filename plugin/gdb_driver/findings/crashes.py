@@ -59,12 +59,12 @@ def _of_fault(address: int, name: str, stack: Stack) -> Finding:
         bad = culprits.pointer(stack, uses, lambda value: value >> 47 not in (0, 0x1FFFF))
         cause = f"`{bad}` holds" if bad else "an access was misaligned, or a pointer holds"
         return stack.finding("signal", f"{name}: {cause} something that is no address.", bad)
-    if 0 <= address < _NULL_PAGES:
-        if null := culprits.pointer(stack, uses, lambda value: value == 0):
-            summary = f"`{null}` is a null pointer{f', and {user} has used it' if user else ''}."
-            return stack.finding("null-dereference", summary, null)
+    is_low = 0 <= address < _NULL_PAGES
+    if is_low and (null := culprits.pointer(stack, uses, lambda value: value == 0)):
+        summary = f"`{null}` is a null pointer{f', and {user} has used it' if user else ''}."
+        return stack.finding("null-dereference", summary, null)
     bad = culprits.pointer(stack, uses, lambda value: 0 <= address - value < _NULL_PAGES)
-    if 0 <= address < _NULL_PAGES and not bad:
+    if is_low and not bad:
         done = "called" if address == top.pc() else "used"
         summary = f"A null pointer was {done}{f' in {user}' if user else ''}."
         return stack.finding("null-dereference", summary)

@@ -48,11 +48,11 @@ def hang(waits: list[Wait]) -> Finding:
         )
     busy = min(running, key=lambda each: each.global_num != last)
     busy.switch()
-    summary = (
-        f"The program is busy, not blocked: thread {busy.global_num} is in a long or endless loop."
-    )
+    stack = Stack()
+    doing = "is in a long or endless loop" if stack.own else "runs code that has no source"
+    summary = f"The program is busy, not blocked: thread {busy.global_num} {doing}."
     related = _places(chain if last == busy.global_num else [])
-    return {**Stack().finding("hang", summary), "related": related, "busy": busy.global_num}
+    return {**stack.finding("hang", summary), "related": related, "busy": busy.global_num}
 
 
 def _told(waits: list[Wait]) -> str:

@@ -12,7 +12,7 @@ _LONGEST_TEXT = 1 << 16
 
 def data(address: int, size: int) -> bytes:
     is_address = 0 <= address < 2**64 - size
-    return bytes(is_address and memory.try_read(address, address + size) or b"")
+    return bytes(memory.try_read(address, address + size) or b"") if is_address else b""
 
 
 def number(address: int, size: int = 8) -> int:

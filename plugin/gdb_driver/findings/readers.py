@@ -1,4 +1,4 @@
-"""Says who holds a read-write lock for reading. glibc only counts them, so this reads the source."""
+"""Finds the readers of a read-write lock in the source, since glibc only counts them."""
 
 from __future__ import annotations
 

@@ -70,7 +70,9 @@ def _is_own(frame: gdb.Frame) -> bool:
 def _misplaced_in(frame: gdb.Frame) -> gdb.Symtab | None:
     """An optimiser can leave an instruction of the user's under the line of an inlined header."""
     with log.ignoring(gdb.error, RuntimeError):
-        function = None if is_own_frame(frame) or frame.type() != gdb.NORMAL_FRAME else frame.function()
+        function = (
+            None if is_own_frame(frame) or frame.type() != gdb.NORMAL_FRAME else frame.function()
+        )
         if function and is_own_source(function.symtab) and not is_in_system_library(frame.pc()):
             return function.symtab
     return None

@@ -73,7 +73,12 @@ class _Survey:
                 self.holders[number] = holders
             holder = holders[0] if holders else None
             return Wait(
-                thread=number, kind=kind, summary=summary, holder=holder, deadlocked=False, frame=place
+                thread=number,
+                kind=kind,
+                summary=summary,
+                holder=holder,
+                deadlocked=False,
+                frame=place,
             )
 
         def held(summary: str, tid: int, how: str = "") -> Wait:
@@ -81,7 +86,9 @@ class _Survey:
                 holders = [self._numbers[tid]]
                 return wait("lock", f"{summary}, held {how}by {_list(holders, number)}", holders)
             if tid and not operation & _FUTEX_PRIVATE:
-                return wait("call", f"{summary}, held {how}by thread id {tid}, outside this process")
+                return wait(
+                    "call", f"{summary}, held {how}by thread id {tid}, outside this process"
+                )
             orphan = wait("lock", summary + (f", held {how}by a thread that has ended" * bool(tid)))
             return {**orphan, "deadlocked": bool(tid) and not limit}
 

@@ -109,7 +109,11 @@ export function StackPanel() {
       empty={<Empty icon={Layers} title="No stack" />}
       renderItem={(row) => (isFold(row) ? <FoldRow fold={row} /> : <FrameRow frame={row} />)}
       itemProps={(row) => ({ 'aria-current': !isFold(row) && row.level === selected })}
-      onActivate={(row) => isFold(row) ? setOpened({ stopId, levels: [...open, row.first.level] }) : choose(session, row)}
+      onActivate={(row) =>
+        isFold(row)
+          ? setOpened({ stopId, levels: [...open, row.first.level] })
+          : choose(session, row)
+      }
       menu={(row) => (isFold(row) ? [] : menu(row))}
     />
   );

@@ -25,7 +25,8 @@ export const diagnose: Handler<'diagnose'> = async ({ session: selector, hung },
   if (printed) {
     const finding = await placed(printed, session, context);
     // Only gdb's frame can be selected, but a step may have taken it past valgrind's error.
-    const isPast = debuggerRecord?.configured?.valgrind && finding.frame?.line !== found?.frame?.line;
+    const isPast =
+      debuggerRecord?.configured?.valgrind && finding.frame?.line !== found?.frame?.line;
     return { finding: isPast ? finding : { ...finding, frame: found?.frame ?? finding.frame } };
   }
   if (found) return { finding: withMessage(found, output) };

@@ -6,6 +6,7 @@ import type { CallContext } from '../../context';
 
 /** A function that takes longer to return is where the loop is. */
 const RETURNS_WITHIN_S = 0.4;
+const LOADS_WITHIN_S = 1;
 const FRAMES = 40;
 const MAX_STEPS = 100;
 
@@ -15,9 +16,20 @@ export async function settleInLoop(
   paused: Stop,
   { core, signal, progress }: CallContext,
 ): Promise<Stop> {
-  const { finding } = await core.call('diagnose', { session, hung: true }, { signal });
+  const look = async () =>
+    (await core.call('diagnose', { session, hung: true }, { signal })).finding;
+  let finding = await look();
+  if (finding?.busy && !finding.frame) {
+    // A short timeout can run out while the program is still being loaded.
+    const stop = await core.call('continue', { session, timeout: LOADS_WITHIN_S }, { signal });
+    const later =
+      stop.target === 'running' && (await core.call('interrupt', { session }, { signal }));
+    if (!later || later.reason !== 'interrupt') return later || stop;
+    paused = { ...later, reason: paused.reason };
+    finding = await look();
+  }
   const thread = finding?.busy;
-  if (!thread || !finding.frame) return paused;
+  if (!thread || !finding?.frame) return paused;
   progress({ message: 'Looking for the loop' });
   const select = (frame: number) => core.call('select', { session, thread, frame }, { signal });
   const stack = async () =>
