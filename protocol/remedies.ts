@@ -36,6 +36,11 @@ export const REMEDIES = {
     window: 'Open a folder with .vscode/launch.json, CMakeLists.txt or Cargo.toml.',
     agent: 'Give `folder` one with .vscode/launch.json, CMakeLists.txt or Cargo.toml.',
   },
+  open_over_ssh: {
+    cli: 'Open the project there, with `gdb-driver --ssh HOST FOLDER`.',
+    window: 'Open the project there: in a terminal, run `gdb-driver --ssh HOST FOLDER`.',
+    agent: 'Ask the person to run this server on that machine.',
+  },
   install_multiarch: {
     cli: 'Install gdb-multiarch, as with `apt install gdb-multiarch`, or name a cross gdb with --gdb.',
     window: 'Install gdb-multiarch, or name a cross gdb in $GDB_DRIVER_GDB.',

@@ -127,8 +127,8 @@ export async function leave(
 
 async function start(args: Configuration, request: string, adapter: Adapter, reply: Reply) {
   requireUnlinked(adapter);
-  const { launch, folder, inputs, reruns: _, stopAtEntry, stopOnEntry, ...rest } = args;
-  const own = Object.entries(rest).filter(([key]) => !OF_THE_EDITOR.test(key));
+  const { launch, folder, inputs, stopAtEntry, stopOnEntry, ...rest } = args;
+  const own = Object.entries(rest).filter(([key]) => key !== 'reruns' && !OF_THE_EDITOR.test(key));
   const configuration = { pauseOnErrors: true, ...Object.fromEntries(own), request };
   const info = await adapter.core.call(
     'spawn',

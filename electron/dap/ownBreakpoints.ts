@@ -1,7 +1,13 @@
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import { DriverError, hasCode, type Breakpoint } from '../../protocol';
 import { swallow } from '../platform/log';
-import type { Adapter } from './adapter';
+
+/** What these need of the adapter that holds them. */
+interface Owner {
+  call(method: 'deleteBreakpoint', params: { number: number }): Promise<unknown>;
+  editor: { event(name: string, body?: object): void };
+  placeOf(file: string, line?: number): { source: DebugProtocol.Source; line: number };
+}
 
 /** One breakpoint as the editor asks for it. */
 export interface Wish {
@@ -27,7 +33,7 @@ export class OwnBreakpoints {
   private lastId = 0;
   private highestSeen = 0;
 
-  constructor(private readonly adapter: Pick<Adapter, 'call' | 'editor' | 'placeOf'>) {}
+  constructor(private readonly adapter: Owner) {}
 
   /** Leaves alone those that are unchanged, so that they keep their hit counts. */
   async replace(group: string, wishes: Wish[]): Promise<DebugProtocol.Breakpoint[]> {

@@ -125,7 +125,7 @@ export function executableIn(
   throw new DriverError(
     'bad_program',
     `\`cargo ${args.join(' ')}\` built ${names ? `several programs: ${names}` : 'no such program'}.`,
-    'Name one with `cargo.filter`, or with --bin, --example or --test in `cargo.args`.',
+    'Name one with `cargo.filter`, or choose a single target in `cargo.args`.',
   );
 }
 

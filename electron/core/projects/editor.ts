@@ -21,7 +21,7 @@ const WINDOWED: [RegExp, string[]][] = [
 ];
 const IN_TERMINAL: [RegExp, string[]][] = [[/^(hx|helix|micro)$/, [PLACE]]];
 const FALLBACKS = ['code', 'codium', 'zed', 'subl', 'kate', 'gedit', 'nvim', 'vim', 'nano', 'vi'];
-const HINT = 'Set GDB_DRIVER_EDITOR, for instance to "code" or "myedit --at {line} {file}".';
+const HINT = 'Set GDB_DRIVER_EDITOR, for instance to "code" or "myedit {file}:{line}".';
 
 export const edit: Handler<'edit'> = async ({ file: given, line, column, detached }, { core }) => {
   const file = checkPath(resolve(core.cwd, given), 'file', 'file');

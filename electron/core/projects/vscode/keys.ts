@@ -2,7 +2,7 @@
 // meanings, so one table serves them all. A key that is not here, or that answers false, is named.
 import { z } from 'zod';
 import { splitWords } from '../../../../presentation/shellWords';
-import type { Params } from '../../../../protocol';
+import { DriverError, remedy, type Params } from '../../../../protocol';
 import { spawnParams } from '../../../../protocol/core/sessions';
 import type { SetupCommand } from '../../session/registry';
 import type { ArtifactFilter } from '../cargo';
@@ -155,9 +155,10 @@ const target: Key = (value, draft, name) => {
 };
 
 const elsewhere: Key = (_, __, name) => {
-  throw mistake(
+  throw new DriverError(
+    'bad_project',
     `"${name}" runs the debugger on another machine, or in a container.`,
-    'Open the project there, with `gdb-driver --ssh HOST FOLDER`.',
+    remedy('open_over_ssh'),
   );
 };
 
