@@ -308,7 +308,7 @@ def _step(request: Request) -> Any:
         except StopIteration as finished:
             return finished.value
     if progress:
-        request.progress(**progress)
+        request.progress(progress["message"], progress.get("done"), progress.get("total"))
     return None
 
 
