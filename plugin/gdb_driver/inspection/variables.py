@@ -95,6 +95,9 @@ def _is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
         return False
     if place.line < symbol.line:
         return True
+    # The line of an inlined call has no address.
+    if not place.pc:
+        return False
     # A `for` comes back to its line, but from below.
     if frame.pc() == place.pc and gdb.find_pc_line(place.pc - 1).line < place.line:
         return True
