@@ -35,6 +35,7 @@ const CRASHES = [
   [CPP, 'smart', 'null-dereference', 'null pointer'],
   [CPP, 'exception', 'exception', 'std::out_of_range was not caught: no such row'],
   [CPP, 'handled', 'exception', 'std::runtime_error was not caught: unprinted'],
+  [CPP, 'inlined', 'null-dereference', 'null pointer'],
 ] as const;
 
 describe.for(['-O0', '-O2'])('at %s', (level) => {
@@ -46,6 +47,8 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
     }
     if (source === C)
       expect((await failing(gdb, 'runaway')).finding?.kind).toBe('return-address-overwritten');
+    // The caller of the inlined function, on the line that declares its local.
+    else expect((await gdb.locals({ frame: 1 })).variables).toMatchObject([{ name: 'key' }]);
     expect((await failing(gdb, 'none')).finding).toBeNull();
   });
 
@@ -101,17 +104,18 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
     const path = built(CPP, level);
     const child = box.start(path, ['deadlock'], { stdio: 'pipe' });
     await once(child.stdout!, 'data');
-    const triage = async (target: object) =>
-      (await box.core.call('triage', { ...target, program: path, noInit: true })).finding;
+    const triage = (target: object) =>
+      box.core.call('triage', { ...target, program: path, noInit: true });
     const waits = place('waits', 'AT deadlock', CPP);
-    const expected = { kind: 'deadlock', summary: saying('mutex `a`'), related: [waits, waits] };
-    await expect.poll(() => triage({ pid: child.pid })).toMatchObject(expected);
+    const finding = { kind: 'deadlock', summary: saying('mutex `a`'), related: [waits, waits] };
+    const source = { frame: waits.frame };
+    await expect.poll(() => triage({ pid: child.pid })).toMatchObject({ finding, source });
     const core = join(box.dir, 'core');
     execFileSync('gdb', ['-nx', '-batch', '-p', `${child.pid}`, '-ex', `gcore ${core}`], {
       stdio: 'ignore',
     });
     child.kill();
-    expect(await triage({ core })).toMatchObject(expected);
+    expect(await triage({ core })).toMatchObject({ finding });
   });
 
   test('pauses under valgrind at each error, and restarts', async ({ box }) => {
@@ -209,6 +213,7 @@ test("pauses for a sanitizer only when asked, and respects the user's options", 
   const env = { ASAN_OPTIONS: `log_path=${log}:symbolize=0:print_summary=0:exitcode=7` };
   await gdb.configure({ env, pauseOnErrors: true });
   expect(await failing(gdb, 'freed')).toMatchObject({ stop: { reason: 'error' }, finding });
+  expect((await box.core.call('triage', {})).frame).toMatchObject(finding.frame);
   expect(existsSync(`${log}.${(await gdb.status()).programPid}`)).toBe(true);
   expect((await gdb.continue()).exitCode).toBe(7);
 });

@@ -18,6 +18,11 @@ KEEP int null() {
   sink = 1;
   return head->next->key; // AT null
 }
+inline __attribute__((always_inline)) int key_of(Node *node) { return node->key; } // AT inlined
+KEEP void inlined() {
+  volatile int key = key_of(head->next);
+  sink = key;
+}
 KEEP void smart() {
   sink = owned->key; // AT smart
 }
@@ -39,6 +44,7 @@ KEEP void cross(std::mutex &mine, std::mutex &theirs) {
 int main(int, char **words) {
   std::string name = words[1];
   if (name == "null") return null();
+  if (name == "inlined") inlined();
   if (name == "smart") smart();
   if (name == "exception") exception();
   if (name == "handled") handled();

@@ -2,7 +2,7 @@ import { DriverError, remedy, type Stop, type Triage, type ValidParams } from '.
 import { isOwnCode } from '../../../protocol/ownCode';
 import type { CallContext, Handler } from '../context';
 import { followUp } from './findings/followUp';
-import { settleInLoop } from './findings/loops';
+import { settleAtHang } from './findings/loops';
 import { firstExcerpt, ifAvailable } from './reading';
 
 const SOURCE_RADIUS = 4;
@@ -39,7 +39,7 @@ export const triage: Handler<'triage'> = async (params, context) => {
   try {
     let stop = await (runs ? runToTrouble(id, timeout, context) : currentStop(id, context));
     if (stop.reason === 'timeout' || launch.pid !== undefined)
-      stop = await settleInLoop(id, stop, context);
+      stop = await settleAtHang(id, stop, context);
     const found = await report(id, stop, limits, context, !runs);
     if (runs && !launch.valgrind)
       found.finding = await followUp(id, found, timeout ?? HUNG_AFTER_S, context);
@@ -111,7 +111,8 @@ async function report(
     finding,
     program: debuggerRecord?.program ?? record.launch?.program,
     ...{ target, reason, signal: stop.signal, faultAddress, exitCode, breakpoints, thread },
-    frame: frames[0] ?? stop.frame,
+    // The innermost frame of an error report is only our hook in the runtime.
+    frame: reason === 'error' ? stop.frame : (frames[0] ?? stop.frame),
     warnings,
     source,
     locals: locals?.variables ?? [],

@@ -10,8 +10,8 @@ const LOADS_WITHIN_S = 1;
 const FRAMES = 40;
 const MAX_STEPS = 100;
 
-/** Runs a busy thread on to the first line of its loop, whose frame it selects. */
-export async function settleInLoop(
+/** Selects a thread of the deadlock, or runs a busy one on to the first line of its loop. */
+export async function settleAtHang(
   session: string,
   paused: Stop,
   { core, signal, progress }: CallContext,
@@ -27,6 +27,11 @@ export async function settleInLoop(
     if (!later || later.reason !== 'interrupt') return later || stop;
     paused = { ...later, reason: paused.reason };
     finding = await look();
+  }
+  const [stuck] = finding?.kind === 'deadlock' ? finding.related : [];
+  if (stuck) {
+    await core.call('select', { session, thread: stuck.thread }, { signal });
+    return { ...paused, thread: stuck.thread };
   }
   const thread = finding?.busy;
   if (!thread || !finding?.frame) return paused;
