@@ -38,19 +38,28 @@ export function describeSymptom({ kind, name = '', line, left, right }: Symptom)
   return `Line ${line} of ${where} is ${one} on the left, and ${other} on the right.`;
 }
 
-/** How sure the answer is, and what else has changed. */
-export function describeEvidence({
-  confirmed,
-  candidates = [],
-  harmless = [],
-}: Divergence): string[] {
+/** Where the difference goes from its cause, a line each. */
+function describeChain({ chain = [] }: Divergence): string[] {
+  return chain.map(({ difference, ...place }) => {
+    const where = describePlace(place);
+    if (!difference) return `Then the paths part, at ${where}.`;
+    const { path, left, right } = difference;
+    const what = { $output: 'the output', $_exitcode: 'the exit status' }[path] ?? path;
+    return `Then ${what} is ${left} on the left and ${right} on the right, at ${where}.`;
+  });
+}
+
+/** How the cause leads to the symptom, how sure that is, and what else differs. */
+export function describeEvidence(divergence: Divergence): string[] {
+  const { confirmed, candidates = [], harmless = [] } = divergence;
   const listed = (frames: Frame[]) =>
     frames.slice(0, PLACES_LISTED).map(describePlace).join(', ') +
     (frames.length > PLACES_LISTED ? ' and more' : '');
   return [
-    confirmed && 'Confirmed by experiment: the symptom comes and goes with this change.',
-    candidates.length > 0 && `Changed code that may be the cause: ${listed(candidates)}.`,
-    harmless.length > 0 && `Changed too, but harmless here: ${listed(harmless)}.`,
+    ...describeChain(divergence),
+    confirmed && 'Confirmed by experiment: the symptom comes and goes with this difference.',
+    candidates.length > 0 && `May be the cause, the likeliest first: ${listed(candidates)}.`,
+    harmless.length > 0 && `Different too, but harmless here: ${listed(harmless)}.`,
   ].filter((line) => line !== false && line !== undefined);
 }
 

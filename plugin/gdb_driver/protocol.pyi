@@ -198,10 +198,14 @@ class Instruction(TypedDict):
     target: NotRequired[str | None]
     comment: NotRequired[str | None]
 class ChangedUnit(TypedDict):
-    name: str
+    module: str
     isCode: bool
     left: list[int]
     right: list[int]
+class Origin(TypedDict):
+    module: str
+    address: int
+    hit: int
 SymptomKind = Literal["output", "file", "exit"]
 class Symptom(TypedDict):
     kind: SymptomKind
@@ -489,6 +493,12 @@ class WalkToResult(TypedDict):
     end: NotRequired[WalkEnd | None]
 class WalkOnResult(TypedDict):
     samples: list[WalkSample]
+class ExplainResultOrigins(TypedDict):
+    left: Origin
+    right: Origin
+class ExplainResultBranch(TypedDict):
+    cures: bool
+    then: ChangedUnit
 class ExplainResult(TypedDict):
     runs: int
     same: NotRequired[bool | None]
@@ -496,6 +506,8 @@ class ExplainResult(TypedDict):
     cause: NotRequired[list[ChangedUnit] | None]
     narrowed: NotRequired[list[ChangedUnit] | None]
     changed: NotRequired[list[ChangedUnit] | None]
+    origins: NotRequired[ExplainResultOrigins | None]
+    branch: NotRequired[ExplainResultBranch | None]
     obstacle: NotRequired[str | None]
 class ObserveResult(TypedDict):
     end: str

@@ -59,6 +59,10 @@ export const Divergence = z
       .array(Frame.extend({ path: text('The value that it changes').optional() }))
       .optional()
       .describe('Changes that ran, and that the symptom does not need'),
+    chain: z
+      .array(Frame.extend({ difference: Difference.optional().describe('None at a branch') }))
+      .optional()
+      .describe('The later lines of the right that the difference spreads to, as far as known'),
     kind: z.enum(['data', 'control', 'exit']).optional(),
     left: LoopFrame.optional().describe('The line to blame, or else how far the runs agreed'),
     right: LoopFrame.optional(),

@@ -14,9 +14,20 @@ export const Symptom = z
   .meta({ id: 'Symptom' });
 export type Symptom = z.infer<typeof Symptom>;
 
-/** A function or a variable, with the addresses in each file at which its versions differ. */
+const module = text("The name of a library of the user's; empty for the executable");
+
+/** A moment of a run: an arrival at an instruction. */
+export const Origin = z
+  .object({ module, address: z.int().describe('In that file'), hit: z.int().min(1) })
+  .meta({ id: 'Origin' });
+export type Origin = z.infer<typeof Origin>;
+
+/**
+ * A function, with the addresses in each file at which its versions differ. Or a variable, with its
+ * address, and then, if it is a function's own, that of some code that uses it.
+ */
 export const ChangedUnit = z.object({
-  name: z.string(),
+  module,
   isCode: z.boolean(),
   left: z.array(z.int()),
   right: z.array(z.int()),
@@ -45,6 +56,17 @@ export const causeMethods = internal({
       cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
       narrowed: z.array(ChangedUnit).optional().describe('The same, with the fewest instructions'),
       changed: z.array(ChangedUnit).optional().describe('What else ran and differs'),
+      origins: z
+        .object({ left: Origin, right: Origin })
+        .optional()
+        .describe('Just before the cause first does harm'),
+      branch: z
+        .object({
+          cures: z.boolean().describe("Made to go the left's way, the right lost the symptom"),
+          then: ChangedUnit.describe('Where each side goes on'),
+        })
+        .optional()
+        .describe('The code is the same, and the causes are branches'),
       obstacle: text('Why no cause was found').optional(),
     }),
   ),
@@ -59,9 +81,9 @@ export const causeMethods = internal({
     }),
   ),
   linesAt: method(
-    'read',
-    "For `diff`: the source of addresses in the executable's file",
-    { addresses: z.array(z.int()), isCode: z.boolean() },
+    'destructive',
+    'For `diff`: the source of addresses in a file; for a library, starts the program',
+    { module, addresses: z.array(z.int()), isCode: z.boolean(), timeout },
     z.object({ places: z.array(Frame) }),
   ),
 });

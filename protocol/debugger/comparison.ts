@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Origin } from './causes';
 import { flag, internal, line, method, natural, text, timeout } from '../define';
 import { Address, Frame } from '../types';
 
@@ -189,6 +190,8 @@ export const captureMethods = internal({
       refine: z.array(z.int().min(0)).default([]).describe('Moves to make finer, once a mention'),
       exhaustive: z.boolean().default(false).describe('Make every move as fine as can be'),
       checkpoint: line('Move from one hit of this location to the next').optional(),
+      origin: Origin.optional().describe('Make the moves from there, in a pinned run'),
+      name: text('With `origin`: what the program is told that it is called').optional(),
       leap: flag('Start with a move to the end of the program'),
       scrub: z.boolean().default(true).describe('Fill new and freed heap memory with patterns'),
       limit: objectLimit,

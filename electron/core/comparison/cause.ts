@@ -1,19 +1,27 @@
-// Joins what the experiments show to what the search for a first difference shows.
+// Joins what the experiments show to the values and the stacks that the debuggers show.
 import { describePlace, withoutParameters } from '../../../presentation/comparison';
-import { hasCode, type Divergence, type Frame } from '../../../protocol';
+import { hasCode, type Divergence, type LoopFrame, type Origin } from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
 import type { CallContext } from '../context';
 import type { Explanation, Suspect } from './experiments';
+import type { Focus } from './investigation';
 import { each, SIDES, together, type Pair } from './pair';
 import { Sources } from './sources';
+import type { Verdict } from './verdict';
 
-/** Once the cause is known, the search only adds its values and the very turn at which it acts. */
-const SEARCH_FOR_VALUES = { tries: 4, seconds: 60, retrySeconds: 5 };
 const PAUSE_SECONDS = 20;
 const CANDIDATES_NAMED = 8;
+const BISECT = 'With the source in git, bisecting would settle it.';
 
-export type FirstDifference = (ignore: string[], seconds?: number) => Promise<Divergence>;
-type Harmless = NonNullable<Divergence['harmless']>;
+/** The two debuggers, as far as a known cause needs them. */
+export interface Debuggers {
+  sessions: Pair<string>;
+  /** An answer with nothing in it as yet. */
+  blank: Divergence;
+  search(focus: Focus): Promise<Divergence>;
+  /** Gives the stacks, if both got there. */
+  pauseAt(origins: Pair<Origin>): Promise<Pair<LoopFrame[]> | undefined>;
+}
 
 /** For a symptom whose cause no experiment has shown. */
 export function unconfirmed(first: Divergence, explanation: Explanation): Divergence {
@@ -25,12 +33,11 @@ export function unconfirmed(first: Divergence, explanation: Explanation): Diverg
   }
   if (!symptom)
     return obstacle && first.diverged ? withNote(found, `Not confirmed: ${obstacle}.`) : found;
-  const settled = 'With the source in git, bisecting would settle it.';
   const noted = withNote(
     { ...found, candidates: changed },
-    `Not confirmed: ${obstacle ?? 'the time ran out'}. ${changed.length > 0 ? settled : ''}`.trim(),
+    `Not confirmed: ${obstacle ?? 'the time ran out'}. ${changed.length > 0 ? BISECT : ''}`.trim(),
   );
-  if (first.outcome !== 'agreed') return noted;
+  if (first.outcome === 'diverged') return noted;
   const summary = 'The runs behave differently, but no line could be found at which they part.';
   return { ...noted, diverged: true, outcome: 'diverged', summary };
 }
@@ -40,103 +47,120 @@ const withNote = (found: Divergence, note: string) => ({ ...found, notes: [...fo
 /** For a symptom that comes and goes with `explanation.suspects`. */
 export async function withCause(
   explanation: Explanation,
-  search: FirstDifference,
-  sessions: Pair<string>,
-  blank: Divergence,
+  debuggers: Debuggers,
   context: CallContext,
 ): Promise<Divergence> {
-  const { symptom, suspects, changed } = explanation;
-  const harmless: Harmless = [];
-  const ignore: string[] = [];
-  let found: Divergence | undefined;
-  for (let tries = 0; !found && tries < SEARCH_FOR_VALUES.tries; tries++) {
-    const first = await search(ignore, SEARCH_FOR_VALUES.seconds).catch((error) => {
-      if (hasCode(error, 'cancelled', 'controlled')) throw error;
-      logSwallowed('diff: search for values', error);
-    });
-    if (!first?.diverged || !first.right) break;
-    if (suspects.some((suspect) => isAt(suspect, first)))
-      found = {
-        ...first,
-        summary: tries > 0 ? first.summary.replace('first differ', 'differ') : first.summary,
-      };
-    const unit = changed.find((each) => isIn(each, first.right!));
-    if (found || !unit || first.kind !== 'data') break;
-    harmless.push({ ...first.right, path: first.differences[0]?.path });
-    ignore.push(
-      ...first.differences.map(({ path }) => path.split(/\.|->/).at(-1)!.replace(/\W.*/, '')),
-    );
-    if (first.seconds - blank.seconds > SEARCH_FOR_VALUES.retrySeconds * (tries + 1)) break;
-  }
-  found ??= await pausedAt(suspects[0]!, sessions, blank, context);
+  const { symptom, suspects, changed, branch } = explanation;
+  const found = branch
+    ? await atBranch(explanation, debuggers, context)
+    : ((await withValues(explanation, debuggers)) ??
+      (await paused(explanation, debuggers, context)));
   const others = suspects.filter((suspect) => !isAt(suspect, found));
-  const named = [...new Set(others.map(({ right }) => describePlace(right)))].slice(
-    0,
-    CANDIDATES_NAMED,
+  const confirmed = others.length === 0 && (!branch || branch.cures);
+  const candidates = confirmed ? undefined : [found.right!, ...others.map(({ right }) => right)];
+  const answer = { ...found, symptom, confirmed, candidates, harmless: changed };
+  if (confirmed) return answer;
+  const named = [...new Set(others.map(({ right }) => describePlace(right)))];
+  return withNote(
+    answer,
+    branch
+      ? "Not confirmed: going the left's way here changes what the right does, but does not make the two agree. Inputs that differ in less would settle it."
+      : `Not confirmed: the experiments could not choose between this and ${named.slice(0, CANDIDATES_NAMED).join(', ')}. ${BISECT}`,
   );
-  const answer = {
+}
+
+/** The first difference from the moment at which the cause acts, or else of all, if at a suspect. */
+async function withValues({ suspects, origins }: Explanation, debuggers: Debuggers) {
+  const variables = suspects.filter((each) => each.isVariable).map(variableOf);
+  const fits = (verdict: Verdict) => suspects.some((suspect) => isAt(suspect, verdict));
+  const scopes = origins || variables.length > 0 ? [{ origins, variables }] : [];
+  for (const scope of [...scopes, undefined]) {
+    const found = await debuggers.search({ scope, fits }).catch((error) => {
+      if (hasCode(error, 'cancelled', 'controlled')) throw error;
+      return logSwallowed('diff: search for values', error);
+    });
+    if (found?.stacks) return found;
+  }
+  return undefined;
+}
+
+const variableOf = ({ right }: Suspect) =>
+  withoutParameters(right.function)
+    .split('::')
+    .at(-1)!
+    .replace(/\.\d+$/, '');
+
+function isAt(suspect: Suspect, found: Pick<Verdict, 'right' | 'differences'>): boolean {
+  const { right, lines, isVariable } = suspect;
+  if (right.file === found.right?.file && [right.line, ...lines].includes(found.right?.line))
+    return true;
+  const [first] = found.differences;
+  return isVariable && !!first?.path.split(/\W+/).includes(variableOf(suspect));
+}
+
+/** The values are those that the line names, and that differ before it runs. */
+async function atBranch(explanation: Explanation, debuggers: Debuggers, context: CallContext) {
+  const found = await paused(explanation, debuggers, context);
+  const names: string[] = found.source?.right?.match(/\w+/g) ?? [];
+  const { differences } = found.stacks
+    ? await context.core.call('compare', debuggers.sessions, { signal: context.signal })
+    : found;
+  const then = each((side) => `goes on to ${describePlace(explanation.branch!.then[side])}`);
+  return {
     ...found,
-    symptom,
-    confirmed: others.length === 0,
-    candidates: others.length > 0 ? [found.right!, ...others.map(({ right }) => right)] : undefined,
-    harmless: [
-      ...harmless,
-      ...changed.filter((each) => !harmless.some((known) => isIn(each, known))),
-    ],
+    kind: 'control' as const,
+    summary: `The runs take different paths at ${describePlace(found.right)}.`,
+    differences: differences.filter(({ path }) => names.includes(/\w+/.exec(path)?.[0] ?? '')),
+    then: then.left === then.right ? undefined : then,
   };
-  if (others.length === 0) return answer;
-  const note = `Not confirmed: the experiments could not choose between this and ${named.join(', ')}. Bisecting would settle it.`;
-  return withNote(answer, note);
 }
 
-const isIn = (unit: Frame, place: Frame) =>
-  withoutParameters(unit.function) === withoutParameters(place.function);
-
-function isAt({ right, lines, isVariable }: Suspect, { right: place, differences }: Divergence) {
-  if (!isVariable)
-    return right.file === place?.file && [right.line, ...lines].includes(place?.line);
-  const name = right.function.split('::').at(-1)!;
-  return isIn(right, place!) || differences.some(({ path }) => path.split(/\W+/).includes(name));
-}
-
-/** Leaves both sides at the first run of the line, if they get there. */
-async function pausedAt(
-  suspect: Suspect,
-  sessions: Pair<string>,
-  blank: Divergence,
-  { core, signal }: CallContext,
+/** Leaves both sides at the moment that matters, or else at the first run of the line. */
+async function paused(
+  { suspects, origins }: Explanation,
+  debuggers: Debuggers,
+  context: CallContext,
 ): Promise<Divergence> {
+  const suspect = suspects[0]!;
+  const exact = origins && (await debuggers.pauseAt(origins));
+  const stacks = exact ?? (await firstRunOf(suspect, debuggers.sessions, context));
+  const sources = new Sources();
+  const frames = each((side) => {
+    const top = suspect.isVariable ? undefined : stacks?.[side][0];
+    return { ...top, ...suspect[side] };
+  });
+  const isEarly = exact && exact.right[0]?.line !== suspect.right.line;
+  return {
+    ...debuggers.blank,
+    diverged: true,
+    outcome: 'diverged',
+    kind: 'data',
+    summary: `The cause is the change at ${describePlace(suspect.right)}.`,
+    ...frames,
+    source: each((side) => sources.line(suspect[side])),
+    stacks,
+    notes: [
+      isEarly && `That line is still ahead: the right stands at ${describePlace(exact.right[0])}.`,
+      !exact &&
+        stacks &&
+        !suspect.isVariable &&
+        'That is the first time that the line runs, which need not be the one that matters.',
+    ].filter((note) => typeof note === 'string'),
+  };
+}
+
+async function firstRunOf(suspect: Suspect, sessions: Pair<string>, { core, signal }: CallContext) {
   const stacks = await together(async (side) => {
     const [session, { file, line }] = [sessions[side], suspect[side]];
     if ((await core.call('interrupt', { session })).target === 'paused')
       await core.call('kill', { session });
     const location = suspect.isVariable || !file ? 'main' : `${file}:${line}`;
-    const stop = await core.call(
-      'runTo',
-      { session, location, timeout: PAUSE_SECONDS },
-      { signal },
-    );
-    if (stop.reason !== 'breakpoint') return undefined;
+    const params = { session, location, timeout: PAUSE_SECONDS };
+    if ((await core.call('runTo', params, { signal })).reason !== 'breakpoint') return undefined;
     return (await core.call('backtrace', { session, count: 40 })).frames;
   }).catch((error) => {
     if (!hasCode(error, 'debugger_error')) throw error;
     return undefined;
   });
-  const isPaused = stacks && SIDES.every((side) => stacks[side]);
-  const sources = new Sources();
-  const pc = (side: keyof Pair<unknown>) =>
-    isPaused && !suspect.isVariable ? stacks[side]![0]?.pc : undefined;
-  return {
-    ...blank,
-    diverged: true,
-    outcome: 'diverged',
-    kind: 'data',
-    summary: `The cause is the change at ${describePlace(suspect.right)}.`,
-    ...each((side) => ({ ...suspect[side], pc: pc(side) })),
-    source: each((side) => sources.line(suspect[side])),
-    stacks: isPaused ? each((side) => stacks[side]!) : undefined,
-    notes: isPaused
-      ? ['That is the first time that the line runs, which need not be the one that matters.']
-      : [],
-  };
+  return stacks && SIDES.every((side) => stacks[side]) ? each((side) => stacks[side]!) : undefined;
 }

@@ -1,19 +1,31 @@
 import { resolve } from 'node:path';
 import { DriverError, type Divergence } from '../../../protocol';
 import type { CallContext, Services } from '../context';
-import { unconfirmed, withCause } from './cause';
+import { unconfirmed, withCause, type Debuggers } from './cause';
 import { explain } from './experiments';
 import { GdbSide } from './gdbSide';
-import { Investigation, type Budget, type DiffParams } from './investigation';
+import { Investigation, type Budget, type DiffParams, type Focus } from './investigation';
 import { resolvePair, saveLink } from './link';
 import { translateLocation } from './locations';
+import { withCounters } from './loops';
 import { each, SIDES, together, type Pair } from './pair';
+import { Sources } from './sources';
 
 const DEFAULT_BUDGET_S = 300;
+/** Once the cause is known, the search only adds its values. */
+const SEARCH_FOR_VALUES_MS = { focused: 15_000, fromMain: 5000 };
 const ONLY_FOR_PROGRAMS = [
   ...(['args', 'env', 'stdin', 'cwd', 'gdb', 'init', 'noInit', 'close'] as const),
   ...SIDES.flatMap((side) => [`${side}Args`, `${side}Env`, `${side}Stdin`] as const),
 ];
+
+interface Run {
+  sessions: Pair<string>;
+  programs: Pair<string>;
+  params: DiffParams;
+  context: CallContext;
+  budget: Budget;
+}
 
 /** Finds where two runs part. Sessions that it opens stay only if there is something to see. */
 export async function diff(params: DiffParams, context: CallContext): Promise<Divergence> {
@@ -42,13 +54,7 @@ async function investigate(
   const { core } = context;
   const statuses = await together((side) => core.call('info', { session: sessions[side] }));
   const programs = each((side) => statuses[side].program ?? params[side]);
-  const search = (changes: Partial<DiffParams>, seconds = Infinity) => {
-    const ms = Math.min(budget.ms, performance.now() - budget.from + seconds * 1000);
-    return firstDifference(sessions, programs, { ...params, ...changes }, context, {
-      ...budget,
-      ms,
-    });
-  };
+  const run = { sessions, programs, params, context, budget };
   // The search refuses a program that its session has not launched, so nothing may run it before.
   const mayRun = await together(async (side) => {
     const { methods } = await core.call('methods', { session: sessions[side] });
@@ -58,8 +64,8 @@ async function investigate(
   });
   const result =
     params.first || !(mayRun.left && mayRun.right)
-      ? await search({})
-      : await symptomFirst(sessions, programs, params, search, context, budget);
+      ? await firstDifference(run)
+      : await symptomFirst(run);
   const inputs = each((side) => core.session(sessions[side]).inputs);
   const seconds = Math.round(performance.now() - budget.from) / 1000;
   return {
@@ -70,57 +76,55 @@ async function investigate(
   };
 }
 
-async function firstDifference(
-  sessions: Pair<string>,
-  programs: Pair<string>,
-  params: DiffParams,
-  context: CallContext,
-  budget: Budget,
-): Promise<Divergence> {
+async function firstDifference(run: Run, focus?: Focus): Promise<Divergence> {
+  const { sessions, programs, params, context } = run;
   const { core } = context;
-  const investigation = new Investigation(programs, params, context, budget);
+  const ms = SEARCH_FOR_VALUES_MS[focus?.scope ? 'focused' : 'fromMain'];
+  const budget = focus ? { from: performance.now(), ms } : run.budget;
+  const investigation = new Investigation(programs, params, context, budget, focus);
   const checkpoints = params.checkpoint
     ? await translateLocation(core, sessions, params.checkpoint, investigation.sources)
     : undefined;
+  const origins = focus?.scope?.origins;
   return investigation.run(
-    each((side) => new GdbSide(core, sessions[side], investigation.halted, checkpoints?.[side])),
+    each((side) => {
+      const from = origins && { origin: origins[side], name: programs.left };
+      const route = { checkpoint: checkpoints?.[side], ...from };
+      return new GdbSide(core, sessions[side], investigation.halted, route);
+    }),
   );
 }
 
-async function symptomFirst(
-  sessions: Pair<string>,
-  programs: Pair<string>,
-  params: DiffParams,
-  search: (changes: Partial<DiffParams>, seconds?: number) => Promise<Divergence>,
-  context: CallContext,
-  budget: Budget,
-): Promise<Divergence> {
+async function symptomFirst(run: Run): Promise<Divergence> {
+  const { sessions, programs, params, context, budget } = run;
   const { hangAfter, ignore, tolerance, checkpoint, exhaustive } = params;
   // These say what counts as a difference, which only the search for the first can honour.
-  if (ignore.length > 0 || tolerance || checkpoint || exhaustive) return search({});
+  if (ignore.length > 0 || tolerance || checkpoint || exhaustive) return firstDifference(run);
   const limits = { hangAfter, seconds: budget.ms / 2000 };
   const explanation = await explain(sessions, programs, limits, context);
-  if (explanation.suspects.length > 0) {
-    const seconds = (performance.now() - budget.from) / 1000;
-    const blank = { diverged: false, outcome: 'agreed' as const, summary: '', programs, seconds };
-    const lists = { differences: [], unstable: [], notes: [], runs: 0, comparisons: 0 };
-    const forValues = (ignore: string[], limit?: number) => search({ ignore }, limit);
-    const found = await withCause(
-      explanation,
-      forValues,
-      sessions,
-      { ...blank, ...lists },
-      context,
-    );
-    return { ...found, runs: found.runs + Math.ceil(explanation.runs / 2) };
-  }
-  if (explanation.symptom && programs.left === programs.right) {
-    // The inputs differ from the start. What matters is the branch that treats them differently.
-    const branch = await search({ exhaustive: true, ignore: ['*'] }, limits.seconds / 2);
-    const obstacle = 'with one build there is no change to try';
-    if (branch.kind === 'control') return unconfirmed(branch, { ...explanation, obstacle });
-  }
-  return unconfirmed(await search({}), explanation);
+  if (explanation.suspects.length === 0)
+    return unconfirmed(await firstDifference(run), explanation);
+  const found = await withCause(explanation, debuggersOf(run), context);
+  return { ...found, runs: found.runs + Math.ceil(explanation.runs / 2) };
+}
+
+function debuggersOf(run: Run): Debuggers {
+  const { sessions, programs, params, context } = run;
+  const lists = { differences: [], unstable: [], notes: [], runs: 0, comparisons: 0, seconds: 0 };
+  return {
+    sessions,
+    blank: { diverged: false, outcome: 'agreed', summary: '', programs, ...lists },
+    search: (focus) => firstDifference(run, focus),
+    async pauseAt(origins) {
+      const stacks = await together(async (name) => {
+        const route = { origin: origins[name], name: programs.left };
+        const side = new GdbSide(context.core, sessions[name], context.signal, route);
+        const { end, stack } = await side.walkTo({ stay: true, scrub: !params.rawHeap });
+        return end ? [] : withCounters(side, stack, new Sources());
+      });
+      return SIDES.every((side) => stacks[side].length > 0) ? stacks : undefined;
+    },
+  };
 }
 
 function adopt(core: Services, params: DiffParams): Pair<string> {

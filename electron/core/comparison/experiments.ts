@@ -1,6 +1,7 @@
 // Asks the plugin which change causes the symptom, and turns its addresses into a line.
 import { basename, dirname } from 'node:path';
-import type { ChangedUnit, Frame, Symptom } from '../../../protocol';
+import type { ChangedUnit, Frame, Origin, Symptom } from '../../../protocol';
+import { isOwnCode } from '../../../protocol/ownCode';
 import type { CallContext } from '../context';
 import { each, together, type Pair } from './pair';
 import { Sources } from './sources';
@@ -23,6 +24,10 @@ export interface Explanation {
   suspects: Suspect[];
   /** The other code that ran and differs. With suspects, it is harmless. */
   changed: Frame[];
+  /** The moment at which the first suspect first does harm. */
+  origins?: Pair<Origin>;
+  /** The code is the same, so the suspects are branches. This is about the first. */
+  branch?: { cures: boolean; then: Pair<Frame> };
   obstacle?: string;
   runs: number;
 }
@@ -47,9 +52,13 @@ export async function explain(
     timeout: NO_TIMEOUT_S,
   };
   const found = await core.call('explain', params, { signal, onProgress: progress });
-  const placesOf = (side: keyof Pair<unknown>, { isCode, ...unit }: ChangedUnit) =>
+  const placesOf = (side: keyof Pair<unknown>, { module, isCode, ...unit }: ChangedUnit) =>
     core
-      .call('linesAt', { session: sessions[side], addresses: unit[side], isCode }, { signal })
+      .call(
+        'linesAt',
+        { session: sessions[side], module, addresses: unit[side], isCode },
+        { signal },
+      )
       .then(({ places }) => places);
 
   const sources = new Sources();
@@ -64,14 +73,22 @@ export async function explain(
   const edited = [narrow, wide].map((all) => all.filter(({ lines }) => lines.length > 0));
   const suspects = [...edited, narrow].find((all) => all.length > 0) ?? wide;
   const changed: Frame[] = [];
-  for (const unit of found.changed?.slice(0, MAX_LISTED) ?? [])
-    changed.push(...(await placesOf('right', unit)));
+  for (const unit of found.changed ?? []) {
+    if (changed.length >= MAX_LISTED) break;
+    changed.push(...(await placesOf('right', unit)).filter(isOwnCode));
+  }
+  const branch = found.branch && {
+    cures: found.branch.cures,
+    then: await together(async (side) => (await placesOf(side, found.branch!.then))[0]!),
+  };
   // Without a line, it may be code that merely leads to the cause.
   const isPlaced = suspects.every(({ right, isVariable }) => isVariable || right.line);
   return {
     symptom: found.same ? null : found.symptom,
     suspects: isPlaced ? suspects : [],
     changed,
+    origins: found.origins,
+    branch,
     obstacle: found.obstacle,
     runs: found.runs,
   };

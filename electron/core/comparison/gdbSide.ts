@@ -1,4 +1,11 @@
-import { hasCode, type Capture, type Result, type Value, type WalkSample } from '../../../protocol';
+import {
+  hasCode,
+  type Capture,
+  type Params,
+  type Result,
+  type Value,
+  type WalkSample,
+} from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
 import type { Caller } from '../client';
 import { toAddress, type Side, type WalkRequest } from './side';
@@ -23,12 +30,12 @@ export class GdbSide implements Side {
     private readonly core: Caller,
     private readonly session: string,
     private readonly signal: AbortSignal,
-    private readonly checkpoint?: string,
+    private readonly route: Pick<Params<'walkTo'>, 'checkpoint' | 'origin' | 'name'> = {},
   ) {}
 
   async walkTo(request: WalkRequest): Promise<Result<'walkTo'>> {
-    const { session, checkpoint, signal } = this;
-    const params = { ...request, session, checkpoint, timeout: NO_TIMEOUT_S };
+    const { session, route, signal } = this;
+    const params = { ...request, ...route, session, timeout: NO_TIMEOUT_S };
     try {
       const result = await this.whenFree(() => this.core.call('walkTo', params, { signal }));
       this.wasRun = true;

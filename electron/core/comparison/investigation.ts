@@ -1,9 +1,11 @@
 import type { Divergence, LoopFrame, ValidParams } from '../../../protocol';
 import type { CallContext } from '../context';
+import { chainFrom } from './chain';
 import { IgnoreRules } from './ignoreRules';
+import { withCounters } from './loops';
 import { notesOn } from './notes';
 import { each, together, type Pair } from './pair';
-import { Search, type Finding } from './search';
+import { Search, type Finding, type Scope } from './search';
 import type { Side } from './side';
 import { Sources } from './sources';
 import { PairWalker } from './pairWalker';
@@ -21,6 +23,14 @@ export interface Budget {
   ms: number;
 }
 
+/** What the experiments know of the cause. */
+export interface Focus {
+  /** Without it, the search is for the first difference, which may well be the cause. */
+  scope?: Scope;
+  /** Whether a verdict is about that cause. No other is worth pausing at. */
+  fits(verdict: Verdict): boolean;
+}
+
 /** One `diff` of two sides: the search within its budget, and the answer. */
 export class Investigation {
   readonly sources = new Sources((files) => this.rules.addOwnPaths(files));
@@ -34,6 +44,7 @@ export class Investigation {
     private readonly params: DiffParams,
     private readonly context: Pick<CallContext, 'signal' | 'progress'>,
     private readonly budget: Budget,
+    private readonly focus?: Focus,
   ) {
     this.rules = new IgnoreRules(params);
     this.rules.addOwnPaths(programs);
@@ -58,9 +69,12 @@ export class Investigation {
     let stacks: Pair<LoopFrame[]> | undefined;
     try {
       const verdict = verdictOn(await this.searchInTime(), this.search, this.pairWalker);
-      const notes = notesOn(verdict, this.search, this.pairWalker);
+      const notes = this.focus ? [] : notesOn(verdict, this.search, this.pairWalker);
+      if (this.focus && !this.focus.fits(verdict)) return this.answer(verdict, notes);
+      const spreads = this.focus && verdict.kind === 'data';
+      const chain = spreads ? await chainFrom(this.pairWalker) : undefined;
       stacks = await this.pauseAt(verdict);
-      return this.answer(verdict, notes, stacks);
+      return { ...this.answer(verdict, notes, stacks), chain };
     } finally {
       this.context.signal.removeEventListener('abort', stop);
       if (!stacks && this.params.sessions) await together((side) => sides[side].abandon());
@@ -91,6 +105,7 @@ export class Investigation {
       this.rules,
       { exhaustive, limit, scrub },
       this.context.progress,
+      this.focus?.scope,
     );
     return this.search.run();
   }
@@ -100,31 +115,8 @@ export class Investigation {
     this.context.progress({ message: 'Found it. Running both to that line.' });
     if (!(await this.pairWalker.rewind(points, { ...this.search.options, stay: true })))
       return undefined;
-    return together((side) =>
-      Promise.all(
-        this.pairWalker.stacks[side].map((frame) =>
-          this.withCounters(this.pairWalker.walkers[side].side, frame),
-        ),
-      ),
-    );
-  }
-
-  /** Adds each loop's counters, by which people know an iteration better than by its number. */
-  private async withCounters(side: Side, frame: LoopFrame): Promise<LoopFrame> {
-    if (!frame.loops) return frame;
-    const variables = await side.locals(frame.level);
-    const loops = frame.loops.map((loop) => {
-      const names: string[] =
-        this.sources.line({ file: frame.file, line: loop.line })?.match(/\w+/g) ?? [];
-      const counters = variables.filter(
-        ({ kind, name }) => kind === 'integer' && names.includes(name),
-      );
-      return {
-        ...loop,
-        counters: Object.fromEntries(counters.map(({ name, value }) => [name, value])),
-      };
-    });
-    return { ...frame, loops };
+    const { walkers, stacks } = this.pairWalker;
+    return together((side) => withCounters(walkers[side].side, stacks[side], this.sources));
   }
 
   private answer(verdict: Verdict, notes: string[], stacks?: Pair<LoopFrame[]>): Divergence {

@@ -1,6 +1,7 @@
-import { DriverError, type Progress, type UnstableValue } from '../../../protocol';
+import { DriverError, type Origin, type Progress, type UnstableValue } from '../../../protocol';
 import type { Found } from './graphWalk';
 import type { IgnoreRules } from './ignoreRules';
+import type { MemoryImage } from './memoryImage';
 import { renamedHere } from './naming';
 import { each, SIDES, type Pair, type SideName } from './pair';
 import { WatchedCells, type WatchedCell } from './watchedCells';
@@ -15,6 +16,7 @@ const START: Pair<ReplayPoint> = each(() => ({ moves: 0 }));
  * A branch that is a coin toss goes the same way again on both sides one time in four.
  */
 const REPEATS = { least: 1, inDoubt: 4, coinToss: 8, most: 4, cheapMs: 400 };
+const MAX_COMPARISONS_IN_SCOPE = 400;
 const PROGRESS_MS = 100;
 const OWN_PATH_LENGTH = /\bstrlen *\( *argv\[0\] *\)/;
 
@@ -23,7 +25,16 @@ export type Finding =
   /** Globals or statics that differ before `main` has done anything. */
   | { outcome: 'initialised'; differences: Found[] }
   | { outcome: 'agreed' | 'stuck'; interval: Interval }
-  | { outcome: 'unstable' };
+  /** `passed`: the place of a known cause has gone by with no difference to be seen. */
+  | { outcome: 'unstable' | 'passed' };
+
+/** For a search that only has to show a known cause at work. */
+export interface Scope {
+  /** The walks start where the cause acts, and whatever differs by then is taken as given. */
+  origins?: Pair<Origin>;
+  /** Otherwise, the variables whose initial values are the cause. */
+  variables: string[];
+}
 
 /** A program did not do again what it had done before. */
 class NotRepeated extends Error {}
@@ -37,6 +48,7 @@ export class Search {
   symptom?: Interval;
   sawThreads = false;
   private readonly watches: WatchedCells;
+  private before?: MemoryImage;
   private wasThorough = false;
   private lastProgress = 0;
 
@@ -45,6 +57,7 @@ export class Search {
     private readonly rules: IgnoreRules,
     readonly options: WalkOptions,
     private readonly progress: (progress: Progress) => void,
+    private readonly scope?: Scope,
   ) {
     this.watches = new WatchedCells(pairWalker.walkers, rules);
   }
@@ -53,9 +66,14 @@ export class Search {
     try {
       const differences = await this.begin();
       if (differences.length > 0) return { outcome: 'initialised', differences };
-      const whole = this.areUnlike && (await this.compareEnds());
+      if (this.scope && !this.scope.origins) return { outcome: 'passed' };
+      const whole = !this.scope && this.areUnlike && (await this.compareEnds());
       if (whole) return whole;
+      const depth = this.depth;
       for (;;) {
+        const hasPassed =
+          this.depth < depth || this.pairWalker.comparisons > MAX_COMPARISONS_IN_SCOPE;
+        if (this.scope && hasPassed) return { outcome: 'passed' };
         const finding = await this.advance();
         if (finding) return finding;
       }
@@ -63,6 +81,10 @@ export class Search {
       if (error instanceof NotRepeated) return { outcome: 'unstable' };
       throw error;
     }
+  }
+
+  private get depth(): number {
+    return this.agreed.right.position?.depth ?? 0;
   }
 
   /** Only one build is optimised, so their lines and variables differ even if they do the same. */
@@ -82,8 +104,11 @@ export class Search {
 
   private async begin(): Promise<Found[]> {
     for (const side of SIDES) this.pairWalker.walkers[side].forget();
-    const isGlobal = (found: Found) => found.scope === 'global';
+    const isGlobal = ({ scope, trail }: Found) =>
+      scope === 'global' &&
+      (this.scope?.variables.includes(trail.variable.split('::').at(-1)!) ?? true);
     const first = await this.restart(isGlobal);
+    if (this.scope) return this.scope.origins ? [] : first;
     // A constructor may have read the clock before `main`.
     return first.length > 0 ? this.keepStable(first, await this.restart(isGlobal)) : [];
   }
@@ -158,6 +183,8 @@ export class Search {
 
   /** Makes the same move in further runs, to tell a divergence from a program's own variation. */
   private async confirm(interval: Interval): Promise<Finding | undefined> {
+    // A pinned run repeats, and the experiments have shown that.
+    if (this.scope) return { outcome: 'diverged', interval: this.named(interval) };
     const started = performance.now();
     const candidates = this.watches.candidates(interval.differences);
     const isUnexplained = !isEdited(culpritOf(interval, this.pairWalker), this.pairWalker);
@@ -185,10 +212,17 @@ export class Search {
     }
     const cause = await this.causeAmong(suspects, interval);
     if (cause) return this.watchFor(cause);
+    return { outcome: 'diverged', interval: this.named(interval, before) };
+  }
+
+  /** `before` is the left's memory as the line began. */
+  private named(interval: Interval, before = this.before): Interval {
     interval.differences = interval.differences.map((found) =>
-      interval.via === 'return' || this.watches.has(found) ? renamedHere(found, before) : found,
+      before && (interval.via === 'return' || this.watches.has(found))
+        ? renamedHere(found, before)
+        : found,
     );
-    return { outcome: 'diverged', interval };
+    return interval;
   }
 
   /** Starts again, to see when a difference that was made out of sight appears. */
@@ -269,6 +303,7 @@ export class Search {
   }
 
   private async nextInterval(): Promise<Interval> {
+    if (this.scope) this.before = this.pairWalker.walkers.left.image.edited((block) => block);
     const interval = await this.pairWalker.nextInterval();
     const watched = this.watches.check();
     if (interval.differences.length === 0) interval.differences = watched;

@@ -1,6 +1,9 @@
 import type { Capture, Params, Result, Value, WalkSample } from '../../../protocol';
 
-export type WalkRequest = Omit<Params<'walkTo'>, 'session' | 'timeout' | 'checkpoint'>;
+export type WalkRequest = Omit<
+  Params<'walkTo'>,
+  'session' | 'timeout' | 'checkpoint' | 'origin' | 'name'
+>;
 
 /** One of the two programs: all that the search asks of a debugger. */
 export interface Side {

@@ -39,6 +39,7 @@ export function verdictOn(
   const summary = {
     unstable: `The program differs from itself, so the runs cannot be compared past ${place}.`,
     stuck: `Both runs wait without end at ${place}, and agreed until then.`,
+    passed: `The runs agreed as far as ${place}.`,
     timeout: `The time ran out. The runs ${reached}.`,
   }[finding?.outcome ?? 'timeout'];
   const outcome = finding?.outcome === 'unstable' ? 'unstable' : 'timeout';
@@ -87,7 +88,11 @@ function blame(interval: Interval, pairWalker: PairWalker): Verdict {
   };
 }
 
-function inBlamedFrame(found: Found, { via, from }: Interval, leavesMain: boolean): Difference {
+export function inBlamedFrame(
+  found: Found,
+  { via, from }: Interval,
+  leavesMain: boolean,
+): Difference {
   const difference = toDifference(found);
   if (leavesMain && found.scope === 'result')
     return { ...difference, path: '$_exitcode', scope: 'exit' };

@@ -45,6 +45,11 @@ def own_children() -> Iterator[None]:
         os.kill(os.getpid(), signal.SIGCHLD)
 
 
+def gdbs_children() -> contextlib.AbstractContextManager[None]:
+    """Inside `own_children`, lets gdb run its program."""
+    return masked(signal.SIG_UNBLOCK, signal.SIGCHLD)
+
+
 def sigint_allowed() -> contextlib.AbstractContextManager[None]:
     """Inside a `shielded` function, lets SIGINT raise KeyboardInterrupt again."""
     return masked(signal.SIG_UNBLOCK)

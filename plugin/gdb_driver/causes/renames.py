@@ -1,32 +1,76 @@
-"""Finds the functions and variables that only have another name in the other build."""
+"""Finds which function or variable of one build is which of the other, where names do not tell."""
 
 from __future__ import annotations
 
+import collections
 import difflib
-from typing import Iterable
+from typing import Collection, Iterator
 
-from .build import Build, Key
+from .build import Build, Key, Unit
 
 
-def match(one: Build, other: Build, among: Iterable[Key]) -> None:
-    """Gives `other` the keys of `one`, where like code refers to names that only one has."""
-    if one.units.keys() == other.units.keys():
+def match(one: Build, other: Build, ran: Collection[int]) -> None:
+    """Gives `other` the keys of `one`. Namesakes and renamed ones are known by who refers to them.
+
+    `ran` has the addresses of the functions of `one` that are worth looking into.
+    """
+    ours, theirs = _by_name(one), _by_name(other)
+    twins = {
+        theirs[name][0]: units[0]
+        for name, units in ours.items()
+        if len(units) == len(theirs.get(name, ())) == 1
+    }
+    taken = set(twins.values())
+    loose = {unit.address for unit in one.units.values() if unit not in taken}
+    pending = [pair for pair in twins.items() if pair[1].is_code and pair[1].address in ran]
+    while pending and len(twins) < len(other.units):
+        twin, unit = pending.pop()
+        for mine, found in _referents(one, unit, other, twin, loose):
+            is_renamed = mine.key.name not in theirs and found.key.name not in ours
+            is_free = found not in twins and mine not in taken and mine.is_code == found.is_code
+            if is_free and (is_renamed or mine.key.name == found.key.name):
+                twins[found] = mine
+                taken.add(mine)
+                pending += [(found, mine)] * (mine.is_code and mine.address in ran)
+    for name, units in theirs.items():
+        rest = [each for each in units if each not in twins]
+        free = [each for each in ours.get(name, ()) if each not in taken]
+        if len(rest) == len(free):
+            twins.update(zip(rest, free))
+    other.rekey({unit: _key_of(unit, twins) for unit in other.units.values()})
+
+
+def _key_of(unit: Unit, twins: dict[Unit, Unit]) -> Key:
+    return twins[unit].key if unit in twins else unit.key._replace(number=-1 - unit.key.number)
+
+
+def _by_name(build: Build) -> dict[str, list[Unit]]:
+    groups = collections.defaultdict(list)
+    for unit in build.units.values():
+        groups[unit.key.name].append(unit)
+    return dict(groups)
+
+
+def _referents(
+    one: Build, unit: Unit, other: Build, twin: Unit, wanted: set[int]
+) -> Iterator[tuple[Unit, Unit]]:
+    """What like instructions of two versions of a function refer to, if any of it is `wanted`."""
+    ours = one.instructions(unit)
+    found = {
+        i: one.unit_at(one.resolved(each.target)) for i, each in enumerate(ours) if each.target
+    }
+    mine = {i: each for i, each in found.items() if each and each.address in wanted}
+    if not mine:
         return
-    pending = [key for key in among if key in one.units and key in other.units]
-    while pending:
-        key = pending.pop()
-        ours, theirs = (each.instructions(each.units[key]) for each in (one, other))
-        shapes = [[each.shape for each in version] for version in (ours, theirs)]
-        blocks = (
-            [(0, 0, len(ours))]
-            if shapes[0] == shapes[1]
-            else difflib.SequenceMatcher(None, shapes[0], shapes[1]).get_matching_blocks()
-        )
-        for start, other_start, size in blocks:
-            for mine, twin in zip(ours[start : start + size], theirs[other_start:]):
-                a, b = one.unit_at(mine.target or 0), other.unit_at(twin.target or 0)
-                if not (a and b) or a.key in other.units or b.key in one.units:
-                    continue
-                if a.is_code == b.is_code:
-                    other.rename(b, a.key)
-                    pending += [a.key] * a.is_code
+    theirs = other.instructions(twin)
+    shapes = [[each.shape for each in version] for version in (ours, theirs)]
+    blocks = (
+        [(0, 0, len(ours))]
+        if shapes[0] == shapes[1]
+        else difflib.SequenceMatcher(None, shapes[0], shapes[1]).get_matching_blocks()
+    )
+    for start, other_start, size in blocks:
+        for index in filter(mine.__contains__, range(start, start + size)):
+            target = theirs[index - start + other_start].target or 0
+            if match := other.unit_at(other.resolved(target)):
+                yield mine[index], match

@@ -9,10 +9,11 @@ from ..protocol import (
     FlowResult,
     LinesAtResult,
     ObserveResult,
+    Origin,
     WalkOnResult,
     WalkToResult,
 )
-from ..wire.handler import Needs, action, read
+from ..wire.handler import action, read
 from ..wire.request import Request
 
 
@@ -43,10 +44,12 @@ def walk_to(
     checkpoint: str | None = None,
     stay: bool = False,
     leap: bool = False,
+    origin: Origin | None = None,
+    name: str = "",
 ) -> WalkToResult:
     from . import run
 
-    route = run.Route(moves, refine, exhaustive, checkpoint, leap)
+    route = run.Route(moves, refine, exhaustive, checkpoint, leap, origin, name)
     return run.walker.start(request, route, run.Watch(scrub, limit, pins), stay)
 
 
@@ -69,7 +72,7 @@ def explain(
 ) -> ExplainResult:
     from .explaining import explain
 
-    return explain(request, left, right, synonyms, hang_after, seconds)
+    return explain(request, (left, right), synonyms, hang_after, seconds)
 
 
 @action("observe")
@@ -79,8 +82,10 @@ def observe(*, request: Request, launch: Json, seconds: float) -> ObserveResult:
     return observe(request, launch, seconds)
 
 
-@read("linesAt", Needs.STILL)
-def lines_at(*, addresses: list[int], is_code: bool) -> LinesAtResult:
-    from .explaining import place_at
+@action("linesAt")
+def lines_at(
+    *, request: Request, module: str, addresses: list[int], is_code: bool
+) -> LinesAtResult:
+    from .explaining import places_at
 
-    return {"places": [place_at(address, is_code) for address in addresses]}
+    return {"places": places_at(request, module, addresses, is_code)}

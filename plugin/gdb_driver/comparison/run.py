@@ -3,44 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import time
 from typing import Iterator, NamedTuple
 
 import gdb
 
 from ..base.errors import DriverError, Json, without_none
-from ..gdbapi import debuggee, settings
+from ..gdbapi import debuggee
 from ..inspection import files, frames
 from ..prompt.console import console
-from ..protocol import WalkEnd, WalkOnResult, WalkSample, WalkSampleVia, WalkToResult
-from ..tracking.breakpoint_table import breakpoint_table
+from ..protocol import Origin, WalkEnd, WalkOnResult, WalkSample, WalkSampleVia, WalkToResult
 from ..tracking.stops import stops
 from ..wire.request import Request
-from .function_code import Program
-from .memory import SCRUBBING, Memory
-from .output import Output
+from . import launching, origin
+from .function_code import Program, Stretch
+from .memory import Memory
 from .sampler import Sampler
 from .stack import Stack
-from .stepper import Ended, Stepper, check_alive
+from .stepper import Ended, Stepper
 from .walk import Walk
 
 # A batch of moves ends after this long, so that the client can stop a run that has diverged.
 _BATCH_SECONDS = 0.1
 _STACK_FRAMES = 40
-_SETTINGS = {
-    "suppress-cli-notifications": True,
-    "confirm": False,
-    "pagination": False,
-    "print inferior-events": False,
-    "print thread-events": False,
-    "backtrace past-main": True,
-    "backtrace limit": None,
-    "step-mode": False,
-    "breakpoint always-inserted": True,
-    "follow-fork-mode": "parent",
-    "input-radix": 10,
-}
 
 
 class Route(NamedTuple):
@@ -49,6 +34,9 @@ class Route(NamedTuple):
     exhaustive: bool
     checkpoint: str | None
     leap: bool
+    # Where the moves start from, if not `main`; and the name that the program is then given.
+    origin: Origin | None
+    name: str
 
 
 class Watch(NamedTuple):
@@ -62,7 +50,7 @@ class _Run:
         self.pid = gdb.selected_inferior().pid
         self.stack = Stack(program)
         self.stack.update()
-        for call in self.stack.calls:
+        for call in () if route.origin else self.stack.calls:
             call.begin()
         self.stepper = Stepper(program, self.stack, request)
         self.stepper.checkpoints = _addresses(route.checkpoint)
@@ -97,7 +85,7 @@ class _Run:
             "via": "end",
             "coarse": self.walk.coarse,
             "end": {**how, "frames": stack} if alive else how,
-            "output": _output().take(Memory() if alive else None),
+            "output": launching.output().take(Memory() if alive else None),
         }
 
 
@@ -107,16 +95,17 @@ class Walker:
     def __init__(self) -> None:
         self._program: Program | None = None
         self._run: _Run | None = None
+        # The loops that the latest origin turned out to be in.
+        self._loops: tuple[Origin, list[Stretch]] | None = None
 
     def start(self, request: Request, route: Route, watch: Watch, stay: bool) -> WalkToResult:
         """With `stay`, this is the run that the person keeps, so it has its own terminal."""
         self._run = None
         program = self._check_program()
         console.echo("# diff: run to the divergence" if stay else "# diff: run again, to compare")
-        with _borrowed(request):
+        with launching.borrowed(request):
             try:
-                _launch(request, program.main, watch.scrub, stay)
-                run = _Run(request, program, route)
+                run = self._launch(request, program, route, watch.scrub, stay)
                 with run.driven(request):
                     while run.walk.moves < route.moves:
                         run.walk.move()
@@ -127,7 +116,7 @@ class Walker:
             result = WalkToResult(stack=run.stack.describe(_STACK_FRAMES), checkpointHits=hits)
             if stay:
                 return result
-            run.sampler = Sampler(run.stack, _output(), watch.limit, watch.pins)
+            run.sampler = Sampler(run.stack, launching.output(), watch.limit, watch.pins)
             self._run = run
             return {**result, "sample": run.sample("start"), "optimised": program.optimised}
 
@@ -141,13 +130,33 @@ class Walker:
             )
         samples: list[WalkSample] = []
         deadline = time.monotonic() + _BATCH_SECONDS
-        with _borrowed(request), run.driven(request):
+        with launching.borrowed(request), run.driven(request):
             try:
                 while not samples or (len(samples) < moves and time.monotonic() < deadline):
                     samples.append(run.sample(run.walk.move()))
             except Ended as ended:
                 samples.append(run.last_sample(ended.how))
         return {"samples": samples}
+
+    def _launch(
+        self, request: Request, program: Program, route: Route, scrub: bool, stay: bool
+    ) -> _Run:
+        if not route.origin:
+            launching.launch(request, program.main, scrub, stay)
+            return _Run(request, program, route)
+        if stay and not (self._loops and self._loops[0] == route.origin):
+            self._launch(request, program, route, scrub, stay=False)
+        with launching.as_in_experiments(route.name):
+            launching.launch(request, launching.BEFORE_CONSTRUCTORS, scrub, stay)
+        # Optimised code has no frame pointer to count by.
+        loops = self._loops[1] if self._loops and stay and not program.optimised else []
+        laps = origin.run_to(request, route.origin, loops)
+        run = _Run(request, program, route)
+        around = [(call, loop) for call in run.stack.calls for loop in call.loops_around()]
+        self._loops = route.origin, list(dict.fromkeys(loop for _, loop in reversed(around)))
+        for call, loop in around:
+            call.laps_before[loop] = laps.of(loop, call.frame)
+        return run
 
     def _check_program(self) -> Program:
         path = debuggee.program()
@@ -168,47 +177,6 @@ class Walker:
             )
         self._program = Program(path, main)
         return self._program
-
-
-@functools.lru_cache(maxsize=None)
-def _output() -> Output:
-    return Output()
-
-
-@contextlib.contextmanager
-def _borrowed(request: Request) -> Iterator[None]:
-    request.interrupt_on_abort()
-    with breakpoint_table.disabled(), settings.temporary(_SETTINGS):
-        yield
-
-
-def _launch(request: Request, main: str, scrub: bool, stay: bool) -> None:
-    if gdb.selected_inferior().pid:
-        gdb.execute("kill", to_string=True)
-    # Reading the C library's debug information would take ten times as long as the launch.
-    unseen = {"inferior-tty": _output().path, "debug-file-directory": ""}
-    with contextlib.ExitStack() as cleanup:
-        if not stay:
-            _output().restart()
-            cleanup.enter_context(settings.temporary(unseen))
-        if scrub:
-            cleanup.enter_context(_scrubbed_heap())
-        cleanup.callback(gdb.Breakpoint(function=main, qualified=True, internal=True).delete)
-        gdb.execute("run", to_string=True)
-    check_alive(request)
-
-
-@contextlib.contextmanager
-def _scrubbed_heap() -> Iterator[None]:
-    """Heap memory that is new or freed then holds a known pattern instead of leftovers."""
-    name = "GLIBC_TUNABLES"
-    shown = gdb.execute(f"show environment {name}", to_string=True)
-    theirs = shown.partition(f"{name} = ")[2].strip()
-    gdb.execute(f"set environment {name}={SCRUBBING}{theirs and ':'}{theirs}")
-    try:
-        yield
-    finally:
-        gdb.execute(f"set environment {name}={theirs}" if theirs else f"unset environment {name}")
 
 
 def _addresses(location: str | None) -> set[int]:

@@ -33,6 +33,8 @@ class Call:
         self.lapped: Stretch | None = None
         # Whether it has been followed from its start, so that `laps` is right.
         self.followed = False
+        # Otherwise: how often each loop had begun its body when the walk began, if that is known.
+        self.laps_before: dict[Stretch, int | None] = {}
         self.recursive = code.calls_itself
         # What its frame, and the object that it constructs, held when it began.
         self._garbage: list[tuple[int, bytes]] = []
@@ -65,15 +67,19 @@ class Call:
         self.lapped = self.code.loop_around(pc, self.pc) if pc <= self.pc else None
         self.pc = pc
         self.laps = {loop: laps for loop, laps in self.laps.items() if loop.holds(pc)}
+        self.laps_before = {loop: n for loop, n in self.laps_before.items() if loop.holds(pc)}
         if self.lapped:
             self.laps[self.lapped] = self.laps.get(self.lapped, 0) + 1
 
+    def loops_around(self) -> list[Stretch]:
+        """The outermost comes first."""
+        return [loop for loop in reversed(self.code.loops) if loop.holds(self.pc)]
+
     def describe(self) -> LoopFrame:
-        around = [loop for loop in reversed(self.code.loops) if loop.holds(self.pc)]
         loops: list[LoopFrameLoopsItem] = [
-            {"line": self.code.loop_line(loop), "iteration": self.laps.get(loop, 0) + 1}
-            for loop in around
-            if self.followed
+            {"line": self.code.loop_line(loop), "iteration": self.laps.get(loop, 0) + max(first, 1)}
+            for loop in self.loops_around()
+            if (first := 1 if self.followed else self.laps_before.get(loop)) is not None
         ]
         file, line = self.place
         return LoopFrame(

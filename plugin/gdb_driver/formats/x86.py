@@ -14,6 +14,7 @@ def _codes(*spans: int | tuple[int, int]) -> frozenset[int]:
 
 
 _PREFIXES = _codes(0x26, 0x2E, 0x36, 0x3E, (0x64, 0x67), 0xF0, 0xF2, 0xF3, (0x40, 0x4F))
+_PREFIX_BYTES = bytes(_PREFIXES)
 _ARITHMETIC = range(0, 0x40, 8)
 # Opcodes that an operand byte follows, and those that a constant of each size ends.
 _OPERAND = _codes(
@@ -39,11 +40,12 @@ _VECTOR_PREFIX_SIZES = {0xC5: 2, 0xC4: 3, 0x62: 4}
 class Instruction(NamedTuple):
     address: int
     code: bytes
-    # What it refers to relative to the pc, and where in `code` that offset lies.
+    # What it refers to, and where in `code` that offset from the pc or that address lies.
     target: int | None = None
     at: int = 0
     width: int = 4
     is_branch: bool = False
+    is_absolute: bool = False
 
     @property
     def end(self) -> int:
@@ -55,6 +57,28 @@ class Instruction(NamedTuple):
         if self.is_branch:
             return self.widened()
         return self.code[: self.at] + self.code[self.at + 4 :] if self.at else self.code
+
+    @property
+    def opcode(self) -> bytes:
+        return self.code.lstrip(_PREFIX_BYTES).ljust(2, b"\0")
+
+    @property
+    def is_call(self) -> bool:
+        first, second = self.opcode[:2]
+        return first == 0xE8 or (first == 0xFF and second >> 3 & 7 == 2)
+
+    @property
+    def is_indirect_jump(self) -> bool:
+        return self.opcode[0] == 0xFF and self.opcode[1] >> 3 & 7 == 4
+
+    @property
+    def condition(self) -> int | None:
+        """The number of what a conditional jump tests."""
+        return self.widened()[1] & 0xF if self.is_branch and len(self.widened()) == 2 else None
+
+    @property
+    def falls_through(self) -> bool:
+        return not (self.opcode[0] in (0xE9, 0xEB, 0xC3) or self.is_indirect_jump)
 
     def widened(self) -> bytes:
         """A branch's opcode, for an offset of four bytes."""
@@ -68,8 +92,19 @@ class Instruction(NamedTuple):
             return self.code
         head = self.widened() if self.is_branch else self.code[: self.at]
         tail = self.code[self.at + self.width :]
-        offset = target - (to + len(head) + 4 + len(tail))
+        offset = target - (0 if self.is_absolute else to + len(head) + 4 + len(tail))
         return head + offset.to_bytes(4, "little", signed=True) + tail
+
+
+JUMP = Instruction(0, b"\xe9\0\0\0\0", 0, 1, 4, True)
+
+
+def holds(condition: int, flags: int) -> bool:
+    """Whether a conditional jump is taken."""
+    carry, parity, zero, sign, overflow = (flags >> bit & 1 for bit in (0, 2, 6, 7, 11))
+    less = sign ^ overflow
+    tests = (overflow, carry, zero, carry | zero, sign, parity, less, less | zero)
+    return bool(tests[condition >> 1] ^ condition & 1)
 
 
 def decode(data: bytes, address: int) -> Iterator[Instruction]:

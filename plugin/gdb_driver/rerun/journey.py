@@ -203,6 +203,7 @@ class Recorder:
 
     def __init__(self) -> None:
         self.journey: Journey | None = None
+        self._pins_next = False
         self._known_pid = 0
         self._muted = False
 
@@ -258,6 +259,15 @@ class Recorder:
         if self._live:
             self._live.on_stop(event)
 
+    @contextlib.contextmanager
+    def pinning(self) -> Iterator[None]:
+        """A program that starts meanwhile is pinned, whatever the session's settings."""
+        self._pins_next = True
+        try:
+            yield
+        finally:
+            self._pins_next = False
+
     def resume_unseen(self) -> None:
         """The program is about to run while we are muted."""
         if self._live:
@@ -296,7 +306,7 @@ class Recorder:
         if self.journey:
             self.journey.discard()
             self.journey = None
-        wants_pins = bool(registry_file.configured.get("repeatable"))
+        wants_pins = self._pins_next or bool(registry_file.configured.get("repeatable"))
         if debuggee.connection() != "launched" or "x86-64" not in inferior.architecture().name():
             return
         process = Process(inferior.pid)

@@ -51,7 +51,7 @@ def is_own_frame(frame: gdb.Frame) -> bool:
 
 def function_block(pc: int) -> gdb.Block | None:
     """The outermost function around `pc`, whoever's it is."""
-    block = gdb.block_for_pc(pc) if pc else None
+    block = gdb.block_for_pc(pc) if pc > 0 else None
     # An inlined function lies within the block around it; a lambda only seems to.
     while block and (outer := block.superblock) and not outer.is_static:
         if block.function and not outer.start <= pc < outer.end:

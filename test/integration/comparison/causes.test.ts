@@ -84,6 +84,19 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
      }
      int main() { struct cart own; fill(&own); printf("%d\\n", price(count(&own))); }`,
   ],
+  'in a switch, in a program with fixed addresses': [
+    `int run(int op, int n) {
+       switch (op) {
+         case 0: return n + «1¦9»;
+         case 1: return n * «2¦3»; // CAUSE
+         case 2: return n - 4;
+         case 3: return n / 5;
+         case 4: return n % 6;
+       }
+     }
+     int main(int count) { printf("%d\\n", run(count, 7)); }`,
+    { flags: ['-no-pie', '-fno-pie'] },
+  ],
   'of a hang': [
     `int main() {
        volatile int left = 5;
@@ -125,6 +138,55 @@ test('names the symptom in a written file, and what is harmless', async ({ box }
   expect((await diffOf(box, source, { first: true })).found.right?.function).toBe('tune');
 });
 
+test('finds the very iteration, and follows its value to the output', async ({ box }) => {
+  const source = `int main() {
+    long sum = 0;
+    for (long i = 0; i < 12000000; i++) {
+      sum += i % «20000000¦10000000»; // CAUSE
+    }
+    long half = sum / 2;
+    printf("%ld\\n", half);
+  }`;
+  const { found, line } = await diffOf(box, source);
+  expect(found).toMatchObject({ confirmed: true, differences: [{ path: 'sum' }] });
+  expect(found.right).toMatchObject({ line, loops: [{ counters: { i: '10000000' } }] });
+  expect(found.chain?.map(({ difference }) => difference?.path)).toEqual(['half', '$output']);
+});
+
+test("confirms a cause in the program's own library", async ({ box }) => {
+  const main = box.write('main.c', 'int fee(int);\nint main(int count) { return fee(count); }');
+  const [left, right] = [3, 4].map((rate) => {
+    const source = box.write(`${rate}/fee.c`, `int fee(int n) {\n  return n * ${rate};\n}`);
+    const library = compile(source, join(box.dir, `${rate}/libfee.so`), ['-shared', '-fPIC']);
+    return compile(main, join(box.dir, `${rate}/app`), ['-Wl,--no-as-needed', library]);
+  }) as [string, string];
+  expect(await box.core.call('diff', { left, right, noInit: true, close: true })).toMatchObject({
+    symptom: { kind: 'exit' },
+    confirmed: true,
+    right: { function: 'fee', line: 2 },
+  });
+});
+
+test('for two inputs, blames the branch and not the input', async ({ box }) => {
+  const lines = [
+    '#include <stdlib.h>',
+    'int digits;',
+    'int main(int count, char **words) {',
+    '  for (char *at = words[1]; *at; at++) digits++;',
+    '  if (atoi(words[1]) > 65)',
+    '    return 1;',
+    '}',
+  ];
+  const left = compile(box.write('age.c', lines.join('\n')), join(box.dir, 'age'));
+  const inputs = { leftArgs: ['9'], rightArgs: ['70'] };
+  const params = { left, right: left, ...inputs, noInit: true, close: true };
+  expect(await box.core.call('diff', params)).toMatchObject({
+    kind: 'control',
+    confirmed: true,
+    right: { line: 5 },
+  });
+});
+
 test('says that runs with no symptom behave the same', async ({ box }) => {
   const { found } = await diffOf(
     box,
@@ -135,8 +197,12 @@ test('says that runs with no symptom behave the same', async ({ box }) => {
 });
 
 test('does not call a cause confirmed without an experiment', async ({ box }) => {
-  const source = 'int main() {\n  printf("%d\\n", «1¦2»); // CAUSE\n}';
-  const { found, line } = await diffOf(box, source, { flags: ['-no-pie', '-fno-pie'] });
-  expect(found).toMatchObject({ symptom: { kind: 'output' }, confirmed: false, right: { line } });
-  expect(found.notes.join()).toContain('position-independent');
+  // No experiment can be judged on a program that prints the processor's own clock.
+  const source = `int main() {
+    int fee = «1¦2»; // CAUSE
+    printf("%llu\\n", fee * __builtin_ia32_rdtsc());
+  }`;
+  const { found, line } = await diffOf(box, source);
+  expect(found).toMatchObject({ confirmed: false, right: { line } });
+  expect(found.notes.join()).toContain('differs from itself');
 });

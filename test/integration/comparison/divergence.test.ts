@@ -214,7 +214,10 @@ describe('limits', () => {
       ['-O2'],
     );
     expect(
-      await box.core.call('diff', { left: programs[0]!, right, noInit: true, close: true }),
+      await box.core.call('diff', {
+        ...{ left: programs[0]!, right, first: true },
+        ...{ noInit: true, close: true },
+      }),
     ).toMatchObject({
       diverged: true,
       notes: expect.arrayContaining([expect.stringContaining('Build both with -O0')]),
