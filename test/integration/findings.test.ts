@@ -65,6 +65,10 @@ describe.for(['-O0', '-O2'])('at %s', (level) => {
       summary: saying('The write was in fill'),
       frame: at('AT smash'),
     });
+    expect((await triage('unsteady', '-fstack-protector-all')).finding).toMatchObject({
+      kind,
+      summary: saying('a second run went differently'),
+    });
   });
 
   test('says who waits on whom, with no debug symbols for libc', async ({ box }) => {

@@ -82,17 +82,17 @@ KEEP void race(void) {
   pthread_join(other, NULL);
 }
 KEEP void meet(void) { for (__atomic_add_fetch(&ready, 1, __ATOMIC_SEQ_CST); ready < 2;) {} }
-KEEP void *reader(void *unused) {
+static inline void *read_table(void *unused) {
   pthread_rwlock_rdlock(&table);
   meet();
   pthread_mutex_lock(&a); // READER
   return unused;
 }
-KEEP void *idle(void *unused) { pause(); return unused; }
+KEEP void *reader(void *reads) { return reads ? read_table(reads) : (pause(), NULL); }
 KEEP void readers(void) {
   pthread_t other;
+  pthread_create(&other, NULL, reader, &table);
   pthread_create(&other, NULL, reader, NULL);
-  pthread_create(&other, NULL, idle, NULL);
   pthread_mutex_lock(&a);
   meet();
   pthread_rwlock_wrlock(&table); // AT readers
@@ -120,11 +120,15 @@ KEEP void blocked(void) {
   int ends[2];
   sink = pipe(ends) + read(ends[0], ends, 1); // AT blocked
 }
+KEEP void unsteady(void) {
+  shared = __builtin_ia32_rdtsc();
+  smash();
+}
 
 #define CASE(name) if (!strcmp(words[1], #name)) name();
 int main(int count, char **words) {
   CASE(null) CASE(passed) CASE(called) CASE(wild) CASE(recurse) CASE(smash) CASE(zeroed) CASE(divide)
   CASE(assertion) CASE(twice) CASE(freed) CASE(leak) CASE(wrap) CASE(unset) CASE(race) CASE(readers)
-  CASE(joined) CASE(spin) CASE(blocked) CASE(runaway)
+  CASE(joined) CASE(spin) CASE(blocked) CASE(runaway) CASE(unsteady)
   return 0;
 }

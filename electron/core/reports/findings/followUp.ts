@@ -1,8 +1,8 @@
 // What `triage` can learn only by running its own program again.
 import { execFile } from 'node:child_process';
 import { functionAndPlace } from '../../../../presentation/frames';
-import type { Finding, Triage } from '../../../../protocol';
-import { swallow } from '../../../platform/log';
+import { hasCode, type Finding, type Triage } from '../../../../protocol';
+import { logSwallowed } from '../../../platform/log';
 import type { CallContext } from '../../context';
 import { placed } from './places';
 import { sanitizerReport } from './printed';
@@ -31,7 +31,13 @@ async function withWriter(
   progress({ message: 'Running the program again, to see who overwrote the stack' });
   const answer = await core
     .call('why', { session, expression: finding.ask, count: 1, timeout: WHY_S }, { signal })
-    .catch(swallow('who overwrote the stack'));
+    .catch((error: unknown) =>
+      hasCode(error, 'not_repeatable') ? null : logSwallowed('who overwrote the stack', error),
+    );
+  if (answer === null) {
+    const summary = `${finding.summary} The write was not found, as a second run went differently.`;
+    return { ...finding, summary, ask: undefined };
+  }
   const writer = answer?.writes[0]?.frame;
   if (!writer) return finding;
   const summary = `${finding.summary} The write was in ${functionAndPlace(writer)}.`;
