@@ -11,6 +11,7 @@ REMEDY_HINTS = {
     "mend_build": "Correct that, and try again. No session was changed.",
     "give_inputs": "Give each with --input NAME=VALUE.",
     "choose_project": "Give --folder one with .vscode/launch.json, CMakeLists.txt or Cargo.toml.",
+    "open_over_ssh": "Open the project there, with `gdb-driver --ssh HOST FOLDER`.",
     "install_multiarch": "Install gdb-multiarch, as with `apt install gdb-multiarch`, or name a cross gdb with --gdb.",
     "restart_remote": "Use `drive kill`, start its server again, and restart. `drive spawn --qemu PROGRAM` restarts by itself.",
     "name_remote_program": "Name its program, so that the right gdb is chosen, or add --gdb gdb-multiarch.",
