@@ -9,7 +9,7 @@ const CORE = [
   ['context[.]ts', 'adapters/'],
   ['lifecycle/', 'bisection/'],
   ['comparison/', 'reports/', 'terminals/'],
-  ['projects/'],
+  ['projects/', 'navigation/'],
   ['handlers[.]ts'],
   ['core[.]ts'],
   ['index[.]ts', 'library[.]ts'],
@@ -32,7 +32,7 @@ const RENDERER = [
   ['renderer/state/'],
   ['renderer/widgets/'],
   ['renderer/terminal/'],
-  ['renderer/panels/', 'renderer/start/', 'renderer/compare/'],
+  ['renderer/panels/', 'renderer/start/', 'renderer/compare/', 'renderer/builds/'],
   ['renderer/workbench/'],
   ['renderer/main[.]tsx'],
 ];

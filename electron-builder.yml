@@ -9,6 +9,7 @@ files:
   - dist/renderer
   - plugin
   - profiles
+  - examples
   - assets/icon.png
   - '!**/__pycache__'
 # gdb, tmux and the helper processes read these, and know nothing of asar archives. A helper finds
@@ -18,6 +19,7 @@ asarUnpack:
   - dist/catalog.json
   - plugin/**
   - profiles/**
+  - examples/**
   - assets/**
   - node_modules/**
 # node-pty is N-API, so the build for Node also loads in Electron.

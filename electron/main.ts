@@ -26,6 +26,7 @@ async function run(invocation: Invocation): Promise<void> {
   );
   if (!options.signal.aborted)
     await Promise.race([once(window, 'closed'), once(options.signal, 'abort')]);
+  opening.remote?.close();
 }
 
 // Chromium's caches would otherwise land among the user's settings.

@@ -2,6 +2,7 @@
 // time and the renderer's bundle cannot afford. The schemas are in `methods.ts` and `events.ts`.
 export * from './errors';
 export type * from './core/comparison';
+export type * from './core/navigation';
 export type * from './core/projects';
 export type * from './core/reports';
 export type * from './core/sessions';
@@ -9,6 +10,7 @@ export type * from './core/terminals';
 export type * from './debugger/binary';
 export type * from './debugger/causes';
 export type * from './debugger/comparison';
+export type * from './debugger/declarations';
 export type * from './debugger/findings';
 export type * from './debugger/inspection';
 export type * from './debugger/rerun';

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { comparisonMethods } from './core/comparison';
+import { navigationMethods } from './core/navigation';
 import { projectMethods } from './core/projects';
 import { reportMethods } from './core/reports';
 import { sessionsMethods } from './core/sessions';
@@ -8,6 +9,7 @@ import { binaryMethods } from './debugger/binary';
 import { breakpointMethods } from './debugger/breakpoints';
 import { causeMethods } from './debugger/causes';
 import { captureMethods } from './debugger/comparison';
+import { declarationMethods } from './debugger/declarations';
 import { findingMethods } from './debugger/findings';
 import { inspectionMethods } from './debugger/inspection';
 import { rerunMethods } from './debugger/rerun';
@@ -23,6 +25,7 @@ export const debuggerMethods = {
   ...rerunMethods,
   ...breakpointMethods,
   ...inspectionMethods,
+  ...declarationMethods,
   ...findingMethods,
   ...binaryMethods,
   ...captureMethods,
@@ -33,6 +36,7 @@ export const debuggerMethods = {
 export const coreMethods = {
   ...sessionsMethods,
   ...projectMethods,
+  ...navigationMethods,
   ...terminalMethods,
   ...comparisonMethods,
   ...reportMethods,

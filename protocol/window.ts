@@ -27,7 +27,9 @@ const RememberedBreakpoint = SavedBreakpoint.omit({
 export const ProgramMemory = z.object({
   program: text('Absolute path'),
   openedAt: text('When the app last launched it, in ISO 8601').optional(),
-  launch: z.object(launchSettings).default({}),
+  launch: z
+    .object({ ...launchSettings, build: spawnParams.build, folder: spawnParams.folder })
+    .default({}),
   breakpoints: z.array(RememberedBreakpoint).default([]),
   watches: z.array(z.string()).default([]),
   mayRerun: flag('The user has agreed to its being run again, to look into the past'),
@@ -75,6 +77,12 @@ export const windowMethods = {
     'action',
     '`spawn`, then restore what is remembered of the program and push `show`',
     spawnParams,
+    z.object({ session: z.string() }),
+  ),
+  launchExample: method(
+    'action',
+    'Build the example program, and `launch` it',
+    {},
     z.object({ session: z.string() }),
   ),
   launchTerminal: method(
@@ -149,6 +157,10 @@ export interface Pushes {
   event: { session: string; event: SessionEvent };
   /** Bring this session forward. A `sessions` that lists it has come first. */
   show: { session: string };
+  /** List this folder's targets on the start screen. */
+  showFolder: { folder: string };
+  /** The sessions and files are on this machine, reached by ssh. It comes before `sessions`. */
+  remote: { host: string };
   /** The person chose this command from the native menu. */
   menu: { command: string };
   /** Something that the person should know, such as a saved file that was set aside. */
@@ -178,7 +190,9 @@ export type ToRenderer =
   | { [P in keyof Pushes]: { type: 'push'; name: P; payload: Pushes[P] } }[keyof Pushes]
   | { type: 'mirrorReset'; mirror: number; cols: number; rows: number; bytes: Uint8Array }
   | { type: 'mirrorData'; mirror: number; bytes: Uint8Array }
-  | { type: 'mirrorClosed'; mirror: number };
+  | { type: 'mirrorClosed'; mirror: number }
+  /** The link to another machine has dropped, or is back and wants a new `connect`. */
+  | { type: 'link'; isUp: boolean; reason?: string };
 
 /** All that the preload script exposes, as `window.gdbDriver`. */
 export interface DesktopBridge<DroppedFile> {

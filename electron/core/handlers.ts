@@ -3,6 +3,8 @@ import { coreMethods } from '../../protocol/methods';
 import { validate } from '../../protocol/validate';
 import { comparisonHandlers } from './comparison/handlers';
 import type { CallContext, Handlers } from './context';
+import { definition } from './navigation/definition';
+import { search } from './navigation/search';
 import { projectHandlers } from './projects/handlers';
 import { reportHandlers } from './reports/handlers';
 import { sessionHandlers } from './lifecycle/handlers';
@@ -11,6 +13,8 @@ import { terminalHandlers } from './terminals/handlers';
 const handlers: Handlers<typeof coreMethods> = {
   ...sessionHandlers,
   ...projectHandlers,
+  definition,
+  search,
   ...terminalHandlers,
   ...comparisonHandlers,
   ...reportHandlers,

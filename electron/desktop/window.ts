@@ -2,7 +2,7 @@ import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import { join } from 'node:path';
 import type { ToBackend, ToRenderer } from '../../protocol/window';
 import { packageFile, type Env } from '../platform/paths';
-import { WindowBackend, type Opening } from '../window/backend';
+import { openBackend, type Backend, type Opening } from '../window/backend';
 import { CHANNEL } from './channel';
 import { desktopHandlers } from './handlers';
 import { buildMenu } from './menu';
@@ -45,7 +45,7 @@ export async function openWindow(env: Env, opening: Opening): Promise<BrowserWin
 /** Each load of the page starts with `connect`, and gets a backend of its own. */
 function attachBackend(window: BrowserWindow, env: Env, opening: Opening): void {
   const page = window.webContents;
-  let backend: WindowBackend | undefined;
+  let backend: Backend | undefined;
   const desktop = desktopHandlers(window, (command) => backend?.push('menu', { command }));
   const send = (message: ToRenderer) => {
     if (!page.isDestroyed()) page.send(CHANNEL, message);
@@ -54,7 +54,7 @@ function attachBackend(window: BrowserWindow, env: Env, opening: Opening): void 
     if (senderFrame !== page.mainFrame || !senderFrame.url.startsWith(APP_URL)) return;
     if (message.type === 'connect') {
       backend?.dispose();
-      backend = new WindowBackend({ env, cwd: process.cwd(), opening, send, desktop });
+      backend = openBackend({ env, cwd: process.cwd(), opening, send, desktop });
     }
     backend?.receive(message);
   });

@@ -4,6 +4,7 @@ import { Printer } from '../cli/streams';
 import type { Invocation } from '../cli/verb';
 import { serve } from '../web/server';
 import type { Opening } from '../window/backend';
+import { relay } from '../window/remote/relay';
 import { runDesktop } from './desktopProcess';
 import { openingOf } from './opening';
 
@@ -11,17 +12,31 @@ import { openingOf } from './opening';
 export async function openCommand(invocation: Invocation): Promise<number | void> {
   const { core, options, json, print } = invocation;
   const errors = new Printer(process.stderr);
-  const { session, notices } = await openingOf(invocation);
-  for (const { message, hint = '' } of notices) errors.print(`warning: ${message} ${hint}`);
-  const args = [...(session ? ['--session', session] : []), ...(json ? ['--json'] : [])];
+  // A link cannot be handed over, so whoever shows the window makes it.
+  const opening = invocation.input.ssh === undefined ? await openingOf(invocation) : undefined;
+  for (const { message, hint = '' } of opening?.notices ?? [])
+    errors.print(`warning: ${message} ${hint}`);
+  const args = opening ? argumentsFor(opening, json) : process.argv.slice(2);
   const outcome = await runDesktop(args, { env: core.env, signal: options.signal, opened: print });
+  if ('refusal' in outcome) errors.print(outcome.refusal);
   if ('status' in outcome) return outcome.status;
   errors.print(`Serving the web mode, because ${outcome.unavailable}.`);
-  await serveUntilStopped(invocation, 0, () => Promise.resolve({ session, notices }));
+  await serveUntilStopped(invocation, 0, async () => opening ?? openingOf(invocation));
 }
+
+const argumentsFor = ({ session, folder }: Opening, json: boolean) => [
+  ...(session ? ['--session', session] : []),
+  ...(folder ? ['--folder', folder] : []),
+  ...(json ? ['--json'] : []),
+];
 
 /** `drive serve`. */
 export async function serveCommand(invocation: Invocation): Promise<void> {
+  const { core, options } = invocation;
+  if (invocation.input.stdio) {
+    const place = { env: core.env, cwd: core.cwd, signal: options.signal };
+    return relay(place, (request, call) => openingOf({ core, ...request, options: call }));
+  }
   const { port = '0', ...input } = invocation.input as { port?: string };
   if (!/^\d+$/.test(port) || Number(port) > 65_535)
     throw new DriverError(
@@ -54,5 +69,6 @@ async function serveUntilStopped(
     if (!options.signal.aborted) await once(options.signal, 'abort');
   } finally {
     server.close();
+    opening.remote?.close();
   }
 }

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { packageFile, type Env } from '../platform/paths';
 import { findElectron, SANDBOX_FLAGS } from './electronBinary';
 
-export type Outcome = { status: number } | { unavailable: string };
+export type Outcome =
+  { status: number } | { status: number; refusal: string } | { unavailable: string };
 
 interface Run {
   env: Env;
@@ -39,6 +40,9 @@ export async function runDesktop(args: string[], { env, signal, opened }: Run): 
     const [status, cause] = (await once(child, 'exit')) as [number | null, string | null];
     if (signal.aborted) return { status: 0 };
     if (isOpen) return { status: status ?? 1 };
+    // The app itself ran, and refused its arguments.
+    const refusal = /^error: .*/ms.exec(complaints)?.[0].trim();
+    if (refusal && status) return { status, refusal };
     const lastWords = complaints.trim().split('\n').slice(-3).join(' ');
     return { unavailable: `Electron could not start (${lastWords || (cause ?? status)})` };
   } catch (error) {

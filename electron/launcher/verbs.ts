@@ -3,7 +3,7 @@ import type { Verb } from '../cli/verb';
 import { cliVerbs } from '../cli/verbs';
 import { completionVerb } from '../cli/verbs/completion';
 import { SPAWN_SPELLINGS } from '../cli/verbs/sessions';
-import { SESSION_FLAG } from './windowVerb';
+import { WINDOW_FLAGS } from './windowVerb';
 
 const serveVerb: Verb = {
   method: 'spawn',
@@ -11,7 +11,11 @@ const serveVerb: Verb = {
   usage: 'serve [program] [args...]',
   summary: 'Show the app in a browser, on a loopback address',
   rename: SPAWN_SPELLINGS,
-  flags: { '--port <port>': 'The port to listen on; any free one by default', ...SESSION_FLAG },
+  flags: {
+    '--port <port>': 'The port to listen on; any free one by default',
+    '--stdio': 'Internal. Be the far end of --ssh',
+    ...WINDOW_FLAGS,
+  },
   examples: ['drive serve', 'drive serve --port 7300 ./server -- --verbose'],
   run: async (invocation) => (await import('./commands')).serveCommand(invocation),
 };

@@ -1,8 +1,10 @@
 import type { Verb } from '../cli/verb';
 import { SPAWN_SPELLINGS } from '../cli/verbs/sessions';
 
-export const SESSION_FLAG = {
+export const WINDOW_FLAGS = {
   '-s, --session <id>': 'Show this session, by id or name, and start none',
+  '--ssh <host>': "Show that machine's sessions, and look for the program or folder there",
+  '--ssh-drive <path>': 'Where `drive` is on that machine, if its PATH does not have it',
 };
 
 /** The whole command line of `gdb-driver`, be it the bin or the packaged app. */
@@ -11,10 +13,17 @@ export function windowVerb(run: Verb['run']): Verb {
     method: 'spawn',
     group: 'Tools',
     usage: 'gdb-driver [program] [args...]',
-    summary: 'Open the debugger on a program, process, core or gdbserver, or on its start screen',
+    summary:
+      'Open the debugger on a program, project folder, process, core or gdbserver, or on its start screen',
     rename: SPAWN_SPELLINGS,
-    flags: SESSION_FLAG,
-    examples: ['gdb-driver', 'gdb-driver ./server -- --verbose', 'gdb-driver --pid 4242'],
+    flags: WINDOW_FLAGS,
+    examples: [
+      'gdb-driver',
+      'gdb-driver ./server -- --verbose',
+      'gdb-driver --pid 4242',
+      'gdb-driver ~/project',
+      'gdb-driver --ssh lab build/server',
+    ],
     run,
   };
 }

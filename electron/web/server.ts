@@ -9,7 +9,7 @@ import type { ToBackend } from '../../protocol/window';
 import { frameReader, toFrames } from '../../protocol/windowFrames';
 import { errnoOf } from '../platform/files';
 import { logSwallowed } from '../platform/log';
-import { WindowBackend, type BackendOptions } from '../window/backend';
+import { openBackend, type BackendOptions } from '../window/backend';
 import { rendererPage, textPage, type Page } from '../window/pages';
 import { admit } from './guard';
 
@@ -74,7 +74,7 @@ function refuseUpgrade(stream: Duplex): void {
 }
 
 function attachBackend(socket: WebSocket, options: WindowOptions): void {
-  const backend = new WindowBackend({
+  const backend = openBackend({
     ...options,
     send(message) {
       if (socket.bufferedAmount > MAX_UNREAD_BYTES) return socket.terminate();

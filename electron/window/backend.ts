@@ -24,8 +24,16 @@ const specs: Record<string, MethodSpec> = { ...windowMethods, ...desktopMethods 
 /** What a window has to say as it opens. */
 export interface Opening {
   session?: string;
+  folder?: string;
   notices: Pushes['notice'][];
+  /** Set if the sessions are another machine's. */
+  remote?: { backendFor(options: BackendOptions): Backend; close(): void };
 }
+
+export type Backend = Pick<WindowBackend, 'receive' | 'push' | 'dispose'>;
+
+export const openBackend = (options: BackendOptions): Backend =>
+  options.opening.remote?.backendFor(options) ?? new WindowBackend(options);
 
 export interface BackendOptions {
   env: Env;
@@ -89,11 +97,12 @@ export class WindowBackend {
   };
 
   private async open(again: boolean): Promise<void> {
-    const { session, notices } = this.options.opening;
+    const { session, folder, notices } = this.options.opening;
     if (logFile) this.push('logging', {});
     for (const notice of notices.splice(0)) this.push('notice', notice);
     await this.feed.start();
     if (!again && session && this.feed.info(session)) this.push('show', { session });
+    if (!again && folder) this.push('showFolder', { folder });
   }
 
   private async answer({ id, method, params, progress, keep }: ToBackend & { type: 'call' }) {
@@ -144,7 +153,7 @@ export class WindowBackend {
 
   /** gdb announces neither launch settings nor source mappings, so they are noted on the way. */
   private async forward(method: Method, given: Params<Method>, options: CallOptions) {
-    const fromForm = method === 'spawn' || method === 'source';
+    const fromForm = ['spawn', 'source', 'targets'].includes(method);
     const params = fromForm ? withHomeExpanded(given ?? {}, this.core.env) : given;
     const result = await this.core.call(method, params, options);
     if (method !== 'configure' && method !== 'mapSource') return result;

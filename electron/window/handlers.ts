@@ -9,7 +9,7 @@ import type {
 } from '../../protocol/window';
 import type { CallOptions, Client } from '../core';
 
-import { launch, launchTerminal } from './launch';
+import { exampleLaunch, launch, launchTerminal } from './launch';
 import type { Mirrors } from './mirrors';
 import { completePath } from './pathCompletion';
 import type { SavedState } from './savedState';
@@ -50,6 +50,7 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     recentPrograms: () => ({ programs: saved.recentPrograms() }),
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),
     launch: (params, options) => show(() => launch(core, saved, params, options)),
+    launchExample: (_, options) => show(() => launch(core, saved, exampleLaunch(core), options)),
     launchTerminal: (params, options) => show(() => launchTerminal(core, params, options)),
     adapters: async () => ({ adapters: await core.adapterNames() }),
     completePath: async ({ text, foldersOnly }) => ({

@@ -1,6 +1,9 @@
-import { resolve } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { DriverError, type Author, type Params, type SessionInfo } from '../../protocol';
 import type { CallOptions, Client } from '../core';
+import { makeFolder } from '../platform/files';
+import { packageFile } from '../platform/paths';
 import { withHomeExpanded } from './pathCompletion';
 import type { SavedState } from './savedState';
 
@@ -21,20 +24,34 @@ export async function launch(
   // The window is the viewer, so a tmux that the app was started from is left alone.
   const settings = { detached: true, pauseOnErrors: runsIt || undefined, ...remembered, ...params };
   const session = await core.call('spawn', settings, options);
+  for (const message of session.warnings ?? []) saved.report({ level: 'warning', message });
   if (!session.program) return session;
 
   await restore(core, saved, session.id, session.program);
-  if (runsIt) {
+  // A project's target is started again from its folder, which says how.
+  if (runsIt && params.launch === undefined) {
     const absolute = (file?: string) => file && resolve(core.cwd, file);
-    const { cwd, stdin } = settings;
+    const { cwd, stdin, sysroot, build, folder = '.' } = settings;
     saved.replaceLaunch(session.program, {
       ...settings,
       cwd: absolute(cwd),
       stdin: absolute(stdin),
+      sysroot: absolute(sysroot),
+      folder: build ? absolute(folder) : undefined,
     });
     saved.setOpenedAt(session.program, new Date().toISOString());
   }
   return session;
+}
+
+/** A copy of the example that the user may edit, and how to build it. */
+export function exampleLaunch({ paths }: Client): Params<'spawn'> {
+  const folder = join(paths.state, 'example');
+  const source = join(folder, 'inventory.c');
+  makeFolder(folder);
+  if (!existsSync(source)) writeFileSync(source, readFileSync(packageFile('examples/inventory.c')));
+  const build = 'cc -g -O0 -o inventory inventory.c';
+  return { program: join(folder, 'inventory'), args: [], folder, build };
 }
 
 export function launchTerminal(

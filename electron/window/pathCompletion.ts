@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Env } from '../platform/paths';
 
 const MAX_COMPLETIONS = 50;
-const PATH_FIELDS = ['program', 'core', 'cwd', 'stdin', 'file'];
+const PATH_FIELDS = ['program', 'core', 'cwd', 'stdin', 'file', 'folder', 'sysroot'];
 
 /** No shell stands between a form and us, so `~` is ours to expand. */
 function expandHome(path: string, env: Env): string {

@@ -79,7 +79,8 @@ export class SavedState {
 
   replaceLaunch(program: string, settings: ProgramMemory['launch']): void {
     const { args, cwd, env, stdin, repeatable, valgrind, qemu, sysroot } = settings;
-    const launch = { args, cwd, env, stdin, repeatable, valgrind, qemu, sysroot };
+    const { build, folder } = settings;
+    const launch = { args, cwd, env, stdin, repeatable, valgrind, qemu, sysroot, build, folder };
     this.change(program, () => ({ launch }));
   }
 

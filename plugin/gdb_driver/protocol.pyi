@@ -441,6 +441,31 @@ class SourceFilesResult(TypedDict):
     files: list[str]
     more: bool
     main: NotRequired[SourceFilesResultMain | None]
+LayoutResultRowsItemKind = Literal["member", "base", "padding"]
+class LayoutResultRowsItem(TypedDict):
+    kind: LayoutResultRowsItemKind
+    name: str
+    type: NotRequired[str | None]
+    depth: int
+    offset: NotRequired[int | None]
+    size: int
+    bitOffset: NotRequired[int | None]
+    bits: NotRequired[int | None]
+class LayoutResult(TypedDict):
+    type: str
+    size: int
+    alignment: NotRequired[int | None]
+    padding: NotRequired[int | None]
+    rows: list[LayoutResultRowsItem]
+    note: NotRequired[str | None]
+DeclarationsResultDeclarationsItemKind = Literal["type", "variable", "function", "member", "enumerator", "macro"]
+class DeclarationsResultDeclarationsItem(TypedDict):
+    kind: DeclarationsResultDeclarationsItemKind
+    file: str
+    line: int
+    inner: NotRequired[str | None]
+class DeclarationsResult(TypedDict):
+    declarations: list[DeclarationsResultDeclarationsItem]
 class WaitsResult(TypedDict):
     waits: list[Wait]
 class ExamineResult(TypedDict):

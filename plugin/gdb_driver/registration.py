@@ -3,10 +3,12 @@
 from .comparison import handlers as comparison
 from .findings import handlers as findings
 from .inspection import (
+    declarations,
     files,
     frames,
     hover,
     inferiors,
+    layout,
     memory,
     registers,
     statics,

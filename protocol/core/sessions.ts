@@ -50,7 +50,7 @@ export const spawnParams = {
   core: text('Open this core file').optional(),
   remote: text('Connect to the gdbserver at HOST:PORT').optional(),
   launch: text('Start this target of the project; `targets` lists them').optional(),
-  folder: text("With `launch`: the project's folder; by default the current one").optional(),
+  folder: text('The folder of `launch` or `build`; by default the current one').optional(),
   inputs: z
     .record(z.string(), z.string())
     .optional()

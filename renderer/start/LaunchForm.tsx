@@ -3,7 +3,7 @@ import type { ProgramMemory } from '../../protocol/window';
 import { transport, type CallOptions } from '../transport';
 import { Checkbox } from '../widgets/inputs';
 import { PathField } from '../widgets/PathField';
-import { StartForm, TextField, useFields } from '../widgets/StartForm';
+import { StartForm, TextField } from '../widgets/StartForm';
 import {
   joinEnvironment,
   joinWords,
@@ -11,25 +11,24 @@ import {
   splitWords,
 } from '../../presentation/shellWords';
 
-function fieldsOf({ program = '', launch = {} }: Partial<ProgramMemory>) {
-  const { args = [], cwd = '', env = {}, stdin = '' } = launch;
-  return { program, args: joinWords(args), cwd, env: joinEnvironment(env), stdin };
+function settingsOf({ launch = {} }: Partial<ProgramMemory> = {}) {
+  const { args = [], cwd = '', env = {}, stdin = '', build = '', sysroot = '', folder } = launch;
+  const { repeatable = false, valgrind = false, qemu = false } = launch;
+  const texts = { args: joinWords(args), cwd, env: joinEnvironment(env), stdin, build, sysroot };
+  return { ...texts, folder, repeatable, valgrind, qemu };
 }
+type Settings = ReturnType<typeof settingsOf>;
 
-/** `from` fills the form in. Choosing a program that is `known` does the same, if it is blank. */
+/** `from` fills the form in. Until a field is edited, so does naming a program that is `known`. */
 export function LaunchForm({ from, known }: { from?: ProgramMemory; known: ProgramMemory[] }) {
-  const { values, setValues, field } = useFields(fieldsOf(from ?? {}));
-  const { program, args, cwd, env, stdin } = values;
-  const [repeatable, setRepeatable] = useState(!!from?.launch.repeatable);
-  const [valgrind, setValgrind] = useState(!!from?.launch.valgrind);
-
-  function chooseProgram(path: string) {
-    const memory = known.find((recent) => recent.program === path);
-    const blank = !(args || cwd || env || stdin);
-    setValues(memory && blank ? fieldsOf(memory) : { ...values, program: path });
-    if (memory && blank) setRepeatable(!!memory.launch.repeatable);
-    if (memory && blank) setValgrind(!!memory.launch.valgrind);
-  }
+  const [program, setProgram] = useState(from?.program ?? '');
+  const [edited, setEdited] = useState(from && settingsOf(from));
+  const values = edited ?? settingsOf(known.find((recent) => recent.program === program));
+  const { args, cwd, env, stdin, build, folder, sysroot, repeatable, valgrind, qemu } = values;
+  const field = <K extends keyof Settings>(name: K) => ({
+    value: values[name],
+    onChange: (value: Settings[K]) => setEdited({ ...values, [name]: value }),
+  });
 
   const start = (options: CallOptions) =>
     transport.call(
@@ -40,6 +39,8 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
         env: splitEnvironment(env),
         cwd: cwd || undefined,
         stdin: stdin || undefined,
+        ...(build && { build, folder: folder ?? (cwd || undefined) }),
+        ...(qemu && { qemu, sysroot: sysroot || undefined }),
         repeatable: repeatable || undefined,
         valgrind: valgrind || undefined,
       },
@@ -53,7 +54,7 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
         required
         placeholder="An executable, best built with -g"
         value={program}
-        onChange={chooseProgram}
+        onChange={setProgram}
       />
       <TextField
         label="Arguments"
@@ -74,12 +75,29 @@ export function LaunchForm({ from, known }: { from?: ProgramMemory; known: Progr
           {...field('stdin')}
         />
       </div>
-      <Checkbox checked={repeatable} onChange={setRepeatable}>
+      <TextField
+        label="Build command"
+        placeholder="None, or one such as make"
+        hint={`Runs in ${folder ?? 'the working directory'} before each start and restart.`}
+        {...field('build')}
+      />
+      <Checkbox checked={repeatable} onChange={field('repeatable').onChange}>
         Repeatable: the same clock, random bytes and process id in every run
       </Checkbox>
-      <Checkbox checked={valgrind} onChange={setValgrind}>
+      <Checkbox checked={valgrind} onChange={field('valgrind').onChange}>
         Under valgrind: pause at each invalid access or use of an uninitialised value
       </Checkbox>
+      <Checkbox checked={qemu} onChange={field('qemu').onChange}>
+        Under qemu: run a program that was built for another processor
+      </Checkbox>
+      {qemu && (
+        <PathField
+          label="Sysroot"
+          kind="folder"
+          placeholder="The cross compiler's libraries"
+          {...field('sysroot')}
+        />
+      )}
     </StartForm>
   );
 }

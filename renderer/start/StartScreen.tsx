@@ -1,4 +1,13 @@
-import { Cable, FileWarning, GitCompareArrows, Link2, Play, SquareTerminal } from 'lucide-react';
+import {
+  Cable,
+  FileWarning,
+  FlaskConical,
+  FolderOpen,
+  GitCompareArrows,
+  Link2,
+  Play,
+  SquareTerminal,
+} from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type KeyboardEvent } from 'react';
 import type { ProgramMemory } from '../../protocol/window';
 import { openPage } from '../state/tabs';
@@ -6,7 +15,9 @@ import { reportError } from '../state/toasts';
 import { platform, transport } from '../transport';
 import { Button } from '../widgets/Button';
 import { AttachForm } from './AttachForm';
+import { FolderForm } from './FolderForm';
 import { LaunchForm } from './LaunchForm';
+import { RecentFolders } from './RecentFolders';
 import { RecentPrograms } from './RecentPrograms';
 import { chooseStartMode, useStartMode, type StartMode } from './startMode';
 import { CoreForm, RemoteForm } from './targetForms';
@@ -16,6 +27,7 @@ import './start.css';
 
 const MODES = [
   { id: 'launch', label: 'Launch', icon: Play },
+  { id: 'folder', label: 'Folder', icon: FolderOpen },
   { id: 'attach', label: 'Attach', icon: Link2 },
   { id: 'core', label: 'Core file', icon: FileWarning },
   { id: 'remote', label: 'Remote', icon: Cable },
@@ -43,13 +55,19 @@ export function StartScreen() {
     <div className="start">
       <div className="start-page">
         <header className="start-header">
-          <div>
+          <div className="grow">
             <h1>Start debugging</h1>
             <p className="muted">
               {platform.pathOf && 'Drop a program anywhere on this window to open it. '}
               Sessions that you start with <code>drive spawn</code> appear here by themselves.
             </p>
           </div>
+          <Button
+            icon={FlaskConical}
+            onClick={() => void transport.call('launchExample', {}).catch(reportError)}
+          >
+            Try the example
+          </Button>
           <Button icon={GitCompareArrows} onClick={() => openPage('compare')}>
             Compare two runs
           </Button>
@@ -60,13 +78,17 @@ export function StartScreen() {
             {mode === 'launch' && (
               <LaunchForm key={editing?.program} from={editing} known={programs} />
             )}
+            {mode === 'folder' && <FolderForm />}
             {mode === 'attach' && <AttachForm />}
             {mode === 'core' && <CoreForm />}
             {mode === 'remote' && <RemoteForm />}
             {mode === 'terminal' && <TerminalForm />}
           </div>
         </div>
-        <RecentPrograms programs={programs} onEdit={edit} onForget={forget} />
+        <div>
+          <RecentFolders />
+          <RecentPrograms programs={programs} onEdit={edit} onForget={forget} />
+        </div>
       </div>
     </div>
   );

@@ -21,8 +21,12 @@ export function CoreForm() {
 }
 
 export function RemoteForm() {
-  const { values, field } = useFields({ remote: '', program: '' });
-  const params = { remote: values.remote.trim(), program: values.program || undefined };
+  const { values, field } = useFields({ remote: '', program: '', sysroot: '' });
+  const params = {
+    remote: values.remote.trim(),
+    program: values.program || undefined,
+    sysroot: values.sysroot || undefined,
+  };
   return (
     <StartForm action="Connect" start={(options) => transport.call('launch', params, options)}>
       <TextField
@@ -36,6 +40,12 @@ export function RemoteForm() {
         label="Program"
         placeholder="A local copy, for its symbols"
         {...field('program')}
+      />
+      <PathField
+        label="Sysroot"
+        kind="folder"
+        placeholder="A local copy of its system's libraries"
+        {...field('sysroot')}
       />
     </StartForm>
   );

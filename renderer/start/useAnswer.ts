@@ -3,7 +3,7 @@ import { DriverError } from '../../protocol';
 import type { AnyResult } from '../../protocol/window';
 import { transport } from '../transport';
 
-type Listing = 'recentPrograms' | 'processes' | 'adapters';
+type Listing = 'recentPrograms' | 'processes' | 'adapters' | 'trustedFolders';
 
 /** Reads a listing when the component mounts, and again on `reload`. */
 export function useAnswer<M extends Listing>(method: M) {

@@ -1,5 +1,6 @@
 import type { Stop } from '../../protocol';
 import { locationOf } from './breakpoints';
+import { dismissFailedBuild } from './builds';
 import { rerun, showWarnings } from './reruns';
 import type { Place, Session } from './session';
 import { isGone, shownTarget, type SessionView } from './sessionView';
@@ -85,6 +86,7 @@ export async function pause(session: Session): Promise<void> {
 
 export async function restart(session: Session): Promise<void> {
   queues.get(session)?.splice(0);
+  dismissFailedBuild();
   showWarnings(await session.act('restart', {}));
 }
 

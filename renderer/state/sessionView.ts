@@ -39,6 +39,9 @@ export interface Destinations {
   code: { location: string };
   memory: { address: string };
   function: { location: string };
+  /** A type or an expression, as it is meant at a line. */
+  layout: { type: string; file?: string; line?: number };
+  search: { word?: string };
   /** An array's elements, or a watch over the stops so far. */
   plot: { expression: string; over: 'elements' | 'stops' };
 }

@@ -3,6 +3,7 @@ import type { SessionInfo } from '../../protocol';
 import { remedyFor } from '../../protocol/remedies';
 import { transport } from '../transport';
 import { keepAcrossReloads } from './acrossReloads';
+import { dismissFailedBuild, onBuilds } from './builds';
 import { onEvent, onInfo, onSubscribed } from './follow';
 import { Session } from './session';
 import { toast } from './toasts';
@@ -13,6 +14,10 @@ export const START_PAGE = 'start';
 interface Tabs {
   loaded: boolean;
   connected: boolean;
+  /** Why not, in ssh's words. */
+  reason?: string;
+  /** The machine that the sessions are on, if not this one. */
+  host?: string;
   sessions: Session[];
   pages: string[];
   /** The tabs on screen, from the left: one, or two side by side. */
@@ -112,12 +117,19 @@ export function followSessions(): void {
     const session = findSession(id);
     if (session) apply(session);
   };
-  transport.on('sessions', ({ sessions }) => onSessions(sessions));
+  transport.on('sessions', ({ sessions }) => {
+    onBuilds(sessions.filter(({ role }) => role === 'build'));
+    onSessions(sessions.filter(({ role }) => role !== 'build'));
+  });
   transport.on('subscribed', ({ session }) => withSession(session, onSubscribed));
   transport.on('event', ({ session, event }) =>
     withSession(session, (found) => onEvent(found, event)),
   );
-  transport.on('show', ({ session }) => openSession(session));
-  transport.on('connection', ({ connected }) => setState({ connected }));
+  transport.on('show', ({ session }) => {
+    dismissFailedBuild();
+    openSession(session);
+  });
+  transport.on('connection', ({ connected, reason }) => setState({ connected, reason }));
+  transport.on('remote', ({ host }) => setState({ host }));
   transport.on('notice', (notice) => toast(notice.message, 'warning', remedyFor('window', notice)));
 }

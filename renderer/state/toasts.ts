@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { DriverError } from '../../protocol';
 import { platform } from '../transport';
+import { showFailedBuild } from './builds';
 
 export interface Toast {
   id: number;
@@ -41,7 +42,8 @@ export function dismissToast(id: number): void {
 
 export function reportError(thrown: unknown): void {
   const error = DriverError.from(thrown);
-  if (error.code !== 'cancelled') toast(error.message, 'danger', error.hint);
+  if (error.code !== 'cancelled' && !showFailedBuild(error))
+    toast(error.message, 'danger', error.hint);
 }
 
 export function copyText(text: string): void {

@@ -10,3 +10,6 @@ const bridge = (window as { gdbDriver?: DesktopBridge<File> }).gdbDriver;
 
 export const transport = new Transport(bridge ? ipcLink(bridge) : new SocketLink());
 export const platform = bridge ? desktopPlatform(transport, bridge) : browserPlatform;
+
+// This machine's dialogs and dropped files name nothing on the other.
+transport.on('remote', () => Object.assign(platform, { choosePath: undefined, pathOf: undefined }));

@@ -20,8 +20,8 @@ export interface CallOptions {
 }
 
 export interface Notifications extends Pushes {
-  /** Only the web mode loses its backend. When it is back, `sessions` and `subscribed` come again. */
-  connection: { connected: boolean };
+  /** The web mode or ssh can lose the backend. Once it is back, `sessions` and `subscribed` come again. */
+  connection: { connected: boolean; reason?: string };
 }
 
 export interface MirrorListener {
@@ -42,7 +42,7 @@ const disconnected = () =>
   new DriverError(
     'io_error',
     'The connection to gdb-driver is lost.',
-    'Check that the server of this page still runs. The sessions live on.',
+    'Try again once it is back. The sessions live on.',
   );
 
 const wasReloaded = () =>
@@ -143,11 +143,11 @@ export class Transport {
     if (restored) this.emit('connection', { connected: true });
   }
 
-  private lost(): void {
+  private lost(reason?: string): void {
+    this.emit('connection', { connected: false, reason });
     if (this.state === 'lost') return;
     this.state = 'lost';
     this.unsent.length = 0;
-    this.emit('connection', { connected: false });
     this.pending.rejectAll(disconnected);
     for (const mirror of [...this.mirrors.keys()]) this.endMirror(mirror, disconnected());
   }
@@ -168,6 +168,8 @@ export class Transport {
           ?.reset(message.bytes, message.cols, message.rows, this.acknowledger(message));
       case 'mirrorData':
         return this.mirrors.get(message.mirror)?.data(message.bytes, this.acknowledger(message));
+      case 'link':
+        return message.isUp ? this.opened() : this.lost(message.reason);
       case 'mirrorClosed':
         return this.endMirror(message.mirror);
     }

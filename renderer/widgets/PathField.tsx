@@ -9,13 +9,17 @@ interface PathFieldProps {
   label: string;
   value: string;
   onChange: (path: string) => void;
+  /** A path came from the native dialog. */
+  onChosen?: (path: string) => void;
+  hint?: string;
   kind?: 'file' | 'folder';
   placeholder?: string;
   required?: boolean;
 }
 
 /** A path on the debugger's machine: completed as it is typed, or chosen in a native dialog. */
-export function PathField({ label, kind = 'file', onChange, ...input }: PathFieldProps) {
+export function PathField({ label, kind = 'file', ...props }: PathFieldProps) {
+  const { hint, onChange, onChosen = onChange, ...input } = props;
   const listId = useId();
   const [completions, setCompletions] = useState<string[]>([]);
   const latest = useRef('');
@@ -32,11 +36,11 @@ export function PathField({ label, kind = 'file', onChange, ...input }: PathFiel
 
   async function browse() {
     const path = await choosePath?.(label, kind);
-    if (path) onChange(path);
+    if (path) onChosen(path);
   }
 
   return (
-    <Field label={label}>
+    <Field label={label} hint={hint}>
       {(control) => (
         <div className="path-field">
           <TextInput

@@ -1,5 +1,6 @@
 import { useRef, useState, type ReactNode } from 'react';
 import { DriverError, hasCode } from '../../protocol';
+import { showFailedBuild } from '../state/builds';
 import { reportError } from '../state/toasts';
 import type { CallOptions } from '../transport';
 import { Button } from './Button';
@@ -30,7 +31,8 @@ export function StartForm({ action, start, disabled, children }: StartFormProps)
     } catch (failure) {
       // The person may have moved on to another tab.
       if (!form.current) reportError(failure);
-      else if (!hasCode(failure, 'cancelled')) setError(DriverError.from(failure));
+      else if (!hasCode(failure, 'cancelled') && !showFailedBuild(failure))
+        setError(DriverError.from(failure));
     }
     setProgress(undefined);
   }

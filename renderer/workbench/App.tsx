@@ -68,14 +68,16 @@ function TabBodies() {
 export function App() {
   const listed = useTabs((tabs) => tabs.loaded);
   const connected = useTabs((tabs) => tabs.connected);
+  const host = useTabs((tabs) => tabs.host);
+  const reason = useTabs((tabs) => tabs.reason);
   const ready = usePreferences((preferences) => preferences.loaded) && listed;
   return (
     <div className="app">
       {ready && <TabBar />}
       {!connected && (
         <Banner tone="danger" icon={Unplug}>
-          <strong>The connection to gdb-driver is lost.</strong> The sessions live on, and this page
-          reconnects by itself once its server can be reached.
+          <strong>The connection to {host ?? 'gdb-driver'} is lost.</strong> The sessions live on,
+          and this page reconnects by itself once its server can be reached. {reason}
         </Banner>
       )}
       {ready && <TabBodies />}

@@ -16,7 +16,7 @@ import {
   toggleSideBySide,
   useTabs,
 } from '../state/tabs';
-import { Keys } from '../widgets/Badge';
+import { Badge, Keys } from '../widgets/Badge';
 import { IconButton } from '../widgets/Button';
 import { openMenu, type MenuItem } from '../widgets/Menu';
 import { closeSession } from './closeSession';
@@ -114,6 +114,7 @@ export function TabBar() {
           )}
         </ul>
       </nav>
+      {tabs.host && <Badge tone="accent">on {tabs.host}</Badge>}
       <IconButton icon={Plus} label="New session" onClick={() => openPage(START_PAGE)} />
       <button type="button" className="palette-button" onClick={showPalette}>
         <Search />

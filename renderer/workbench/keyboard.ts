@@ -9,8 +9,8 @@ function keysOf({ ctrlKey, metaKey, altKey, shiftKey, key }: KeyboardEvent): str
     .join('+');
 }
 
-/** Readline and the debugged program need these. */
-const TERMINAL_KEYS = /^(Ctrl|Alt|Ctrl\+Alt)\+([A-Z\\]|Up|Down)$/;
+/** Readline and the debugged program need these, and a terminal has a Find of its own. */
+const TERMINAL_KEYS = /^(Ctrl|Alt|Ctrl\+Alt)\+([A-Z\\]|Up|Down)$|^Ctrl\+Shift\+F$/;
 /** In a browser these reload the page, or leave it, even when their command is disabled. */
 const FUNCTION_KEYS = /F\d+$/;
 

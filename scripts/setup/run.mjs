@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -9,7 +9,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export function isOnPath(command) {
   return (process.env.PATH ?? '')
     .split(delimiter)
-    .some((folder) => existsSync(join(folder, command)));
+    .some((folder) => existsSync(resolve(folder, command)));
 }
 
 /**

@@ -22,6 +22,7 @@ export const TO_TEST = {
   'gdb-multiarch': 'gdb-multiarch',
   'aarch64-linux-gnu-gcc': 'gcc-aarch64-linux-gnu libc6-dev-arm64-cross',
   ssh: 'openssh-client',
+  '/usr/sbin/sshd': 'openssh-server',
   zsh: 'zsh',
   chromium: 'chromium',
   Xvfb: 'xvfb',

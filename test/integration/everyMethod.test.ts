@@ -40,6 +40,8 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   await call('mapSource', { from: '/built here', to: '/now here' });
   expect((await gdb.command('show substitute-path')).output).toContain('/now here');
   expect((await call('skip', { function: '^nothing$' })).output).toContain('^nothing$');
+  expect((await call('declarations', { name: 'square' })).declarations[0]?.kind).toBe('function');
+  expect((await call('layout', { type: 'int' })).size).toBe(4);
   expect((await call('sourceFiles')).files).toContain(sourceOf('tour.c'));
   expect(names((await call('functions', { filter: 'squ' })).functions)).toEqual(['square']);
   const { address } = await call('lookup', { location: 'square' });

@@ -4,6 +4,7 @@ import { breakpointVerbs } from './breakpoints';
 import { comparisonVerbs } from './comparison';
 import { consoleVerbs } from './console';
 import { inspectionVerbs } from './inspection';
+import { navigationVerbs } from './navigation';
 import { projectVerbs } from './projects';
 import { runControlVerbs } from './runControl';
 import { sessionVerbs } from './sessions';
@@ -17,6 +18,7 @@ export const cliVerbs: Verb[] = [
   ...runControlVerbs,
   ...breakpointVerbs,
   ...inspectionVerbs,
+  ...navigationVerbs,
   ...binaryVerbs,
   ...terminalVerbs,
   ...comparisonVerbs,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DriverError, type Params } from '../../../protocol';
 import type { CallContext, Handler } from '../context';
+import { checkPath } from '../lifecycle/programFile';
 import { assertRestartable, restart } from '../lifecycle/restart';
 import { requireFreeName, spawn } from '../lifecycle/spawn';
 import { runBuild, shellStep } from './build';
@@ -12,7 +13,7 @@ export const buildAndSpawn: Handler<'spawn'> = async (params, context) => {
   const { core } = context;
   const { launch, configuration, folder: named, inputs, ...flags } = params;
   const isProject = launch !== undefined || configuration !== undefined;
-  if (!isProject && (named ?? inputs) !== undefined)
+  if (!isProject && (inputs || (named !== undefined && !flags.build)))
     throw new DriverError(
       'invalid_params',
       '`folder` and `inputs` go with `launch`.',
@@ -23,7 +24,10 @@ export const buildAndSpawn: Handler<'spawn'> = async (params, context) => {
   requireFreeName(core, flags.name);
   const { folder, recipe } = isProject
     ? await findRecipe(params, context)
-    : { folder: core.cwd, recipe: recipeOf() };
+    : {
+        folder: checkPath(resolve(core.cwd, named ?? '.'), 'folder', 'folder'),
+        recipe: recipeOf(),
+      };
   const { before, after, sourceMap, warnings, afterBuild } = recipe;
   const build = flags.build ?? recipe.params.build;
   // Only cargo itself can tell what it has built.

@@ -1,7 +1,14 @@
 import { z } from 'zod';
 import { formatBreakpoint } from '../../../presentation/breakpoints';
 import { formatEntry } from '../../../presentation/journal';
+import {
+  formatDefinition,
+  formatLayout,
+  formatMatch,
+  searchGap,
+} from '../../../presentation/navigation';
 import { unpainted } from '../../../presentation/paint';
+import { formatTargets } from '../../../presentation/projects';
 import { clip } from '../../../presentation/text';
 import { formatTriage } from '../../../presentation/triage';
 import { DriverError, type Value } from '../../../protocol';
@@ -40,6 +47,11 @@ const variableRows = ({ variables, more }: { variables: Value[]; more: boolean }
   rows: variables.map(({ name, type, value }) => `${name} = (${clip(type, 80)}) ${value}`),
   more,
 });
+
+function required({ target }: Query, what: string): string {
+  if (target) return target;
+  throw new DriverError('invalid_params', `Give the ${what} in \`target\`.`);
+}
 
 const VIEWS = {
   async stack({ session, thread, start, count }, call) {
@@ -119,6 +131,39 @@ const VIEWS = {
     return { rows: files, more };
   },
 
+  async definition(query, call) {
+    const name = required(query, 'name');
+    const { definitions } = await call.method('definition', { session: query.session, name });
+    return pageOf(
+      definitions.map((each) => formatDefinition(each, unpainted)),
+      query,
+    );
+  },
+
+  async layout(query, call) {
+    const type = required(query, 'type');
+    const layout = await call.method('layout', { session: query.session, type });
+    return pageOf(formatLayout(layout, unpainted).split('\n'), query);
+  },
+
+  async search(query, call) {
+    const { session, start, count } = query;
+    const pattern = required(query, 'pattern');
+    const found = await call.method('search', { session, pattern, regex: true, start, count });
+    const rows = found.matches.map((each) => formatMatch(each, unpainted));
+    const gap = !found.more && searchGap(found);
+    return { rows: gap ? [...rows, gap] : rows, more: found.more };
+  },
+
+  async targets(query, call) {
+    const found = await call.method('targets', { folder: query.target });
+    const unasked = found.unasked.map(
+      (tool) =>
+        `${tool}'s are not listed, as the folder is not trusted. \`launch\` takes them by name.`,
+    );
+    return pageOf([...formatTargets(found, unpainted).split('\n'), ...unasked], query);
+  },
+
   async breakpoints(query, call) {
     const { breakpoints } = await call.method('breakpoints', { session: query.session });
     return pageOf(breakpoints.map(formatBreakpoint), query);
@@ -141,7 +186,7 @@ export const inspect = tool({
   name: 'inspect',
   title: 'Inspect the program',
   description:
-    'List one thing, a page at a time. `target` is, for source, a file, FILE:LINE or a function; for disassembly, a location; for memory, an address or expression (a row is 16 bytes); for registers, a group; for globals, functions and files, part of a name. "log" is everyone\'s commands. "triage" is a crash report with the stack of every thread.',
+    'List one thing, a page at a time. `target` is, for source, a file, FILE:LINE or a function; for disassembly, a location; for memory, an address or expression (a row is 16 bytes); for registers, a group; for globals, functions and files, part of a name; for definition, a name; for layout, a type; for search, a regex to find in the sources; for targets, a project folder. "log" is everyone\'s commands. "triage" is a crash report with the stack of every thread.',
   effect: 'read',
   params: {
     session,
@@ -158,7 +203,8 @@ export const inspect = tool({
   }),
   async run({ session: selector, what, count = DEFAULT_COUNTS[what] ?? 40, ...rest }, call) {
     const views: Record<typeof what, View> = VIEWS;
-    const page = await views[what]({ ...rest, count, session: call.choose(selector) }, call);
+    const session = what === 'targets' ? '' : call.choose(selector);
+    const page = await views[what]({ ...rest, count, session }, call);
     const rows = fitting(page.rows.map((row) => clip(row, ROW_CHARS)));
     const more = page.more || rows.length < page.rows.length;
     const next = more ? (page.start ?? rest.start ?? 0) + rows.length : undefined;

@@ -15,9 +15,11 @@ import { listBreakpoints } from './breakpoint';
 const { program, args, cwd, env, stdin, repeatable, name, init, noInit, pid, core, remote } =
   spawnParams;
 
+const FOR_ANY_DEBUGGER = ['program', 'args', 'cwd', 'env', 'name', 'pauseOnErrors'];
+
 const Opened = Context.extend({
   watchWith: text('A shell command with which the person can watch').optional(),
-  set: z.array(z.string()).optional().describe('The breakpoints that were set'),
+  set: z.array(z.string()).optional().describe('Warnings, and the breakpoints that were set'),
 });
 
 export const launch = tool({
@@ -27,7 +29,13 @@ export const launch = tool({
     'Start a program under gdb, set breakpoints and run to the first stop, crash or exit. For another debugger, give `adapter` and its command line in `program` and `args`, such as adapter "pdb", program "python3", args ["-m", "pdb", "app.py"].',
   effect: 'action',
   params: {
-    program: program.unwrap().describe('The executable'),
+    program: program.describe('The executable'),
+    target: text('Instead: a launch.json, CMake or Cargo target, which is built first').optional(),
+    folder: text("The target's project").optional(),
+    inputs: spawnParams.inputs.describe('What the target asks for'),
+    build: text('A shell command to run before each start').optional(),
+    qemu: spawnParams.qemu,
+    sysroot: text("The root of a foreign program's libraries").optional(),
     ...{ args, cwd, env, stdin, repeatable, name, init, noInit },
     pauseOnErrors: spawnParams.pauseOnErrors,
     valgrind: spawnParams.valgrind,
@@ -40,24 +48,22 @@ export const launch = tool({
     timeout: patience,
   },
   result: Opened,
-  async run({ adapter, breakpoints, runTo, timeout, ...launch }, call) {
-    const { program, args = [], cwd, env, name } = launch;
-    if (
-      adapter &&
-      (launch.stdin ?? launch.repeatable ?? launch.valgrind ?? launch.init ?? launch.noInit) !==
-        undefined
-    )
-      throw new DriverError(
-        'invalid_params',
-        'stdin, repeatable, valgrind, init and noInit are for gdb alone.',
-      );
+  async run({ adapter, breakpoints, runTo, timeout, target, ...launch }, call) {
+    const { program = '', args = [], cwd, env, name } = launch;
+    const gdbs = Object.entries({ target, ...launch })
+      .filter(([key, value]) => value !== undefined && !FOR_ANY_DEBUGGER.includes(key))
+      .map(([key]) => key);
+    if (adapter && gdbs.length > 0)
+      throw new DriverError('invalid_params', `These are for gdb alone: ${gdbs.join(', ')}.`);
+    if (!program && !target)
+      throw new DriverError('invalid_params', 'Nothing to launch.', 'Give `program` or `target`.');
     const info = adapter
       ? await call.method('term', { adapter, command: [program, ...args], cwd, env, name })
-      : await call.method('spawn', launch);
+      : await call.method('spawn', { ...launch, launch: target });
     const session = call.choose(info.id);
     await startListening(call, session);
 
-    const set: string[] = [];
+    const set = (info.warnings ?? []).map((each) => `warning: ${each}`);
     for (const location of breakpoints) set.push(await setOrExplain(call, session, location));
     const goal = runTo ?? (breakpoints.length > 0 ? 'stop' : 'main');
     let stop: Result<'wait'> = await call.method('state', { session });

@@ -25,12 +25,12 @@ _STYLE = Style(limit=2000)
 @read("hover")
 def hover(expression: str, file: str, line: int) -> Value:
     with scope.selected():
-        place = _Place(file, line)
+        place = Place(file, line)
         meant = lexical.substituted(expression, place.spelling_of)
         return values.describe_node(Node(expression, evaluate_pure(meant), meant), _STYLE)
 
 
-class _Place:
+class Place:
     def __init__(self, file: str, line: int) -> None:
         self._line = line
         following = _blocks_from(file, line)
@@ -40,11 +40,16 @@ class _Place:
         # Rust's variables come into scope only after their line.
         self._later = [each for each in _blocks_from(file, line + 1) if _begins_by(each, line)]
 
+    @property
+    def block(self) -> gdb.Block | None:
+        """The innermost around the line, or else its file's."""
+        return min(self._blocks, key=lambda each: each.end - each.start, default=self._statics)
+
     def spelling_of(self, name: str) -> str:
         """What names the same thing in the selected frame."""
         selected = _block_of(gdb.selected_frame())
         here, is_member_here = _lookup(name, selected)
-        if local := self._local(name):
+        if local := self.local(name):
             symbol, block = local
             frame = _frame_within(block, name)
             is_same = frame == gdb.selected_frame() and here and _is_same(here, symbol)
@@ -60,7 +65,7 @@ class _Place:
             raise _out_of_scope(name)
         return name
 
-    def _local(self, name: str) -> tuple[gdb.Symbol, gdb.Block] | None:
+    def local(self, name: str) -> tuple[gdb.Symbol, gdb.Block] | None:
         def declared(blocks: list[gdb.Block]) -> Iterator[tuple[gdb.Symbol, gdb.Block]]:
             for block in itertools.chain.from_iterable(map(lexical.outwards, blocks)):
                 for symbol in block:
@@ -112,6 +117,8 @@ def _block_of(frame: gdb.Frame) -> gdb.Block | None:
 
 def _frames_within(block: gdb.Block) -> Iterator[gdb.Frame]:
     """The selected frame comes first, for a function that is on the stack several times."""
+    if scope.current_frame() is None:
+        return
     frame, stack = gdb.newest_frame(), [gdb.selected_frame()]
     while frame and len(stack) < _MOST_FRAMES:
         stack.append(frame)

@@ -13,7 +13,7 @@ import { ValueTree } from '../../widgets/values/ValueTree';
 import { breakpointGutter, setBreakpoints } from '../../widgets/source/breakpointGutter';
 import { expressionAt, valueHover, type Hovered } from './hover';
 import { inlineValues, setInlineValues } from './inlineValues';
-import { calleeAt, navigation } from './navigation';
+import { nameAt, navigation } from './navigation';
 import { sourceMenu } from './sourceMenu';
 
 interface SourceEditorProps {
@@ -93,7 +93,7 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
       file,
       line: state.doc.lineAt(position).number,
       expression: inText ? expressionAt(state, position)?.text : undefined,
-      callee: inText ? calleeAt(state, position) : undefined,
+      name: inText ? nameAt(state, position) : undefined,
       selection: state.sliceDoc(from, to),
     };
     event.preventDefault();

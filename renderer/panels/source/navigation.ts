@@ -5,24 +5,33 @@ import { ArrowLeft, Search, SquareFunction } from 'lucide-react';
 import type { SessionCommand } from '../../state/contributions';
 import type { Session } from '../../state/session';
 import { toast } from '../../state/toasts';
-import { goBack, jumpTo } from '../../state/trail';
-import { showQuickOpen } from '../../widgets/QuickOpen';
+import { goBack } from '../../state/trail';
+import { goToDefinition } from '../../widgets/Definitions';
 
 const editors = new WeakMap<Session, EditorView>();
 
-/** The name at a position, if it is being called there. */
-export function calleeAt(state: EditorState, position: number): string | undefined {
+const KEYWORDS =
+  /^(\d.*|if|else|for|while|do|switch|case|break|return|sizeof|const|static|struct|void|int|char|let|fn)$/;
+const OWNERS = /(\b(struct|union|enum) +|(\w+(\[\w+\])*(\.|->|::))*)$/;
+
+/** The name at a position, with whatever it is a member of. */
+export function nameAt(state: EditorState, position: number): string | undefined {
   const word = state.wordAt(position);
-  if (!word || !/^\s*\(/.test(state.sliceDoc(word.to, word.to + 4))) return undefined;
-  const name = state.sliceDoc(word.from, word.to);
-  return /^(if|for|while|switch|return|sizeof)$/.test(name) ? undefined : name;
+  const name = word && state.sliceDoc(word.from, word.to);
+  if (!word || !name || KEYWORDS.test(name)) return undefined;
+  const from = Math.max(state.doc.lineAt(position).from, word.from - 200);
+  const before = state.sliceDoc(from, word.from);
+  const owners = OWNERS.exec(before)![0];
+  // A member of what a call returns is not the variable of that name.
+  const isOrphan = /(?<!\.)\.$|->$/.test(before.slice(0, before.length - owners.length));
+  return (isOrphan ? '().' : '') + owners + name;
 }
 
-/** Where gdb cannot place the name alone, as with overloads, the candidates are listed. */
-export async function goToDefinition(session: Session, name: string): Promise<void> {
-  const symbol = await session.call('lookup', { location: name }).catch(() => undefined);
-  if (symbol?.file) jumpTo(session, symbol.file, symbol.line);
-  else showQuickOpen(session, name);
+function followNameAtCursor(session: Session, state: EditorState): boolean {
+  const name = nameAt(state, state.selection.main.head);
+  const { cursor } = session;
+  if (name) void goToDefinition(session, name, cursor && 'file' in cursor ? cursor : undefined);
+  return !!name;
 }
 
 export function findInFile(session: Session): void {
@@ -31,7 +40,7 @@ export function findInFile(session: Session): void {
   if (editor) openSearchPanel(editor);
 }
 
-/** Lets the commands below reach the editor, and Ctrl+click follow a call. */
+/** Lets the commands below reach the editor, and Ctrl+click follow a name. */
 export function navigation(session: Session): Extension {
   return [
     ViewPlugin.define((view) => {
@@ -40,8 +49,8 @@ export function navigation(session: Session): Extension {
     }),
     EditorView.domEventHandlers({
       click({ ctrlKey, metaKey }, { state }) {
-        const name = (ctrlKey || metaKey) && calleeAt(state, state.selection.main.head);
-        if (name && session.supports('lookup')) void goToDefinition(session, name);
+        if ((ctrlKey || metaKey) && session.supports('declarations'))
+          followNameAtCursor(session, state);
       },
     }),
   ];
@@ -64,11 +73,10 @@ export const navigationCommands: SessionCommand[] = [
     title: 'Go to definition',
     icon: SquareFunction,
     keys: ['F12'],
-    needs: 'lookup',
+    needs: 'declarations',
     run(session) {
       const state = editors.get(session)?.state;
-      const name = state && calleeAt(state, state.selection.main.head);
-      return name ? goToDefinition(session, name) : toast('Put the cursor on a call first.');
+      if (!state || !followNameAtCursor(session, state)) toast('Put the cursor on a name first.');
     },
   },
   {

@@ -5,30 +5,31 @@ import {
   Copy,
   Eye,
   MessageSquareText,
-  SquareFunction,
+  SquarePen,
   TextCursor,
 } from 'lucide-react';
 import { breakpointsAt, locationOf, toggleBreakpoint } from '../../state/breakpoints';
+import { openInEditor } from '../../state/editor';
 import { canResume, runTo } from '../../state/runControl';
 import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
 import { addWatch } from '../../state/watches';
 import { askForBreakpoint, breakpointMenu } from '../../widgets/breakpointForms';
+import { nameMenu } from '../../widgets/Definitions';
 import type { MenuItem } from '../../widgets/Menu';
 import { whoWroteItem } from '../../widgets/whoWroteItem';
-import { goToDefinition } from './navigation';
 
 interface Target {
   file: string;
   line: number;
   expression?: string;
-  callee?: string;
+  name?: string;
   selection: string;
 }
 
 export function sourceMenu(
   session: Session,
-  { file, line, expression, callee, selection }: Target,
+  { file, line, expression, name, selection }: Target,
 ): MenuItem[] {
   const place = { file, line };
   const location = locationOf(place);
@@ -68,13 +69,7 @@ export function sourceMenu(
         run: () => addWatch(session, expression),
       },
     !!expression && whoWroteItem(session, { expression }, `Who wrote ${expression}?`),
-    !!callee &&
-      session.supports('lookup') && {
-        label: `Go to ${callee}`,
-        icon: SquareFunction,
-        keys: 'F12',
-        run: () => goToDefinition(session, callee),
-      },
+    ...(name && session.supports('declarations') ? nameMenu(session, name, place) : []),
     session.supports('disassemble') && {
       label: 'Show in disassembly',
       icon: Binary,
@@ -82,6 +77,7 @@ export function sourceMenu(
     },
     'separator',
     !!selection && { label: 'Copy', icon: Copy, keys: 'Ctrl+C', run: () => copyText(selection) },
+    { label: 'Open in editor', icon: SquarePen, run: () => openInEditor(place) },
     { label: 'Copy path and line', run: () => copyText(location) },
   ];
 }

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { DriverError, type Definition, type Result } from '../../../protocol';
+import type { CallContext, Handler } from '../context';
+import { linesOf, programSources } from './sources';
+
+const MOST = 50;
+
+export const definition: Handler<'definition'> = async (params, context) => {
+  const { core, signal } = context;
+  const { declarations } = await core.call('declarations', params, { signal });
+  const known = await Promise.all(declarations.slice(0, MOST).map(withText));
+  const definitions = known.length > 0 ? known : await byText(params, context);
+  if (definitions.length > 0) return { definitions };
+  throw new DriverError(
+    'not_found',
+    `No definition of ${params.name} was found.`,
+    "The compiler leaves out what is unused, and a library's symbols come once it is loaded. A system's macros need -g3.",
+  );
+};
+
+type Declaration = Result<'declarations'>['declarations'][number];
+
+async function withText({ inner, ...place }: Declaration): Promise<Definition> {
+  const file = place.file.startsWith('/') ? resolve(place.file) : place.file;
+  const lines = (await linesOf(file)) ?? [];
+  const line = (inner && lineOfMember(lines, place.line, inner)) || place.line;
+  return { ...place, file, line, text: lines[line - 1]?.trim() };
+}
+
+/** gdb keeps no line for a member. The least indented declarator is not in a method's body. */
+function lineOfMember(lines: string[], typeLine: number, name: string): number | undefined {
+  const declarator = new RegExp(`(?<![\\w.]|->)${name}\\s*([;,=:[{})]|$)`);
+  const isTypedefsEnd = /^\s*\}/.test(lines[typeLine - 1] ?? '');
+  const [opens, closes, step] = isTypedefsEnd ? ['}', '{', -1] : ['{', '}', 1];
+  let best: { line: number; depth: number } | undefined;
+  for (let line = typeLine, depth = 0; lines[line - 1] !== undefined; line += step) {
+    const code = lines[line - 1]!.replace(/\/\*.*?(\*\/|$)|\/\/.*|^\s*\*\s.*/g, '');
+    const at = code.search(declarator);
+    const before = code.slice(0, at);
+    const nesting = (text: string, a: string, b: string) =>
+      text.split(a).length - text.split(b).length;
+    const isParameter = nesting(before, '(', ')') > 0 && !/\(\s*\*\s*$/.test(before);
+    const here = depth + (isTypedefsEnd ? 0 : nesting(before, opens, closes));
+    const isInitialiser = /[({]/.test(code[at + name.length] ?? '') && /[:,]\s*$/.test(before);
+    if (at >= 0 && !isParameter && !isInitialiser && here < (best?.depth ?? Infinity))
+      best = { line, depth: here };
+    depth += nesting(code, opens, closes);
+    if (depth <= 0 && code.includes(closes)) break;
+  }
+  return best?.line;
+}
+
+/** Without -g3 there are no macros in the debug information, and an unnamed enum has no line. */
+async function byText(
+  { name, session }: { name: string; session?: string },
+  context: CallContext,
+): Promise<Definition[]> {
+  if (!/^\w+$/.test(name)) return [];
+  const macro = new RegExp(`^\\s*(#\\s*define|macro_rules!)\\s+${name}\\b`);
+  const enumerator = new RegExp(`\\benum\\b[\\w\\s:]*\\{(?:[^{}]*?\\W)??${name}\\s*(?=[,=}/])`);
+  const found: Definition[] = [];
+  for await (const { file, lines = [] } of programSources(session, false, context)) {
+    const add = (kind: Definition['kind'], line: number) =>
+      found.push({ kind, file, line, text: lines[line - 1]!.trim(), byText: true });
+    if (!lines.some((line) => line.includes(name))) continue;
+    lines.forEach((line, index) => macro.test(line) && add('macro', index + 1));
+    const text = lines.join('\n');
+    const match = enumerator.exec(text);
+    const end = match && match.index + match[0].trimEnd().length;
+    if (end) add('enumerator', text.slice(0, end).split('\n').length);
+  }
+  return found.slice(0, MOST);
+}

@@ -1,0 +1,1 @@
+#define PACKET_LIMIT 64
