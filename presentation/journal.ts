@@ -18,3 +18,8 @@ export function formatEntry(entry: JournalEntry, paint: Paint): string {
     ...(result.length > 0 ? [' ->', result.join('; ')] : []),
   ].join(' ');
 }
+
+export function controlTakenBy({ kind, name }: Author): string {
+  const who = name && name !== kind ? `${name} (${kind})` : `The ${kind}`;
+  return `${who} has taken control of this session.`;
+}

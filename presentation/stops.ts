@@ -2,6 +2,7 @@ import type { Stop } from '../protocol';
 import { CRASH_SIGNALS } from '../protocol/signals';
 import { formatFrame } from './frames';
 import type { Paint } from './paint';
+import { baseName } from './text';
 import { formatValue } from './values';
 
 export const isCrash = (signal = ''): boolean => CRASH_SIGNALS.includes(signal);
@@ -22,12 +23,13 @@ export function causeOf({
   return reason ?? 'stop';
 }
 
-export function withWarnings(
-  { warnings = [] }: Pick<Stop, 'warnings'>,
-  text: string,
-  paint: Paint,
-): string {
-  return [...warnings.map((each) => `${paint('yellow', 'warning:')} ${each}`), text].join('\n');
+export function withWarnings(stop: Partial<Stop>, text: string, paint: Paint): string {
+  const { warnings = [], staleSource, frame } = stop;
+  const stale = staleSource ? [`${baseName(frame?.file ?? '')} is newer than the program.`] : [];
+  return [
+    ...[...warnings, ...stale].map((each) => `${paint('yellow', 'warning:')} ${each}`),
+    text,
+  ].join('\n');
 }
 
 export function formatStop(stop: Stop, paint: Paint): string {
@@ -39,6 +41,7 @@ export function formatWatch({ expression, old, new: now }: NonNullable<Stop['wat
 }
 
 function describeStop(stop: Stop, paint: Paint): string {
+  if (stop.detachedFrom) return `detached from process ${stop.detachedFrom}, which runs on`;
   if (stop.target === 'none') return 'no program is running';
   if (stop.target === 'running') return stop.reason === 'timeout' ? 'still running' : 'running';
   if (stop.target === 'exited') {

@@ -6,6 +6,7 @@ It changes the class, so that it also holds for the debugger that `breakpoint()`
 from __future__ import annotations
 
 import bdb
+import contextlib
 import os
 import pdb
 import reprlib
@@ -19,6 +20,7 @@ from typing import Any
 _interaction: Any = pdb.Pdb.interaction
 _dispatch_call: Any = pdb.Pdb.dispatch_call
 _lookupmodule: Any = pdb.Pdb.lookupmodule
+_default: Any = pdb.Pdb.default
 
 _summary = reprlib.Repr()
 _summary.maxstring = _summary.maxother = 200
@@ -33,7 +35,15 @@ def install(token: str) -> None:
         vars(debugger)["prompt"] = prompt
 
     commands = (do_show_locals, do_show_value, do_select_frame)
-    additions = (interaction, postloop, sigint_handler, dispatch_call, lookupmodule, *commands)
+    additions = (
+        interaction,
+        default,
+        postloop,
+        sigint_handler,
+        dispatch_call,
+        lookupmodule,
+        *commands,
+    )
     members: dict[str, Any] = {addition.__name__: addition for addition in additions}
     for name, member in {**members, "prompt": property(get_prompt, set_prompt)}.items():
         setattr(pdb.Pdb, name, member)
@@ -50,6 +60,16 @@ def interaction(debugger: Any, frame: FrameType | None, traceback: object) -> No
     except pdb.Restart:
         if frame is not None:
             raise
+
+
+def default(debugger: Any, line: str) -> None:
+    """Runs a statement. Before Python 3.13, `where` or `up` would undo what it assigned."""
+    _default(debugger, line)
+    if sys.version_info < (3, 13):
+        with contextlib.suppress(ImportError, AttributeError):
+            import ctypes
+
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(debugger.curframe), 0)
 
 
 def postloop(debugger: Any) -> None:

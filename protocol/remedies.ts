@@ -274,6 +274,73 @@ export const REMEDIES = {
     window: 'The Breakpoints panel lists them.',
     agent: '`inspect` with "breakpoints" lists them.',
   },
+  replace_debugger: {
+    cli: 'Wait for it to finish, or use `drive restart`, which starts gdb again with its breakpoints.',
+    window:
+      'Wait for it to finish, or press "Restart", which starts gdb again with its breakpoints.',
+    agent:
+      'Wait for it to finish, or use `resume` with action "restart", which starts gdb again with its breakpoints.',
+  },
+  list_threads: {
+    cli: '`threads` lists them.',
+    window: 'The Threads panel lists them.',
+    agent: '`inspect` with "threads" lists them.',
+  },
+  list_frames: {
+    cli: '`backtrace` lists them.',
+    window: 'The Stack panel lists them.',
+    agent: '`inspect` with "stack" lists them.',
+  },
+  list_regions: {
+    cli: '`memoryMap` shows what is mapped.',
+    window: 'The Memory map panel shows what is mapped.',
+    agent: '`command` with "info proc mappings" shows what is mapped.',
+  },
+  list_functions: {
+    cli: '`functions` lists them.',
+    window: 'The Functions panel lists them.',
+    agent: '`inspect` with "functions" lists them.',
+  },
+  await_library: {
+    cli: 'Libraries load once the program has started; `libraries` lists them.',
+    window: 'Libraries load once the program has started.',
+    agent: 'Libraries load once the program has started.',
+  },
+  leave_call: {
+    cli: 'It is paused inside that call: `finish` leaves it.',
+    window: 'It is paused inside that call: "Step out" leaves it.',
+    agent: 'It is paused inside that call: `resume` with action "finish" leaves it.',
+  },
+  step_instructions: {
+    cli: 'There are no symbols here: use stepi or nexti.',
+    window: 'There are no symbols here: use "Step over an instruction".',
+    agent: 'There are no symbols here: use `resume` with action "stepi" or "nexti".',
+  },
+  continue_instead: {
+    cli: 'Use `continue`.',
+    window: 'Use "Continue".',
+    agent: 'Use `resume` with action "continue".',
+  },
+  end_program_first: {
+    cli: 'Use `detach` or `kill` first.',
+    window: 'Stop the program, or detach from it, first.',
+    agent: 'End the program, or detach from it, first.',
+  },
+  start_unpinned: {
+    cli: 'Start it without `repeatable`.',
+    window: 'Launch it without "Repeatable" ticked.',
+    agent: '`launch` it without `repeatable`.',
+  },
+  await_prompt: {
+    cli: 'Use `wait`, then try again.',
+    window: 'Wait for the prompt, then try again.',
+    agent: 'Use `wait`, then try again.',
+  },
+  select_first: {
+    cli: "Select it first, with `select` or the debugger's own command, such as `up`.",
+    window: 'Select it first, in the Stack panel.',
+    agent: 'Select it first, by `command` with the debugger\'s own, such as "up".',
+  },
   list_commands: {
     cli: "`drive cmd help` lists gdb's commands.",
     window: "Type `help` in the debugger's terminal to list gdb's commands.",

@@ -19,7 +19,7 @@ export type Author = z.infer<typeof Author>;
 export const Frame = z
   .object({
     level: natural('0 is the innermost frame'),
-    function: text("The user's name for it, else its symbol, else `??`"),
+    function: text("The user's name for it, else its symbol, else such as `sub_1a2b`, else `??`"),
     file: text('Absolute path of the source file').optional(),
     line: z.int().optional(),
     pc: Address.optional(),
@@ -112,6 +112,8 @@ export const Stop = z
     faultAddress: Address.optional(),
     returnValue: Value.optional(),
     watch: WatchedValue.optional().describe('At a watchpoint; `old` is absent for a read'),
+    staleSource: flag("The frame's file has been edited since its code was built"),
+    detachedFrom: natural('The pid of a process that was let go, and runs on').optional(),
     warnings: z.array(z.string()).optional().describe('Such as why the run stopped short'),
     author: Author.optional().describe('Who resumed the program'),
     snapshot: Snapshot.optional(),

@@ -20,7 +20,10 @@ export function desktopHandlers(
     },
     async saveText({ name, text }) {
       const defaultPath = resolve(basename(name));
-      const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath });
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: `Save ${basename(name)}`,
+        defaultPath,
+      });
       if (canceled) return { saved: false };
       await writeFile(filePath, text).catch((error: Error) => {
         throw new DriverError('io_error', `Cannot save: ${error.message}`, 'Choose another place.');

@@ -105,6 +105,7 @@ def _connect_events() -> None:
 
 
 def _finish(session_id: str, sock: str, spawned: bool) -> None:
+    registry_file.stop_mending()
     paths.remove(sock)
     breakpoint_news.flush()
     if spawned:

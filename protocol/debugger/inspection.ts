@@ -195,7 +195,7 @@ export const inspectionMethods = {
   ),
   sourceFiles: method(
     'read',
-    'Source files named by the debug information',
+    "Source files named by the debug information, the user's own first",
     { ...page(1000, 50_000), filter, all: flag('Those of libraries too') },
     z.object({
       files: z.array(z.string()),

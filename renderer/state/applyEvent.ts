@@ -29,8 +29,11 @@ export function applyStop(view: SessionView, stop: Stop): Change {
 }
 
 function withStop({ timeline, acting }: SessionView, stop: Stop): PastStop[] {
-  if (!stop.stopId || stop.stopId === timeline.at(-1)?.id || stop.target === 'none')
-    return timeline;
+  if (!stop.stopId || stop.target === 'none') return timeline;
+  const last = timeline.at(-1);
+  // One that is known from the journal has no snapshot.
+  if (stop.stopId === last?.id)
+    return last.stop.snapshot ? timeline : timeline.with(-1, { ...last, stop });
   const entry = { id: stop.stopId, stop, time: new Date().toISOString(), command: acting?.command };
   return [...timeline.slice(1 - TIMELINE_LENGTH), entry];
 }

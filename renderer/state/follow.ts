@@ -31,14 +31,25 @@ async function readPeople(session: Session): Promise<void> {
   session.update({ holder, clients });
 }
 
-async function readStop(session: Session): Promise<void> {
+/** `state` gives the selected frame. Where the program stopped is in the journal. */
+async function readStop(session: Session, journal: Promise<unknown>): Promise<void> {
   const before = session.view;
-  const { state, question, ...stop } = await session.read('state', { snapshot: true });
+  const [{ state, question, ...selected }] = await Promise.all([
+    session.read('state', { snapshot: true }),
+    journal,
+  ]);
   // An event that came meanwhile is at least as new as this answer.
   const { view } = session;
   if (view.state === before.state) session.update({ state, question });
   if (view.stop !== before.stop || view.target !== before.target) return;
-  session.update(applyStop(view, stop));
+  if (view.revision !== before.revision) return readStop(session, journal);
+  const own = view.timeline.find(({ id }) => id === selected.stopId)?.stop ?? selected;
+  const isMoved = own.thread !== selected.thread || own.frame?.level !== selected.frame?.level;
+  const { frame, thread, snapshot } = selected;
+  session.update({
+    ...applyStop(view, isMoved ? own : selected),
+    ...(isMoved && { frame, thread, snapshot }),
+  });
   evaluateWatches(session);
 }
 
@@ -59,12 +70,11 @@ async function readEverything(session: Session): Promise<void> {
   const { methods } = await session.read('methods', {});
   session.update({ methods: new Set(methods.map(({ name }) => name)) });
   await Promise.all([
-    readStop(session),
+    readStop(session, session.supports('journal') ? readJournal(session) : Promise.resolve()),
     readStatus(session),
     loadWatches(session),
     session.supports('info') && readPeople(session),
     session.supports('breakpoints') && readBreakpoints(session),
-    session.supports('journal') && readJournal(session),
   ]);
 }
 

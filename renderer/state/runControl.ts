@@ -96,5 +96,5 @@ export async function stopProgram(session: Session, how: 'kill' | 'detach'): Pro
 }
 
 export async function runTo(session: Session, place: Place): Promise<void> {
-  await session.act('runTo', { location: locationOf(place) });
+  showWarnings(await session.act('runTo', { location: locationOf(place) }));
 }

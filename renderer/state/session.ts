@@ -84,7 +84,9 @@ export class Session {
 
   /** Brings forward the panel that shows this kind of destination, and takes it there. */
   reveal<K extends keyof Destinations>(kind: K, destination: Destinations[K]): void {
-    this.update({ requests: { ...this.view.requests, [kind]: { ...destination } } });
+    const { requests, target, timeline } = this.view;
+    const isBeforeRun = target === 'none' && timeline.length === 0;
+    this.update({ requests: { ...requests, [kind]: { ...destination, isBeforeRun } } });
   }
 
   /** Code opens in the disassembly, and anything else in the memory view. */

@@ -32,13 +32,22 @@ export interface SourceFile {
 
 export type WriteQuery = Pick<Params<'why'>, 'expression' | 'count' | 'size' | 'frame' | 'thread'>;
 
+interface BeforeRun {
+  /** It was asked for before the first run, which moves a position-independent program. */
+  isBeforeRun?: boolean;
+}
+
+/** An expression for the address that a request means now. */
+export const relocated = (text: string, { isBeforeRun }: BeforeRun): string =>
+  isBeforeRun && /^0x[\da-f]+$/i.test(text) ? `$_driver_address(${text})` : text;
+
 /** What panels can be asked to show. */
 export interface Destinations {
   source: { file: string; line?: number; focus?: boolean };
   /** Anything that `disassemble` takes as a location. */
   code: { location: string };
-  memory: { address: string };
-  function: { location: string };
+  memory: { address: string } & BeforeRun;
+  function: { location: string } & BeforeRun;
   /** A type or an expression, as it is meant at a line. */
   layout: { type: string; file?: string; line?: number };
   search: { word?: string };

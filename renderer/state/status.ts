@@ -11,6 +11,7 @@ const STATUS_TONES = {
   Waiting: 'accent',
   Crashed: 'danger',
   Exited: 'neutral',
+  Detached: 'neutral',
   Ended: 'neutral',
   Failed: 'danger',
 } as const satisfies Record<string, Tone>;
@@ -25,6 +26,7 @@ export function statusOf(view: SessionView): Status {
   if (!view.info.sock) return 'Running';
   const target = shownTarget(view);
   if (target !== 'running' && isCrash(view.stop?.signal)) return 'Crashed';
+  if (target === 'none' && view.stop?.detachedFrom) return 'Detached';
   return ({ none: 'Ready', paused: 'Paused', running: 'Running', exited: 'Exited' } as const)[
     target
   ];

@@ -8,9 +8,11 @@ export interface Toast {
   tone: 'accent' | 'warning' | 'danger';
   message: string;
   hint?: string;
+  undo?: () => unknown;
 }
 
 const MOST_TOASTS = 3;
+const UNDO_MS = 30_000;
 /** A warning tells of something that happened unasked, so it waits to be read. */
 const LIFETIME_MS = { accent: 2500, warning: undefined, danger: 12_000 };
 
@@ -23,9 +25,16 @@ export function toast(
   hint?: string,
   lifetime = LIFETIME_MS[tone],
 ): void {
+  show({ tone, message, hint }, lifetime);
+}
+
+export const offerUndo = (message: string, undo: () => unknown): void =>
+  show({ tone: 'accent', message, undo }, UNDO_MS);
+
+function show(added: Omit<Toast, 'id'>, lifetime?: number): void {
   const id = nextId++;
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((old) => old.message !== message), { id, tone, message, hint }].slice(
+    toasts: [...toasts.filter((old) => old.message !== added.message), { id, ...added }].slice(
       -MOST_TOASTS,
     ),
   }));
@@ -46,6 +55,6 @@ export function reportError(thrown: unknown): void {
     toast(error.message, 'danger', error.hint);
 }
 
-export function copyText(text: string): void {
-  platform.copy(text).then(() => toast('Copied.'), reportError);
+export function copyText(text: string, message = 'Copied.'): void {
+  platform.copy(text).then(() => toast(message), reportError);
 }

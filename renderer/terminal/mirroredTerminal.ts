@@ -4,6 +4,7 @@ import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal, type ITerminalOptions } from '@xterm/xterm';
 import type { DriverError, PaneName } from '../../protocol';
 import { transport, type Mirror } from '../transport';
+import { keepingClearedScreens } from './keepCleared';
 import { silenceQueries } from './silenceQueries';
 
 const SCROLLBACK_LINES = 10_000;
@@ -44,6 +45,7 @@ export class MirroredTerminal {
     const xterm = (this.xterm = new Terminal({
       allowProposedApi: true,
       scrollback: SCROLLBACK_LINES,
+      scrollOnEraseInDisplay: true,
       lineHeight: 1.1,
       minimumContrastRatio: 4.5,
       // The debugged program writes the links, so none of them opens anything.
@@ -97,9 +99,10 @@ export class MirroredTerminal {
 
   private connect(): void {
     if (this.mirror || !this.xterm.element) return;
+    const keepCleared = keepingClearedScreens();
     this.mirror = transport.mirror(this.session, this.pane, {
       reset: (seed, cols, rows, parsed) => this.seed(seed, cols, rows, parsed),
-      data: (bytes, parsed) => this.xterm.write(bytes, parsed),
+      data: (bytes, parsed) => this.xterm.write(keepCleared(bytes), parsed),
       closed: (error) => {
         this.mirror = this.asked = undefined;
         this.hooks.status({ state: 'closed', error });

@@ -1,19 +1,30 @@
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
 import { useSession, useSupports } from '../state/context';
 import { classes } from './classes';
 import './controls.css';
+
+const DOUBLE_CLICK_MS = 350;
 
 interface AddressLinkProps {
   address: string;
   /** Where it leads. By default, code to the disassembly and anything else to the memory view. */
   to?: 'code' | 'memory';
+  /** A double click there edits, so a click waits to see whether another follows. */
+  inEditableRow?: boolean;
   className?: string;
   children?: ReactNode;
 }
 
 /** Not a tab stop, as lists hold hundreds: offer the same jump in the row's menu. */
-export function AddressLink({ address, to, className, children = address }: AddressLinkProps) {
+export function AddressLink(props: AddressLinkProps) {
+  const { address, to, inEditableRow, className, children = address } = props;
   const session = useSession();
+  const timer = useRef<number>(undefined);
+  function follow() {
+    if (to === 'code') session.reveal('code', { location: address });
+    else if (to === 'memory') session.reveal('memory', { address });
+    else void session.revealAddress(address);
+  }
   if (!useSupports('readMemory') || /^0x0+$/.test(address))
     return <span className={className}>{children}</span>;
   return (
@@ -22,9 +33,9 @@ export function AddressLink({ address, to, className, children = address }: Addr
       className={classes('link mono', className)}
       onClick={(event) => {
         event.stopPropagation();
-        if (to === 'code') session.reveal('code', { location: address });
-        else if (to === 'memory') session.reveal('memory', { address });
-        else void session.revealAddress(address);
+        clearTimeout(timer.current);
+        if (!inEditableRow) follow();
+        else if (event.detail < 2) timer.current = window.setTimeout(follow, DOUBLE_CLICK_MS);
       }}
     >
       {children}

@@ -3,11 +3,18 @@ import { classes } from './classes';
 import './breakpointDot.css';
 
 /** Its shape gives the kind; hollow means pending, and grey means disabled. */
-export function dotClass({ kind, enabled, pending, condition, ignoreCount }: Breakpoint): string {
+export function dotClass({
+  kind,
+  enabled,
+  pending,
+  unbound,
+  condition,
+  ignoreCount,
+}: Breakpoint): string {
   return classes(
     `dot dot-${kind}`,
     !enabled && 'dot-disabled',
-    pending && 'dot-pending',
+    (pending || !!unbound) && 'dot-pending',
     (!!condition || ignoreCount > 0) && 'dot-conditional',
   );
 }

@@ -2,6 +2,7 @@ import { ArrowRight, FileCode, SquareFunction } from 'lucide-react';
 import { useState } from 'react';
 import { briefName } from '../../presentation/brief';
 import { baseName, folderOf } from '../../presentation/text';
+import { isOwnCode } from '../../protocol/ownCode';
 import { SessionContext, useSession, useSupports } from '../state/context';
 import { useQuery } from '../state/query';
 import type { Session } from '../state/session';
@@ -13,13 +14,20 @@ const CANDIDATES = 2000;
 const SHOWN = 60;
 const SYMBOLS = { follows: 'symbols' } as const;
 
-/** Whole names first, then those that start with the text, then the shortest. */
-function rank(items: PickerItem[], text: string): PickerItem[] {
-  const score = ({ label }: PickerItem) => {
+const DEPENDENCY = /\/\.cargo\/|^<?(std|core|alloc|__gnu_cxx)::/;
+
+type Candidate = PickerItem & { isOwn: boolean };
+
+/** The user's own first. Then names that start with the text, and the shortest. */
+function rank(items: Candidate[], text: string): PickerItem[] {
+  const score = ({ label, isOwn }: Candidate) => {
     const at = label.toLowerCase().indexOf(text);
-    return (at === 0 ? 0 : at > 0 ? 1000 : 2000) + label.length;
+    return (isOwn ? 0 : 10_000) + (at === 0 ? 0 : at > 0 ? 1000 : 2000) + label.length;
   };
-  return items.toSorted((a, b) => score(a) - score(b)).slice(0, SHOWN);
+  // Until something is typed, the libraries' files would only be in the way.
+  const offered =
+    !text && items.some(({ isOwn }) => isOwn) ? items.filter(({ isOwn }) => isOwn) : items;
+  return offered.toSorted((a, b) => score(a) - score(b)).slice(0, SHOWN);
 }
 
 async function openFunction(session: Session, address: string): Promise<void> {
@@ -47,8 +55,9 @@ function QuickOpen({ initial, onClose }: { initial: string; onClose: () => void 
     SYMBOLS,
   );
 
-  const fileItem = (file: string): PickerItem => ({
+  const fileItem = (file: string): Candidate => ({
     id: file,
+    isOwn: isOwnCode({ file }) && !DEPENDENCY.test(file),
     label: baseName(file),
     icon: FileCode,
     detail: folderOf(file),
@@ -62,6 +71,7 @@ function QuickOpen({ initial, onClose }: { initial: string; onClose: () => void 
       .filter((each) => matches(each.name))
       .map(({ name: label, address }) => ({
         id: address,
+        isOwn: !DEPENDENCY.test(label),
         label: briefName(label),
         icon: SquareFunction,
         run: () => openFunction(session, address),

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert, X } from 'lucide-react';
 import { dismissToast, useToasts } from '../state/toasts';
-import { IconButton } from './Button';
+import { Button, IconButton } from './Button';
 import './overlays.css';
 
 const ICONS = { accent: Info, warning: TriangleAlert, danger: CircleAlert };
@@ -18,6 +18,16 @@ export function Toasts() {
               <p>{toast.message}</p>
               {toast.hint && <p className="muted">{toast.hint}</p>}
             </div>
+            {toast.undo && (
+              <Button
+                onClick={() => {
+                  dismissToast(toast.id);
+                  void toast.undo?.();
+                }}
+              >
+                Undo
+              </Button>
+            )}
             <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(toast.id)} />
           </div>
         );

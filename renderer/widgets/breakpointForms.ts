@@ -1,5 +1,6 @@
 import { CircleSlash, Pencil, Trash2 } from 'lucide-react';
 import type { Breakpoint, Params } from '../../protocol';
+import { seenAt } from '../state/breakpoints';
 import type { Session } from '../state/session';
 import { showForm, type FormField } from './FormDialog';
 import type { MenuItem } from './Menu';
@@ -40,6 +41,7 @@ export function askForBreakpoint(
     submit: (values) =>
       session.call('break', {
         location: location ?? values.location!.trim(),
+        seen: location ? seenAt(session, location) : undefined,
         logMessage: values.message,
         condition: textOrNothing(values.condition),
         ignoreCount: Number(values.skip) || undefined,
@@ -103,7 +105,7 @@ export function askForCatchpoint(session: Session): void {
 export function editBreakpoint(session: Session, breakpoint: Breakpoint): void {
   const { number, kind, condition, ignoreCount, logMessage } = breakpoint;
   const fields: Record<string, FormField> = {
-    ...(kind === 'logpoint' && { message: { ...MESSAGE, initial: logMessage } }),
+    ...(logMessage && { message: { ...MESSAGE, initial: logMessage } }),
     condition: { ...CONDITION, initial: condition },
     skip: { ...SKIP, initial: ignoreCount ? String(ignoreCount) : '' },
   };

@@ -9,6 +9,7 @@ function useMainFile(): void {
   const session = useSession();
   // Mapping the source gives that file another path.
   const opened = useRef<string>(undefined);
+  const hasExplained = useRef(false);
   const wanted = useSessionView(
     (view) =>
       supports(view, 'sourceFiles') &&
@@ -20,7 +21,9 @@ function useMainFile(): void {
     follows: 'symbols',
   });
   useEffect(() => {
-    if (data && !data.main) session.showPanel('source');
+    // Only once: a rename changes the symbols too.
+    if (data && !data.main && !hasExplained.current) session.showPanel('source');
+    hasExplained.current ||= !!data;
     if (!data?.main || data.main.file === opened.current) return;
     opened.current = data.main.file;
     session.reveal('source', data.main);

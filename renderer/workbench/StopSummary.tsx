@@ -1,4 +1,4 @@
-import { briefName } from '../../presentation/brief';
+import { briefName, briefValue } from '../../presentation/brief';
 import { placeOf } from '../../presentation/frames';
 import { causeOf, formatWatch } from '../../presentation/stops';
 import { useSessionView } from '../state/context';
@@ -11,6 +11,7 @@ export function StopSummary() {
   const stop = useSessionView((view) =>
     !isGone(view) && ['paused', 'exited'].includes(shownTarget(view)) ? view.stop : undefined,
   );
+  const detachedFrom = useSessionView((view) => view.stop?.detachedFrom);
   const frame = stop?.frame;
   const cause =
     stop && stop.reason !== 'step' && (stop.reason || stop.target === 'exited') && causeOf(stop);
@@ -24,6 +25,7 @@ export function StopSummary() {
       <span className="status-dot" />
       <strong>{status}</strong>
       {status === 'Ready' && ' Press Run, or step to stop at the first line.'}
+      {status === 'Detached' && ` from process ${detachedFrom}, which runs on.`}
       {frame && (
         <>
           {' in '}
@@ -35,6 +37,13 @@ export function StopSummary() {
         <>
           {' '}
           · <code>{formatWatch(stop.watch)}</code>
+        </>
+      )}
+      {stop?.returnValue && (
+        <>
+          {' '}
+          · returned{' '}
+          <code title={stop.returnValue.value}>{briefValue(stop.returnValue.value)}</code>
         </>
       )}
     </p>

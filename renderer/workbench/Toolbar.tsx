@@ -34,7 +34,8 @@ function RunButton() {
   const target = useSessionView(shownTarget);
   const enabled = useSessionView(canResume);
   const running = target === 'running';
-  const label = running ? 'Pause' : target === 'paused' ? 'Continue' : 'Run';
+  const start = useSessionView(({ stop }) => (stop?.detachedFrom ? 'Run a new copy' : 'Run'));
+  const label = running ? 'Pause' : target === 'paused' ? 'Continue' : start;
   return (
     <Button
       className="run-button"

@@ -27,6 +27,7 @@ export const TO_TEST = {
   chromium: 'chromium',
   Xvfb: 'xvfb',
   xauth: 'xauth',
+  xdotool: 'xdotool',
 };
 
 /**

@@ -104,7 +104,10 @@ test('names the functions of a stripped binary, and breaks on the names', async 
   // Both are set before the program is relocated.
   await gdb.break({ location: middle, temporary: true });
   await gdb.break('tally');
-  expect(await gdb.run()).toMatchObject({ reason: 'breakpoint', frame: { function: '??' } });
+  expect(await gdb.run()).toMatchObject({
+    reason: 'breakpoint',
+    frame: { function: expect.stringMatching(/^sub_/) },
+  });
   const texts = (await gdb.disassemble()).instructions.map(({ text }) => text);
   expect(texts).toContainEqual(expect.stringMatching(/^call .* <tally>$/));
   expect((await gdb.continue()).frame).toMatchObject({
@@ -114,7 +117,10 @@ test('names the functions of a stripped binary, and breaks on the names', async 
 
   await gdb.nameFunction({ location: 'tally', name: '' });
   await gdb.kill();
-  expect(await gdb.run()).toMatchObject({ reason: 'breakpoint', frame: { function: '??' } });
+  expect(await gdb.run()).toMatchObject({
+    reason: 'breakpoint',
+    frame: { function: expect.stringMatching(/^sub_/) },
+  });
   expect((await gdb.lookup({ location: '$pc' })).name).toBe(leaf);
 });
 

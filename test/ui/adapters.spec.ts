@@ -15,5 +15,12 @@ test('the panels follow pdb, whoever steps', async ({ app, box }) => {
   await typeLine(page, 'n');
   await expect(marked('# returning')).toBeVisible();
   await expect(panel('locals')).toContainText('total');
+
+  await typeLine(page, 'total = 500');
+  await expect(panel('locals')).toContainText('500');
+  await typeLine(page, 'p total + 1');
+  await expect.poll(async () => (await pdb.screen()).text.trimEnd()).toMatch(/\n501\n\(Pdb \w+\)$/);
+  await pdb.locals();
+  expect((await pdb.screen()).text.trimEnd()).toMatch(/\n501\n\(Pdb \w+\)$/);
   await expect(page.locator('.dv-tab', { hasText: 'Registers' })).toHaveCount(0);
 });

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { chmodSync, readdirSync, readlinkSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, program, ROOT, terminal, test } from './fixtures';
-import { answerFileDialogs, displayEnv, firstJson } from './shells';
+import { displayEnv, firstJson, useFileDialog } from './shells';
+import { runCommand, submit, toasts } from './workbench';
 
 const BIN = join(ROOT, 'dist/gdb-driver.cjs');
 
@@ -29,17 +30,32 @@ test(
       app.errors.length = 0;
     });
 
-    await test.step('a native dialog fills in a path', async () => {
-      await answerFileDialogs(app.window, program('parcels.c'));
-      await page.getByRole('button', { name: 'Browse for a file' }).first().click();
-      await expect(page.getByLabel('Program', { exact: true })).toHaveValue(program('parcels.c'));
+    await test.step('the open dialog fills in a path, unless it is dismissed', async () => {
+      for (const path of [program('parcels.c'), undefined]) {
+        await page.getByRole('button', { name: 'Browse for a file' }).first().click();
+        await useFileDialog(box, 'Program', path);
+        await expect(page.getByLabel('Program', { exact: true })).toHaveValue(program('parcels.c'));
+      }
+    });
+
+    await test.step('the save dialog saves', async () => {
+      await runCommand(page, 'Save a bug report');
+      await submit(page, {});
+      await useFileDialog(box, 'Save gdb-driver-report.md', join(box.dir, 'my report.md'));
+      await expect(toasts(page)).toContainText('Saved the report.');
+      expect(readFileSync(join(box.dir, 'my report.md'), 'utf8')).toContain('bug report');
     });
 
     await test.step('a dropped program opens', async () => {
       const devtools = await page.context().newCDPSession(page);
-      const data = { items: [], files: [program('parcels.c')], dragOperationsMask: 1 };
-      for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
-        await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+      const drop = async (file: string) => {
+        const data = { items: [], files: [file], dragOperationsMask: 1 };
+        for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+          await devtools.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+      };
+      await drop(join(box.dir, 'my report.md'));
+      await expect(page.getByRole('alert')).toContainText('my report.md');
+      await drop(program('parcels.c'));
       await expect(terminal(page)).toContainText('(gdb)');
     });
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { expect, test } from './fixtures';
+import { expect, program, test } from './fixtures';
 
 const panel = (page: Page, id: string) => page.locator(`[data-panel="${id}"]`);
 const rows = (page: Page, id: string) => panel(page, id).getByRole('row');
@@ -57,19 +57,31 @@ test('browses and renames the functions of a stripped binary', async ({ app }) =
   await submit(page, 'Name', 'two words');
   await expect(page.getByRole('dialog')).toContainText('would not work as a breakpoint location');
   await submit(page, 'Name', 'greet');
+  await expect(caller).toContainText('greet');
+  await expect(panel(page, 'source')).toBeHidden();
   await caller.getByText('greet').click();
 
   // The program has not been relocated yet, so this address is not where the code will run.
   const call = rows(page, 'disassembly').filter({ hasText: 'puts@plt' });
   await call.locator('.instruction-gutter').click();
   await expect(call.getByRole('img', { name: /Breakpoint/ })).toBeVisible();
+  await expect(rows(page, 'breakpoints')).toHaveText(/^0x\w+greet$/);
   expect((await gdb.run()).frame?.function).toBe('greet');
   await expect(call).toHaveAttribute('aria-current', 'step');
 
+  await open(page, 'Functions');
+  await expect(caller).toContainText('greet');
+  await open(page, 'Disassembly');
   await panel(page, 'disassembly').getByRole('button', { name: 'greet' }).click();
   await page.getByRole('button', { name: 'Callees' }).click();
   const callees = page.getByRole('grid', { name: 'Callees' }).getByRole('row');
   await expect(callees).toHaveText([/^puts@plt/, /^sub_/, /^call/]);
+
+  await gdb.dispose();
+  const reopened = await app.open('--no-init', program('callgraph.c', ['-s']));
+  await expect(rows(reopened, 'breakpoints')).toHaveText(/^0x\w+greet$/);
+  await reopened.keyboard.press('F5');
+  await expect(rows(reopened, 'stack')).toContainText([/greet/, /sub_/]);
 });
 
 test('scrolls a function of 50,000 instructions', async ({ app }) => {

@@ -1,5 +1,5 @@
 // The two ways to show the renderer: the real Electron window, and `drive serve` in Chromium.
-import { _electron, type Browser, type JSHandle, type Page } from '@playwright/test';
+import { _electron, expect, type Browser, type JSHandle, type Page } from '@playwright/test';
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
@@ -104,4 +104,18 @@ export async function openWeb(box: Sandbox, args: string[], browser: Browser): P
       await exited;
     },
   };
+}
+
+/** Types a path into the real dialog of that title and accepts it; with none, dismisses it. */
+export async function useFileDialog(box: Sandbox, title: string, path?: string): Promise<void> {
+  const xdotool = (...args: string[]) => box.run('xdotool', args, { env: displayEnv(box) });
+  const search = ['search', '--onlyvisible', '--name', `^${title}$`];
+  const [id = ''] = (await xdotool(...search.toSpliced(1, 0, '--sync'))).stdout.split('\n');
+  // The dialog takes keys only some time after it shows, and says nothing of when.
+  await expect(async () => {
+    await xdotool('windowfocus', '--sync', id);
+    if (path) await xdotool('key', 'ctrl+l', 'ctrl+a', 'type', '--delay', '1', `${path}\n`);
+    else await xdotool('key', 'Escape');
+    await expect.poll(async () => (await xdotool(...search)).stdout, { timeout: 2000 }).toBe('');
+  }).toPass();
 }

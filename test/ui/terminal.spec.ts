@@ -68,6 +68,15 @@ for (const host of ['tmux', 'pty'] as const) {
         await page.keyboard.press('Enter');
         await expect(terminal(page)).toContainText('<calm again>');
       });
+
+      await test.step('a screen that is cleared as GEF does stays in the scrollback', async () => {
+        await typeLine(page, 'echo $((31336 + 1)); printf "\\033[H\\033[J"');
+        await expect(terminal(page)).not.toContainText('<calm again>');
+        await page.keyboard.press('Control+Shift+F');
+        await page.getByLabel('Find in terminal').fill('31337');
+        await expect(view(page).getByRole('status')).toHaveText('1 of 1');
+        await page.keyboard.press('Escape');
+      });
     },
   );
 }

@@ -40,8 +40,9 @@ describe("a user's profile", () => {
     expect(() => load(JSON.stringify({ ...least, ...change }))).toThrow(message);
   });
 
-  test('broken JSON is refused by its path', () => {
-    expect(() => load('{"version": 1,}')).toThrow(/mine\.json cannot be used.*JSON/);
+  test('comments and trailing commas are read, and broken JSON is refused by its place', () => {
+    expect(load(`// Mine\n${JSON.stringify(least).replace(/}$/, ',}')}`).version).toBe(1);
+    expect(() => load('{"version": 1\n"a"}')).toThrow(/mine\.json cannot be used.*JSON, at 2:1/);
   });
 });
 

@@ -89,6 +89,16 @@ test("a second session of a program does not erase the first one's breakpoints",
   expect(locations()).toEqual(['g', 'f']);
 });
 
+test('two sessions keep both their watches, and both their conditions for one line', () => {
+  saved.rememberWatches('/p', ['a', 'b'], []);
+  saved.rememberWatches('/p', ['c'], []);
+  saved.rememberWatches('/p', ['b'], ['a', 'b']);
+  expect(saved.program('/p').watches).toEqual(['b', 'c']);
+  saved.rememberBreakpoints('/p', 'one', [breakpoint('f', { condition: 'x' })]);
+  saved.rememberBreakpoints('/p', 'two', [breakpoint('f', { condition: 'y' })]);
+  expect(locations()).toEqual(['f', 'f']);
+});
+
 test('temporary breakpoints and raw addresses are not kept', () => {
   const all = [breakpoint('*0x401000'), breakpoint('f', { temporary: true }), breakpoint('g')];
   saved.rememberBreakpoints('/p', 'one', all);

@@ -121,7 +121,7 @@ export class Dialogue {
     for (let rest; !this.current && (rest = this.untilKeysRest()) > 0;) await delay(rest);
     if (this.current) {
       const message = 'Another command was entered in the pane first.';
-      throw new DriverError('busy', message, 'Use `wait`, then try again.');
+      throw new DriverError('busy', message, remedy('await_prompt'));
     }
     const { halfTyped } = this.parser;
     this.setAside += halfTyped;

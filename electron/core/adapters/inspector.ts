@@ -25,8 +25,8 @@ export class Inspector {
   ) {}
 
   /** A command has been entered, so anything may have changed. */
-  forget(): void {
-    this.answers.clear();
+  forget({ keepsAnswers = false }): void {
+    if (!keepsAnswers) this.answers.clear();
     this.lastAnswer = undefined;
   }
 

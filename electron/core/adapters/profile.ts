@@ -100,6 +100,7 @@ const Keys = z.strictObject({
   radix: z.literal([10, 16]).default(10),
   resume: z.partialRecord(Resumer, oneOrMore).default({}),
   kinds: z.partialRecord(CommandKind, pattern()).default({}),
+  looks: pattern().optional(),
   stop: z
     .strictObject({
       ask: text.optional(),

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { DriverError, remedy } from '../../../protocol';
+import { parseJsonc } from '../../platform/jsonc';
 import { packageFile, type Paths } from '../../platform/paths';
 import { Profile } from './profile';
 
@@ -57,7 +58,10 @@ function readJson(file: string): unknown {
     const bytes = readFileSync(file);
     // Windows editors and PowerShell save with a byte order mark, and often as UTF-16.
     const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-    return JSON.parse(new TextDecoder(encoding ?? 'utf-8', { fatal: true }).decode(bytes));
+    const text = new TextDecoder(encoding ?? 'utf-8', { fatal: true }).decode(bytes);
+    const { value, problem } = parseJsonc(text);
+    if (problem) throw new Error(`It is not JSON, at ${problem}`);
+    return value;
   } catch (error) {
     throw badProfile(file, (error as Error).message);
   }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type {
   DebuggerStatus,
   Question,
@@ -29,7 +30,8 @@ export function describeSession(session: Session, state: SessionState): SessionI
     id,
     name,
     adapter,
-    title,
+    // Once an attached session has run its program anew, the old pid would mislead.
+    title: launch?.pid && served?.child && served.program ? basename(served.program) : title,
     role: session.record.role,
     state,
     alive,

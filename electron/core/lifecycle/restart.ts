@@ -15,6 +15,10 @@ export const restart: Handler<'restart'> = async ({ session: id, hold, ...settle
   const session = core.session(id);
   const state = await assertRestartable(session);
   if (state === 'failed' || state === 'ended') return revive(session, context);
+  if (state === 'interrupting' && session.record.launch && (await isStuck(session, context))) {
+    process.kill(session.pid, 'SIGKILL');
+    return revive(session, context);
+  }
   if (state === 'running') await core.call('interrupt', { session: session.id }, { signal });
   const warnings = await loadNewBuild(session, context);
   const address = session.record.launch?.remote;
@@ -33,6 +37,16 @@ export async function assertRestartable(session: Session): Promise<SessionState>
     `This session did not launch its program (it is ${info.connection}), so it cannot restart it.`,
     remedy(info.connection === 'remote' ? 'restart_remote' : 'launch_instead'),
   );
+}
+
+async function isStuck({ id }: Session, { core, signal }: CallContext): Promise<boolean> {
+  try {
+    await core.call('interrupt', { session: id }, { signal });
+    return false;
+  } catch (error) {
+    if (DriverError.from(error).remedy === 'replace_debugger') return true;
+    throw error;
+  }
 }
 
 /** gdb does this by itself, but misses a build made within the same second as the last. */

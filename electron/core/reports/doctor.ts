@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { DriverError, type Check } from '../../../protocol';
 import { appendToLog } from '../../platform/log';
 import type { CallContext, Handler } from '../context';
@@ -12,6 +12,7 @@ import { bugReport, logFileOf } from './bugReport';
 const OLDEST_GDB = 13;
 const OLDEST_TMUX = '3.3';
 const PROBE_TIMEOUT_MS = 30_000;
+const PROBE_BYTES = 64 << 10;
 const PTRACE_SCOPE = '/proc/sys/kernel/yama/ptrace_scope';
 const INSTALL_GDB = `Install gdb ${OLDEST_GDB} or later with Python (sudo apt-get install gdb), or name one in GDB_DRIVER_GDB.`;
 
@@ -109,7 +110,14 @@ function checkRuntimeFolder({ core }: CallContext): Check {
   try {
     // A session's id has six characters.
     core.paths.socket('abcdef');
-    return ok('runtime', core.paths.runtime);
+    const { runtime } = core.paths;
+    const problem = whyUnwritable(runtime);
+    if (!problem) return ok('runtime', runtime);
+    return failed(
+      'runtime',
+      `Sessions cannot be listed in ${runtime}: ${problem}`,
+      'Make room there.',
+    );
   } catch (error) {
     const { message, hint } = DriverError.from(error);
     return failed('runtime', message, hint);
@@ -117,14 +125,25 @@ function checkRuntimeFolder({ core }: CallContext): Check {
 }
 
 function checkStateFolder({ core }: CallContext): Check {
-  let nearest = core.paths.state;
+  const { state } = core.paths;
+  let nearest = state;
   while (!existsSync(nearest)) nearest = dirname(nearest);
+  const problem = whyUnwritable(nearest);
+  if (!problem) return ok('state', state);
+  const remedy = 'Make room there, or set XDG_STATE_HOME to a folder that you can write to.';
+  return failed('state', `Output cannot be kept in ${state}: ${problem}`, remedy);
+}
+
+/** Only writing tells of a full disk or a quota. */
+function whyUnwritable(folder: string): string | undefined {
+  const probe = join(folder, `.gdb-driver-doctor-${process.pid}`);
   try {
-    accessSync(`${nearest}/.`, constants.W_OK);
-    return ok('state', core.paths.state);
-  } catch {
-    const remedy = 'Set XDG_STATE_HOME to a folder that you can write to.';
-    return failed('state', `Output cannot be kept in ${core.paths.state}.`, remedy);
+    writeFileSync(probe, Buffer.alloc(PROBE_BYTES, 'x'));
+    return undefined;
+  } catch (error) {
+    return (error as Error).message.replace(/^\w+: |, \w+( '.*')?$/g, '');
+  } finally {
+    if (existsSync(probe)) rmSync(probe);
   }
 }
 

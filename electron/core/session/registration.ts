@@ -1,3 +1,4 @@
+import { controlTakenBy } from '../../../presentation/journal';
 import {
   DriverError,
   remedy,
@@ -89,7 +90,7 @@ export class Registration {
     if (!holder || (holder.kind === kind && holder.name === name)) return;
     throw new DriverError(
       'controlled',
-      `${holder.name} (${holder.kind}) has taken control of this session.`,
+      controlTakenBy(holder),
       'Reads still work. Act again once control is released.',
       { holder },
     );

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, watch, type FSWatcher } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Author, Breakpoint, Params, SessionInfo } from '../../../protocol';
 import { errnoOf, writeAtomically } from '../../platform/files';
@@ -6,8 +6,11 @@ import type { Placement } from '../hosts/placement';
 import type { Paths } from '../../platform/paths';
 import type { ProcessIdentity } from '../../platform/processIdentity';
 import { logSwallowed } from '../../platform/log';
+import { regainSockets, SpareRecords } from './recovery';
 
 export const RECORD_VERSION = 1;
+/** Whoever is deleting the runtime folder gets this long to finish, before it is made again. */
+const REWATCH_MS = 500;
 
 export interface BuildStep {
   title: string;
@@ -88,9 +91,15 @@ export interface DebuggerRecord {
 
 /** Each file has one writer and is replaced whole, so there is nothing to lock. */
 export class Registry {
-  constructor(private readonly paths: Paths) {}
+  private readonly spares: SpareRecords<SessionRecord>;
+
+  constructor(private readonly paths: Paths) {
+    this.spares = new SpareRecords(paths);
+  }
 
   newId(): string {
+    // Or a new tmux server would take the place of one that has lost its socket.
+    this.all();
     for (;;) {
       const id = Math.random().toString(16).slice(2, 8);
       // An id of digits alone would be taken for a number by `drive raw` and by spreadsheets.
@@ -101,9 +110,11 @@ export class Registry {
   all(): SessionRecord[] {
     const files = readdirSync(this.paths.sessions).filter((file) => file.endsWith('.json'));
     const ids = new Set(files.map((file) => file.slice(0, file.indexOf('.'))));
-    return [...ids]
-      .flatMap((id) => this.read(id) ?? [])
-      .sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+    const records = [...ids].flatMap((id) => this.read(id) ?? []);
+    const lost = this.spares.missing(new Set(records.map(({ id }) => id)));
+    for (const record of lost) this.write(record);
+    regainSockets(lost);
+    return [...records, ...lost].sort((a, b) => a.createdAt.localeCompare(b.createdAt));
   }
 
   read(id: string): SessionRecord | undefined {
@@ -128,6 +139,7 @@ export class Registry {
 
   write(record: SessionRecord): void {
     writeAtomically(this.file(`${record.id}.json`), JSON.stringify(record));
+    if (record.placement) this.spares.keep(record);
   }
 
   writeDebugger(id: string, record: DebuggerRecord): void {
@@ -135,6 +147,7 @@ export class Registry {
   }
 
   remove(id: string): void {
+    this.spares.drop(id);
     for (const file of readdirSync(this.paths.sessions)) {
       if (file.startsWith(`${id}.`)) rmSync(this.file(file), { force: true });
     }
@@ -142,10 +155,30 @@ export class Registry {
 
   /** Calls back with the id of each session whose files change. Returns how to stop. */
   watch(onChange: (id: string) => void): () => void {
-    const watcher = watch(this.paths.sessions, (_, file) => {
-      if (file?.endsWith('.json')) onChange(file.slice(0, file.indexOf('.')));
-    });
-    return () => watcher.close();
+    let watcher: FSWatcher;
+    let timer: NodeJS.Timeout | undefined;
+    const begin = () => {
+      const folder = this.paths.sessions;
+      watcher = watch(folder, (_, file) => {
+        if (file?.endsWith('.json')) onChange(file.slice(0, file.indexOf('.')));
+        if (file === basename(folder)) timer ??= setTimeout(beginAgain, REWATCH_MS);
+      });
+    };
+    const beginAgain = () => {
+      timer = undefined;
+      watcher.close();
+      try {
+        begin();
+      } catch (error) {
+        logSwallowed('registry: watch', error);
+      }
+      onChange('');
+    };
+    begin();
+    return () => {
+      clearTimeout(timer);
+      watcher.close();
+    };
   }
 
   private file(name: string): string {

@@ -10,8 +10,8 @@ export function resolveSession(registry: Registry, selector: string | undefined)
 
   const all = registry.all();
   // A build or an editor beside a session must not make that one ambiguous.
-  const matching = all.filter(({ name, sock, role }) =>
-    selector ? selector === name || selector === sock : !role,
+  const matching = all.filter(({ id, name, sock, role }) =>
+    selector ? [id, name, sock].includes(selector) : !role,
   );
   const live = matching.filter((record) => isAlive(record.process));
   // A lone dead session is still the one meant, by `status` and `restart` above all.

@@ -40,6 +40,14 @@ def remove(path: str) -> None:
         os.unlink(path)
 
 
+def changed_at(path: str | None) -> int:
+    """In nanoseconds, or 0 if there is no such file."""
+    try:
+        return os.stat(on_disk(path or "")).st_mtime_ns
+    except OSError:
+        return 0
+
+
 def on_disk(path: str) -> bytes:
     """The bytes of a file name that gdb gave, in which each that is not UTF-8 reads `\\xe9`.
 
@@ -55,11 +63,20 @@ def on_disk(path: str) -> bytes:
     return text.encode("latin-1")
 
 
+def is_private(path: str) -> bool:
+    info = os.lstat(path) if os.path.lexists(path) else None
+    return bool(
+        info
+        and stat.S_ISDIR(info.st_mode)
+        and info.st_uid == os.getuid()
+        and not info.st_mode & 0o077
+    )
+
+
 def _private(path: str) -> str:
     """Whoever can enter the folder can run commands as the user."""
     os.makedirs(path, mode=0o700, exist_ok=True)
-    info = os.lstat(path)
-    if not stat.S_ISDIR(info.st_mode) or info.st_uid != os.getuid() or info.st_mode & 0o077:
+    if not is_private(path):
         raise DriverError(
             "unsafe",
             f"{path} is not a private folder of yours, so it cannot hold debugger sockets.",

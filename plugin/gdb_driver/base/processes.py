@@ -16,6 +16,12 @@ def identify(pid: int) -> Json:
     return compact(pid=pid, started=fields[19] if fields else None)
 
 
+def is_free(pid: int) -> bool:
+    """Whether it is alive, and not held by a debugger."""
+    fields = _stat(pid)
+    return bool(fields) and fields[0] not in "ZXt"
+
+
 def shell_children() -> list[int]:
     """What a `shell` command is running. A debugged program has a process group of its own."""
     group = str(os.getpgrp())

@@ -11,7 +11,7 @@ import gdb
 from ..base.patterns import pattern
 from ..gdbapi import filenames, listings
 from ..protocol import LibrariesResult, LibrariesResultLibrariesItem, SourceFilesResult
-from ..symbols import images
+from ..symbols import images, own_code
 from ..wire.handler import Needs, read
 
 _LIBRARY = pattern(r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE)
@@ -73,7 +73,8 @@ def _source_files(loaded: tuple[images.Image, ...], everything: bool, _search: s
             wanted = everything or line[:-1] in own
         elif wanted and line and not line.startswith("("):
             files.update(_split(line))
-    return sorted(path for path in files if not path.endswith(("<built-in>", "<artificial>")))
+    real = (path for path in files if not path.endswith(("<built-in>", "<artificial>")))
+    return sorted(real, key=lambda path: (not own_code.is_own_path(path), path))
 
 
 def _listed_sources() -> str:

@@ -10,7 +10,7 @@ from ..base import log
 from ..base.slices import Work
 from ..gdbapi import filenames
 from ..protocol import BacktraceResult, Frame
-from ..symbols.annotations import for_frame
+from ..symbols.annotations import for_frame, name_of_unnamed
 from ..wire.handler import read
 from . import scope
 
@@ -35,6 +35,8 @@ def describe(frame: gdb.Frame) -> Frame:
         if library := filenames.library_at(pc):
             result["library"] = library
         name, comment = for_frame(frame, pc)
+        if not (name or library) and result["function"] == "??":
+            name = name_of_unnamed(pc - (frame.level() > 0))
         if name:
             result["function"] = name
         if comment:

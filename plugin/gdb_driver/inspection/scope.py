@@ -84,7 +84,7 @@ def _switch(number: int) -> None:
         if thread.global_num == number:
             thread.switch()
             return
-    raise DriverError("not_found", f"There is no thread {number}.", "`threads` lists them.")
+    raise DriverError("not_found", f"There is no thread {number}.", remedy="list_threads")
 
 
 def _frame_at(level: int) -> gdb.Frame:
@@ -99,7 +99,7 @@ def _frame_at(level: int) -> gdb.Frame:
             raise DriverError(
                 "not_found",
                 f"There is no frame {level}; the outermost is {frame.level()}.",
-                "`backtrace` lists them.",
+                remedy="list_frames",
             )
         frame = caller
     return frame

@@ -87,7 +87,7 @@ def write_memory(address: str, hex: str) -> WriteMemoryResult:
         raise DriverError(
             "debugger_error",
             f"Cannot access all of the {len(data)} bytes at {start:#x}, so none was written.",
-            "`memoryMap` shows what is mapped.",
+            remedy="list_regions",
         )
     gdb.selected_inferior().write_memory(start, data)
     if len(data) <= _ECHOED_BYTES:

@@ -187,7 +187,7 @@ def _require_independent() -> None:
         raise DriverError(
             "unsupported",
             "A repeatable program gets its clock from this session, and cannot run without it.",
-            "Start it without `repeatable`.",
+            remedy="start_unpinned",
         )
 
 
@@ -216,7 +216,7 @@ def _open(request: Request, command: str, run: Callable[[str], None] = console.r
         raise DriverError(
             "unsupported",
             "This session already has a live program.",
-            "Use `detach` or `kill` first.",
+            remedy="end_program_first",
         )
     with stops.intending("open"):
         run(command)

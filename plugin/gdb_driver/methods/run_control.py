@@ -196,7 +196,7 @@ def _qualified_id(global_number: int) -> str:
                 return (
                     f"{inferior.num}.{thread.num}" if len(gdb.inferiors()) > 1 else str(thread.num)
                 )
-    raise DriverError("not_found", f"There is no thread {global_number}.", "`threads` lists them.")
+    raise DriverError("not_found", f"There is no thread {global_number}.", remedy="list_threads")
 
 
 def _has_main() -> bool:
@@ -221,7 +221,7 @@ def _prepare_launch(request: Request) -> None:
         raise DriverError(
             "unsupported",
             "A gdbserver has already started its program, and cannot start it again.",
-            "Use `continue`.",
+            remedy="continue_instead",
         )
     if gdb.selected_inferior().num in stops.forked:
         # A followed child has neither the arguments nor the terminal of the program.

@@ -9,11 +9,13 @@ import select
 import socket
 import stat
 import threading
+import time
 import traceback
 from typing import Callable
 
 from ..base import log, threads
 from ..base.errors import DriverError
+from ..session.registry_file import registry_file
 from ..wire.client import BACKLOG_PAUSE, Client
 from ..wire.events import events
 from ..wire.framing import LineReader
@@ -22,11 +24,14 @@ from .scheduler import scheduler
 from .supervisor import supervisor
 
 MAX_CLIENTS = 256
+MEND_EVERY_S = 1.0
 
 
 class Server:
     def __init__(self, path: str) -> None:
+        self._path = path
         self._listener = _listen(path)
+        self._mend_at = 0.0
         self._wake_reader, self._wake_writer = socket.socketpair()
         self._wake_writer.setblocking(False)
         self._clients: dict[int, tuple[Client, LineReader]] = {}
@@ -50,6 +55,8 @@ class Server:
 
     def _turn(self) -> None:
         delay = supervisor.check()
+        if time.monotonic() >= self._mend_at:
+            self._mend()
         poll = select.poll()
         poll.register(self._listener, select.POLLIN)
         poll.register(self._wake_reader, select.POLLIN)
@@ -60,13 +67,24 @@ class Server:
             else:
                 poll.register(descriptor, _interest(client))
 
-        for descriptor, ready in poll.poll(None if delay is None else delay * 1000):
+        for descriptor, ready in poll.poll(
+            min(MEND_EVERY_S if delay is None else delay, MEND_EVERY_S) * 1000
+        ):
             if descriptor == self._listener.fileno():
                 self._accept()
             elif descriptor == self._wake_reader.fileno():
                 self._wake_reader.recv(4096)
             else:
                 self._exchange(descriptor, ready)
+
+    def _mend(self) -> None:
+        """The runtime folder can be deleted under us. A client makes it again, and we our files."""
+        self._mend_at = time.monotonic() + MEND_EVERY_S
+        registry_file.mend()
+        if not os.path.lexists(self._path) and registry_file.is_in_place():
+            with log.ignoring(DriverError):
+                old, self._listener = self._listener, _listen(self._path)
+                old.close()
 
     def _accept(self) -> None:
         connection, _ = self._listener.accept()

@@ -19,15 +19,15 @@ from ..wire.request import Request
 _HINTS = {
     "No symbol table is loaded": "Load a program that was built with -g.",
     "No symbol": "Check the spelling, and that the name is in scope in the selected frame.",
-    "Cannot find bounds of current function": "There are no symbols here: use stepi or nexti.",
     "syntax error": "Write the expression in the language of the selected frame.",
-    "while in a function called from GDB": "It is paused inside that call: `finish` leaves it.",
     "During startup program": "The program's pane says why; its file or a library may be missing.",
     "Command aborted": "gdb could not insert a breakpoint or watchpoint; its pane says which.",
-    "outermost frame": "There is no caller to return to: use continue.",
+    "outermost frame": "There is no caller to return to. Continue instead.",
     "Unknown syscall name": "If this gdb has no table of system calls, give the number.",
 }
 _REMEDIES: dict[str, Remedy] = {
+    "Cannot find bounds of current function": "step_instructions",
+    "while in a function called from GDB": "leave_call",
     "not defined": "find_function",
     "Undefined command": "list_commands",
     "ptrace: Operation not permitted": "allow_attaching",

@@ -6,6 +6,7 @@ import time
 from typing import Callable
 
 from ..base import processes
+from ..base.errors import DriverError
 from ..prompt import pane
 from ..session.state import session
 from ..tracking import interrupts
@@ -24,12 +25,15 @@ ABORT_AFTER_S = 0.25
 ABORT_READ_AFTER_S = 3.0
 # If an interrupt has had no effect for this long, it is repeated with more force.
 ESCALATE_AFTER_S = 1.0
+# By then gdb is in one of the loops in which it does not look for an interrupt.
+GIVE_UP_AFTER_S = 4.0
 TICK_S = 0.02
 
 
 class Supervisor:
     def __init__(self) -> None:
         self._last_interrupt: tuple[object, float] = (None, 0.0)
+        self._first_interrupt = 0.0
 
     def check(self) -> float | None:
         """Returns how soon to call again. With nothing to watch, that is never."""
@@ -75,6 +79,7 @@ class Supervisor:
                 request.aborted = "timeout"
             if request.aborted and not request.steps:
                 self._interrupt(now)
+                self._fail_if_ignored(request, now)
         elif overdue and session.state == "running":
             request.reply(stops.still_running())
 
@@ -88,6 +93,8 @@ class Supervisor:
         elif request.insists or blocked is Blocked.WAIT:
             if request.insists:
                 self._interrupt(now)
+            if request.method == "interrupt":
+                self._fail_if_ignored(request, now)
             if overdue and session.state not in ("idle", "starting"):
                 _time_out(request)
         elif blocked is Blocked.ANSWER:
@@ -104,6 +111,13 @@ class Supervisor:
             if not (behind_read or fits_beside):
                 scheduler.turn_away(request)
 
+    def _fail_if_ignored(self, request: Request, now: float) -> None:
+        is_stuck = session.state == "interrupting" and not (stops.resumed or stops.calls)
+        if is_stuck and now - self._first_interrupt > GIVE_UP_AFTER_S and not request.answered:
+            scheduler.withdraw(request)
+            message = "gdb was interrupted, but goes on with its command."
+            request.fail(DriverError("timeout", message, remedy="replace_debugger"))
+
     def _interrupt(self, now: float) -> None:
         with scheduler.lock:
             active = scheduler.active
@@ -119,6 +133,7 @@ class Supervisor:
             if not running and now - since < (ABORT_READ_AFTER_S if is_read else ABORT_AFTER_S):
                 return
             self._last_interrupt = (subject, now)
+            self._first_interrupt = self._first_interrupt if again else now
             if active and not active.suspended:
                 active.aborted = active.aborted or "interrupted"
             session.enter("interrupting")

@@ -25,9 +25,11 @@ class ControlLock:
 
     def require_control(self, author: Author) -> None:
         if self.holder and self.holder != author:
+            kind, name = self.holder["kind"], self.holder["name"]
+            who = f"{name} ({kind})" if name and name != kind else f"The {kind}"
             raise DriverError(
                 "controlled",
-                f"{self.holder['name']} ({self.holder['kind']}) has taken control of this session.",
+                f"{who} has taken control of this session.",
                 "Reads still work. Act again once control is released.",
                 holder=self.holder,
             )

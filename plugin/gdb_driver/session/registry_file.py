@@ -20,6 +20,8 @@ class RegistryFile:
         self._lock = threading.Lock()
         self._fields: Json = {}
         self._path = ""
+        self._size = 0
+        self._is_wanted = True
         self.session_id = ""
 
     @property
@@ -61,9 +63,33 @@ class RegistryFile:
             if all(self._fields.get(name) == value for name, value in changes.items()):
                 return
             self._fields.update(changes)
-            # A full or vanished runtime folder must not stop the debugging.
-            with log.ignoring(OSError):
-                paths.write_atomically(self._path, json.dumps(compact(**self._fields)))
+            self._write()
+
+    def stop_mending(self) -> None:
+        with self._lock:
+            self._is_wanted = False
+
+    def is_in_place(self) -> bool:
+        return self._is_wanted and os.path.exists(self._path)
+
+    def mend(self) -> None:
+        """Writes the file again if it has been cut short or has gone. Safe from any thread."""
+        with self._lock, log.ignoring(OSError):
+            if os.path.exists(self._path):
+                is_damaged = os.path.getsize(self._path) != self._size
+            else:
+                # A session that has been removed must stay so.
+                is_listed = os.path.exists(self._path.replace(".debugger.json", ".json"))
+                is_damaged = is_listed or bool(self._fields.get("origin"))
+            if is_damaged and self._is_wanted and paths.is_private(os.path.dirname(self._path)):
+                self._write()
+
+    def _write(self) -> None:
+        text = json.dumps(compact(**self._fields))
+        self._size = len(text)
+        # A full or vanished runtime folder must not stop the debugging.
+        with log.ignoring(OSError):
+            paths.write_atomically(self._path, text)
 
 
 def _origin() -> Json:

@@ -22,6 +22,8 @@ _ADDRESS = pattern(r"\*?\s*(0x[0-9a-fA-F]+)")
 # Padding in an ELF header: always mapped, never read and never executed.
 _HEADER_PADDING = 12
 _PAGE = 4096
+# Finding the functions of a larger program would hold up its first stop.
+_MOST_SCANNED_BYTES = 16 << 20
 
 # Where each name that a breakpoint uses led, so that the breakpoint outlives a renaming.
 _bound: dict[str, tuple[str, str | None, int]] = {}
@@ -89,6 +91,17 @@ def for_frame(frame: gdb.Frame, pc: int) -> tuple[str | None, str | None]:
             name = saved.names.get(function.start) if function and is_named else None
             return name, saved.comments.get(pc - image.bias)
     return None, None
+
+
+def name_of_unnamed(address: int) -> str | None:
+    """What the disassembly calls a function of the program that has no symbol."""
+    with log.ignoring(DriverError):
+        image = images.containing(address)
+        if image and image.is_main and image.end - image.start < _MOST_SCANNED_BYTES:
+            program = finish(view.of(image))
+            function = program.function_at(address)
+            return function and program.name(function)
+    return None
 
 
 def _by_offset(address: int) -> str | None:

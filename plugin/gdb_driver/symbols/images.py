@@ -130,7 +130,7 @@ def library(part: str) -> Image:
     raise DriverError(
         "not_found",
         f"No loaded library's path contains {part!r}.",
-        "Libraries load once the program has started; `libraries` lists them.",
+        remedy="await_library",
     )
 
 

@@ -96,6 +96,6 @@ def function_at(address: int) -> Work[tuple[View, Span]]:
     function = view and view.function_at(address)
     if view is None or function is None:
         raise DriverError(
-            "not_found", f"No known function holds {address:#x}.", "`functions` lists them."
+            "not_found", f"No known function holds {address:#x}.", remedy="list_functions"
         )
     return view, function

@@ -25,12 +25,12 @@ def take(
         return _of_address(address)
     image = images.containing(address) if filenames.library_at(address) else None
     library = image and image.path
-    built = _changed_at(library or debuggee.program())
+    built = paths.changed_at(library or debuggee.program())
     anchor = Anchor(library=library, build=str(built))
     asked, file = _BY_LINE.search(location), place.get("file")
     if not (asked and file):
         return anchor
-    is_edited = _changed_at(file) > built
+    is_edited = paths.changed_at(file) > built
     # In an edited file, the line that gdb has moved it on to is another text's.
     line = int(asked[1]) if is_edited else place.get("line") or 0
     source = (is_edited and seen) or anchors.of_file(file)
@@ -55,12 +55,12 @@ def follow(location: str, anchor: Anchor) -> str:
 
 def is_current(anchor: Anchor) -> bool:
     """Whether a line's binary is still the build in which it was taken."""
-    return anchor["build"] == str(_changed_at(anchor.get("library") or debuggee.program()))
+    return anchor["build"] == str(paths.changed_at(anchor.get("library") or debuggee.program()))
 
 
 def is_edited_since_build(anchor: Anchor) -> bool:
     binary = anchor.get("library") or debuggee.program()
-    return _changed_at(anchor.get("file")) > _changed_at(binary)
+    return paths.changed_at(anchor.get("file")) > paths.changed_at(binary)
 
 
 def _of_address(address: int) -> Anchor | None:
@@ -89,10 +89,3 @@ def _address_in(anchor: Anchor) -> str:
         name = os.path.basename(image.path)
         raise DriverError("not_found", f"Its address is one in another build of {name}.")
     return annotations.location_in(image, offset)
-
-
-def _changed_at(path: str | None) -> int:
-    try:
-        return os.stat(paths.on_disk(path or "")).st_mtime_ns
-    except OSError:
-        return 0

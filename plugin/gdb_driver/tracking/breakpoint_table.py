@@ -21,7 +21,7 @@ from ..protocol import (
     BreakpointLocationsItem,
     SavedBreakpoint,
 )
-from ..symbols import symbol_names
+from ..symbols import annotations, symbol_names
 from . import anchoring, conditions, logpoints
 from .breakpoint_news import breakpoint_news
 from .dprintfs import Dprintf, Dprintfs
@@ -236,15 +236,18 @@ class BreakpointTable:
 
 def _describe_location(location: gdb.BreakpointLocation) -> BreakpointLocationsItem:
     try:
-        name, line = location.source or (None, None)
-        file = location.fullname or name
+        given, line = location.source or (None, None)
+        file = location.fullname or given
     except UnicodeDecodeError:
         file, line = frames.source_position(gdb.find_pc_line(location.address))
+    name = location.function
     return BreakpointLocationsItem(
         file=file,
         line=line,
         address=hex(location.address),
-        function=location.function and symbol_names.demangle(location.function),
+        function=symbol_names.demangle(name)
+        if name
+        else annotations.name_of_unnamed(location.address),
     )
 
 

@@ -12,7 +12,7 @@ from typing import Any, Callable, Iterator
 
 import gdb
 
-from ..base import log
+from ..base import log, paths, processes
 from ..base.errors import without_none
 from ..gdbapi import debuggee
 from ..gdbapi.gef import gef
@@ -24,6 +24,7 @@ from ..protocol import (
     ChangedEvent,
     ChangedEventWhat,
     ExitedEvent,
+    Frame,
     RunningEvent,
     SelectedEvent,
     Snapshot,
@@ -31,8 +32,9 @@ from ..protocol import (
     StopReason,
 )
 from ..session.journal import journal
+from ..session.registry_file import registry_file
 from ..session.state import session
-from ..symbols.own_code import is_own_frame
+from ..symbols.own_code import is_own_frame, is_own_path
 from ..wire.events import events
 from . import conditions
 from .breakpoint_hits import BreakpointHits
@@ -83,6 +85,7 @@ class Stops:
         self._notes: Stop | None = None
         self._stop_event: Any = None
         self._stop_id = 0
+        self._pid: int | None = None
         self._changed: set[ChangedEventWhat] = set()
         self._warnings: list[str] = []
         self._snapshot: Snapshot | None = None
@@ -262,6 +265,7 @@ class Stops:
                 self.warn("That call never returned: a throw or a longjmp left it.")
             if reason == "breakpoint":
                 self._warnings += conditions.failures(stop.get("breakpoints") or [])
+            stop["staleSource"] = _has_stale_source(stop.get("frame")) or None
             obstacle = self._recording.obstacle()
             if obstacle and reason in ("step", "finish"):
                 self.warn(obstacle)
@@ -270,7 +274,8 @@ class Stops:
                 notes if "exitCode" in notes else {**notes, "signal": signal_name("$_exitsignal")}
             )
         else:
-            stop = Stop(target="none")
+            pid, self._pid = self._pid, None
+            stop = Stop(target="none", detachedFrom=pid if pid and processes.is_free(pid) else None)
         warnings, self._warnings = self._warnings or None, []
         self._stop_id += 1
         by = self.author if self.resumed else journal.author
@@ -306,6 +311,7 @@ class Stops:
         if not (thread and debuggee.is_paused()):
             return None
         self.thread_in_view.view(thread)
+        self._pid = debuggee.local_pid()
         position = Stop(target="paused", thread=thread.global_num)
         with log.ignoring(gdb.error):
             position["frame"] = frames.describe(gdb.selected_frame())
@@ -318,6 +324,15 @@ def _select_own_frame() -> None:
         frame = scope.older(frame)
     if frame:
         frame.select()
+
+
+def _has_stale_source(frame: Frame | None) -> bool:
+    file = frame and frame.get("file")
+    if not (frame and file and is_own_path(file)):
+        return False
+    library = frame.get("library")
+    built = paths.changed_at(library) if library else (registry_file.program_time or 0) * 1e6
+    return 0 < built < paths.changed_at(file) - 1e6
 
 
 def _reason_for(breakpoint: gdb.Breakpoint) -> StopReason:

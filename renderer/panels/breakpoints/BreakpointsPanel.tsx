@@ -1,9 +1,11 @@
 import { CircleDot, CircleSlash, Pencil, Plus, Trash2, X } from 'lucide-react';
 import type { KeyboardEvent } from 'react';
-import { settingsOf } from '../../../presentation/breakpoints';
+import { plainLocation, settingsOf } from '../../../presentation/breakpoints';
+import { briefName } from '../../../presentation/brief';
 import { placeOf } from '../../../presentation/frames';
 import { countOf } from '../../../presentation/text';
 import type { Breakpoint } from '../../../protocol';
+import { deleteAll, setEnabled, toggleAll } from '../../state/breakpoints';
 import { useSession, useSessionView, useSupports } from '../../state/context';
 import type { Session } from '../../state/session';
 import { shownTarget } from '../../state/sessionView';
@@ -32,36 +34,38 @@ const addMenu = (session: Session): MenuItem[] => [
   session.supports('catch') && { label: 'Catchpoint…', run: () => askForCatchpoint(session) },
 ];
 
-async function setEnabled(session: Session, breakpoints: Breakpoint[], enabled: boolean) {
-  for (const { number } of breakpoints.filter((each) => each.enabled !== enabled)) {
-    await session.act('editBreakpoint', { number, enabled });
-  }
-}
-
-function reveal(session: Session, { locations: [first] }: Breakpoint): void {
-  if (first?.file) session.reveal('source', { file: first.file, line: first.line });
+function reveal(session: Session, { locations: [first], anchor }: Breakpoint): void {
+  const { file, line } = first ?? anchor ?? {};
+  if (file) session.reveal('source', { file, line });
   else if (first?.address) session.reveal('code', { location: first.address });
 }
+
+const withoutFolder = (location: string) => location.replace(/^'?\/.*\/(.*?)'?(:\d+)$/, '$1$2');
 
 const STOPS_ON = { write: 'when written', read: 'when read', any: 'when read or written' };
 
 function BreakpointRow({ breakpoint }: { breakpoint: Breakpoint }) {
   const session = useSession();
   const editable = useSupports('editBreakpoint');
-  const { number, kind, location, locations, enabled, pending, hits, access } = breakpoint;
+  const { number, kind, location, locations, enabled, pending, hits, access, unbound } = breakpoint;
   const [first] = locations;
   const settings = settingsOf(breakpoint);
+  const shownFunction = first?.function && briefName(first.function);
   const detail =
-    settings.join(', ') ||
+    [unbound, settings.join(', ')].filter(Boolean).join(' ') ||
     (locations.length > 1
       ? `${locations.length} places`
-      : (first?.function ?? (access && STOPS_ON[access])));
+      : (shownFunction ?? (access && STOPS_ON[access])));
   const name = first?.file
     ? placeOf(first)
     : kind === 'catchpoint'
       ? `catch ${location}`
-      : location.replace(/^-location /, '');
-  const title = [`${kind} ${number}: ${location}`, ...settings].join('\n');
+      : first?.address && /0x/.test(location)
+        ? first.address
+        : withoutFolder(plainLocation(location));
+  const title = [`${kind} ${number}: ${plainLocation(location)}`, ...settings, unbound]
+    .filter(Boolean)
+    .join('\n');
   return (
     <>
       <button
@@ -83,7 +87,7 @@ function BreakpointRow({ breakpoint }: { breakpoint: Breakpoint }) {
       <code className={enabled ? 'truncate' : 'truncate faint'} title={title}>
         {name}
       </code>
-      {pending && <Badge tone="warning">pending</Badge>}
+      {(pending || unbound) && <Badge tone="warning">{unbound ? 'unbound' : 'pending'}</Badge>}
       <span className="row-detail breakpoint-detail" title={title}>
         {detail}
       </span>
@@ -145,14 +149,14 @@ export function BreakpointsPanel() {
             label="Disable all breakpoints"
             pressed={allOff}
             disabled={none}
-            onClick={() => void setEnabled(session, breakpoints, allOff)}
+            onClick={() => void toggleAll(session)}
           />
         )}
         <IconButton
           icon={Trash2}
           label="Delete all breakpoints"
           disabled={none}
-          onClick={() => void session.act('deleteBreakpoint', { all: true })}
+          onClick={() => void deleteAll(session)}
         />
       </PanelBar>
       {none ? (

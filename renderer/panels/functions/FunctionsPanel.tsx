@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { useRequest, useSession } from '../../state/context';
-import type { Destinations } from '../../state/sessionView';
+import { relocated, type Destinations } from '../../state/sessionView';
 import { FunctionCalls } from './FunctionCalls';
 import { FunctionList } from './FunctionList';
 import './functions.css';
@@ -24,7 +24,11 @@ export function FunctionsPanel() {
       </div>
       {opened && (
         <div className="function-page">
-          <FunctionCalls key={opened.location} location={opened.location} onClose={close} />
+          <FunctionCalls
+            key={opened.location}
+            location={relocated(opened.location, opened)}
+            onClose={close}
+          />
         </div>
       )}
     </div>

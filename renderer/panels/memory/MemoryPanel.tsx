@@ -2,13 +2,14 @@ import { CornerDownRight, MemoryStick } from 'lucide-react';
 import { useState } from 'react';
 import { useRequest, useSession, useSessionView } from '../../state/context';
 import { useQuery } from '../../state/query';
+import { relocated, type Destinations } from '../../state/sessionView';
 import { BarInput, Select } from '../../widgets/inputs';
 import { QueryView } from '../../widgets/QueryView';
 import { Empty, PanelBar } from '../../widgets/states';
 import { HexView } from './HexView';
 import './memory.css';
 
-const STACK = { address: '$sp' };
+const STACK: Destinations['memory'] = { address: '$sp' };
 const ROW_WIDTHS = ['8', '16', '32'].map((value) => ({ value, label: `${value} bytes a row` }));
 
 export function MemoryPanel() {
@@ -18,7 +19,8 @@ export function MemoryPanel() {
   const [draft, setDraft] = useState({ request, text: request.address });
   const [width, setWidth] = useState('16');
   const text = draft.request === request ? draft.text : request.address;
-  const params = request === STACK && !hasStack ? undefined : { ...request, length: 1 };
+  const address = relocated(request.address, request);
+  const params = request === STACK && !hasStack ? undefined : { address, length: 1 };
   // The expression is evaluated again at each stop, so that `$sp` or a pointer is followed.
   const origin = useQuery('readMemory', params, { follows: 'values' });
 
@@ -42,8 +44,8 @@ export function MemoryPanel() {
       </PanelBar>
       {params ? (
         <QueryView query={{ ...origin, stale: false }}>
-          {({ address }) => (
-            <HexView origin={BigInt(address)} width={Number(width)} visit={request} />
+          {(found) => (
+            <HexView origin={BigInt(found.address)} width={Number(width)} visit={request} />
           )}
         </QueryView>
       ) : (

@@ -4,6 +4,7 @@ import './plot.css';
 
 export interface Point {
   x: number;
+  /** One that is not finite leaves a marked gap. */
   y: number;
   /** Says which value this is, exactly; `y` has only 53 bits. */
   label: string;
@@ -31,13 +32,25 @@ function scale(values: number[], from: number, to: number) {
   };
 }
 
-/** A line chart of at least one point. The pointer or the arrow keys read off exact values. */
+const isDrawn = ({ y }: Point) => Number.isFinite(y);
+
+/** The stretches between the gaps. */
+function runsOf(points: Point[]): Point[][] {
+  const runs: Point[][] = [[]];
+  for (const point of points) {
+    if (isDrawn(point)) runs.at(-1)!.push(point);
+    else runs.push([]);
+  }
+  return runs.filter((run) => run.length > 0);
+}
+
+/** A line chart of at least one finite point. The pointer or the arrow keys read off exact values. */
 export function Chart({ label, points }: { label: string; points: Point[] }) {
   const [ref, { width, height }] = useSize<HTMLDivElement>();
   const [pointed, setPointed] = useState<number>();
   const index = Math.min(pointed ?? Infinity, points.length - 1);
   const y = scale(
-    points.map((point) => point.y),
+    points.filter(isDrawn).map((point) => point.y),
     height - MARGIN.bottom,
     MARGIN.top,
   );
@@ -48,6 +61,7 @@ export function Chart({ label, points }: { label: string; points: Point[] }) {
     width - MARGIN.right,
   );
   const chosen = points[index]!;
+  const gaps = points.filter((point) => !isDrawn(point));
 
   function onPointerMove({ clientX, currentTarget }: PointerEvent) {
     const offset = clientX - currentTarget.getBoundingClientRect().left;
@@ -74,6 +88,7 @@ export function Chart({ label, points }: { label: string; points: Point[] }) {
       onKeyDown={onKeyDown}
     >
       <output className="chart-readout truncate">{chosen.label}</output>
+      {gaps.length > 0 && <span className="chart-note">{gaps.length} not finite</span>}
       {width > 0 && (
         <svg width={width} height={height} aria-hidden>
           {y.ends.map((end) => (
@@ -89,12 +104,27 @@ export function Chart({ label, points }: { label: string; points: Point[] }) {
               {end}
             </text>
           ))}
-          <polyline points={points.map((point) => `${x.at(point.x)},${y.at(point.y)}`).join(' ')} />
-          {points.length <= MOST_DOTS &&
-            points.map((point) => (
-              <circle key={point.x} cx={x.at(point.x)} cy={y.at(point.y)} r={2} />
-            ))}
-          <circle className="chart-chosen" cx={x.at(chosen.x)} cy={y.at(chosen.y)} r={4} />
+          {runsOf(points).map((run) => (
+            <g key={run[0]!.x}>
+              <polyline
+                points={run.map((point) => `${x.at(point.x)},${y.at(point.y)}`).join(' ')}
+              />
+              {(points.length <= MOST_DOTS || run.length === 1) &&
+                run.map((point) => (
+                  <circle key={point.x} cx={x.at(point.x)} cy={y.at(point.y)} r={2} />
+                ))}
+            </g>
+          ))}
+          {gaps.map((gap) => (
+            <path
+              key={gap.x}
+              className="chart-gap"
+              d={`M${x.at(gap.x)} ${MARGIN.top}V${height - MARGIN.bottom}`}
+            />
+          ))}
+          {isDrawn(chosen) && (
+            <circle className="chart-chosen" cx={x.at(chosen.x)} cy={y.at(chosen.y)} r={4} />
+          )}
         </svg>
       )}
     </div>

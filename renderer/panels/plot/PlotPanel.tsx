@@ -17,11 +17,13 @@ function pointOf(value: Value | undefined, x: number, label: string): Point[] {
     value.kind === 'bool'
       ? Number(value.value === 'true')
       : Number(value.value.split(' ')[0] || NaN);
-  return Number.isFinite(y) ? [{ x, y, label: `${label} = ${value.value}` }] : [];
+  const isGap = value.kind === 'float' && !Number.isFinite(y);
+  return Number.isFinite(y) || isGap ? [{ x, y, label: `${label} = ${value.value}` }] : [];
 }
 
 function Plot({ expression, points }: { expression: string; points: Point[] }) {
-  if (points.length === 0) return <Empty icon={ChartLine} title="No numbers to plot" />;
+  if (!points.some(({ y }) => Number.isFinite(y)))
+    return <Empty icon={ChartLine} title="No numbers to plot" />;
   return <Chart label={`Plot of ${expression}`} points={points} />;
 }
 

@@ -53,7 +53,7 @@ export function RegisterList({ registers, earlier = [] }: RegisterListProps) {
           className={classes('register-value truncate', was !== value && 'changed')}
           title={was === value ? value : `${value}\nwas ${was}`}
         >
-          {mayBeAddress(value) ? <AddressLink address={value} /> : value}
+          {mayBeAddress(value) ? <AddressLink address={value} inEditableRow={editable} /> : value}
         </span>
         <span className="faint truncate grow">{meaningOf(register)}</span>
         {editable && (

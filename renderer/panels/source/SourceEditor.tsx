@@ -65,7 +65,7 @@ export function SourceEditor({ file, lines, reveal, ref }: SourceEditorProps) {
         ? breakpointGutter((at) => void toggleBreakpoint(session, { file, line: at }))
         : [],
       inlineValues,
-      valueHover(session, setHovered),
+      valueHover(session, file, setHovered),
       cursorTracking(session, file),
       navigation(session),
     ],

@@ -1,7 +1,8 @@
-import type { EditorState, Extension } from '@codemirror/state';
+import type { EditorState, Extension, Text } from '@codemirror/state';
 import { hoverTooltip, tooltips } from '@codemirror/view';
 import type { Value } from '../../../protocol';
 import type { Session } from '../../state/session';
+import { inOneFunction } from './inlineValues';
 
 export interface Hovered {
   element: HTMLElement;
@@ -26,16 +27,36 @@ export function expressionAt(state: EditorState, position: number) {
   return span(word.from - OWNERS.exec(before)![0].length, word.to);
 }
 
+/** A debugger that knows only the selected frame's names is asked only within its function. */
+async function evaluateAt(
+  session: Session,
+  expression: string,
+  file: string,
+  doc: Text,
+  at: number,
+) {
+  const line = doc.lineAt(at).number;
+  if (session.supports('hover')) return session.call('hover', { expression, file, line });
+  const { frame } = session.view;
+  if (frame?.file !== file || !frame.line || !inOneFunction(doc, line, frame.line))
+    return undefined;
+  return session.call('evaluate', { expression, pure: true });
+}
+
 /** Evaluates what the pointer rests on, with no side effects, and gives `show` a place to draw it. */
-export function valueHover(session: Session, show: (hovered?: Hovered) => void): Extension {
+export function valueHover(
+  session: Session,
+  file: string,
+  show: (hovered?: Hovered) => void,
+): Extension {
   const source: Parameters<typeof hoverTooltip>[0] = async (view, position, side) => {
     const found = expressionAt(view.state, position);
     const { target, past, revision } = session.view;
     if (!found || target !== 'paused' || past || !session.supports('evaluate')) return null;
     if (position === (side < 0 ? found.from : found.to)) return null;
-    const answer = await session
-      .call('evaluate', { expression: found.text, pure: true })
-      .catch(() => undefined);
+    const answer = await evaluateAt(session, found.text, file, view.state.doc, position).catch(
+      () => undefined,
+    );
     if (!answer) return null;
     return {
       pos: found.from,

@@ -16,6 +16,15 @@ const NAME = /(?<![\w.]|->|::)[A-Za-z_]\w*/g;
 /** A definition starts at the margin, unlike labels, directives and comments; or with its keyword. */
 const FUNCTION_START = /^[A-Za-z_].*\(|^\s*(pub(\(\w+\))? )?(async )?(fn|def) /;
 
+/** As far as the text tells: no function begins or ends between the two lines. */
+export function inOneFunction(doc: Text, one: number, other: number): boolean {
+  const [first, last] = [Math.min(one, other), Math.min(Math.max(one, other), doc.lines)];
+  if (first >= last) return first === last;
+  const between = [...doc.iterLines(first + 1, last + 1)];
+  const isInside = /^\s/.test(doc.line(Math.min(other, doc.lines)).text);
+  return !between.some((text) => FUNCTION_START.test(text) || (isInside && /^\w/.test(text)));
+}
+
 class Note extends WidgetType {
   constructor(readonly text: string) {
     super();

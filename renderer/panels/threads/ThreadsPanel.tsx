@@ -67,7 +67,7 @@ function ThreadRow({ thread, wait }: { thread: Thread; wait?: Wait }) {
         {shown?.line && <span className="faint">:{shown.line}</span>}
       </code>
       <span className="row-detail row-place" title={title}>
-        {name ?? `tid ${tid}`}
+        {name} tid {tid}
       </span>
     </>
   );

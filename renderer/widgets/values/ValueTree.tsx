@@ -2,7 +2,6 @@ import { ChevronRight } from 'lucide-react';
 import { useState, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import type { Value } from '../../../protocol';
 import { useSession, useSessionView } from '../../state/context';
-import { copyText } from '../../state/toasts';
 import { InlineEdit } from '../inputs';
 import type { MenuItem } from '../Menu';
 import { RowPlaceholder, VirtualList } from '../VirtualList';
@@ -10,7 +9,7 @@ import { Changes } from './changes';
 import type { Row, ValueRow } from './rows';
 import { useTree } from './useTree';
 import { ValueText } from './ValueText';
-import { assign, copyItems, isEditable, liveItems } from './valueMenu';
+import { assign, copyItems, copyValue, isEditable, liveItems } from './valueMenu';
 import './values.css';
 
 interface ValueTreeProps {
@@ -66,7 +65,7 @@ export function ValueTree(props: ValueTreeProps) {
       moveTo(rows.findLastIndex(({ depth }, at) => at < index && depth < row.depth));
     else if (row.kind !== 'value') return;
     else if (key === 'F2' || (key === 'Enter' && row.open === undefined)) edit(row);
-    else if (key === 'c' && event.ctrlKey) copyText(row.value.value);
+    else if (key === 'c' && event.ctrlKey) void copyValue(session, row);
     else if (key === 'Delete' && row.depth === 0) props.onDeleteRoot?.(row.plain);
     else return;
     event.preventDefault();
@@ -81,7 +80,7 @@ export function ValueTree(props: ValueTreeProps) {
           edit: () => edit(row),
         });
     const own = (row.depth === 0 && props.rootMenu?.(row.plain)) || [];
-    return [...live, 'separator', ...own, 'separator', ...copyItems(row)];
+    return [...live, 'separator', ...own, 'separator', ...copyItems(session, row)];
   }
 
   function valueCells(row: ValueRow) {

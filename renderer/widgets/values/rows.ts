@@ -45,8 +45,6 @@ export interface ValueRow extends RowBase {
   plain: Value;
   choice: Choice;
   format?: Format;
-  /** Names a child that has no expression. */
-  parent?: { ref: string; index: number };
 }
 
 export type Row =
@@ -75,26 +73,22 @@ class Builder {
 
   constructor(private readonly input: Input) {}
 
-  values(values: readonly Value[], parent: Parent, origin?: { ref: string; start: number }): void {
+  values(values: readonly Value[], parent: Parent): void {
     // Shadowed names are counted from the outermost, which then keeps its path as blocks come and go.
     const left = new Map<string, number>();
     for (const { name } of values) left.set(name, (left.get(name) ?? 0) + 1);
-    values.forEach((value, index) => {
+    for (const value of values) {
       const repeat = left.get(value.name)! - 1;
       left.set(value.name, repeat);
       const path = `${parent.path}\n${value.name}\t${repeat}`;
-      this.value(
-        value,
-        { ...parent, path },
-        origin && { ref: origin.ref, index: origin.start + index },
-      );
-    });
+      this.value(value, { ...parent, path });
+    }
   }
 
-  private value(plain: Value, place: Parent, parent: ValueRow['parent']): void {
+  private value(plain: Value, place: Parent): void {
     const choice = this.input.choices.get(place.path) ?? {};
     const format = choice.format ?? place.format;
-    const row: ValueRow = { ...place, kind: 'value', value: plain, plain, choice, format, parent };
+    const row: ValueRow = { ...place, kind: 'value', value: plain, plain, choice, format };
     const { expression } = plain;
     if (expression && (choice.format || choice.length)) {
       const params = { expression, pure: true, format, length: choice.length } as const;
@@ -166,7 +160,7 @@ class Builder {
     else if (!answer) this.rows.push({ ...parent, kind: 'loading', path });
     else if (answer.error)
       this.rows.push({ ...parent, kind: 'error', path, stale, label: answer.error });
-    else this.values(answer.values, { ...parent, stale }, { ref, start });
+    else this.values(answer.values, { ...parent, stale });
     return !!answer?.more;
   }
 

@@ -20,19 +20,31 @@ const FORMATS: [string, Format | undefined][] = [
 const isAggregate = ({ kind }: Value) =>
   kind === 'array' || kind === 'struct' || kind === 'container';
 
-export const isEditable = (session: Session, { value, parent }: ValueRow): boolean =>
+const WHOLE_LENGTH = 1 << 20;
+
+export const isEditable = (session: Session, { value }: ValueRow): boolean =>
   session.supports('setValue') &&
   !session.view.past &&
   session.view.target === 'paused' &&
+  session.view.connection !== 'core' &&
   !isAggregate(value) &&
-  (!!value.expression || !!parent);
+  !value.readOnly &&
+  !!value.expression;
 
-export async function assign(
-  session: Session,
-  { value: { expression }, parent }: ValueRow,
-  value: string,
-) {
-  await session.act('setValue', expression ? { expression, value } : { ...parent, value });
+export async function assign(session: Session, { value: { expression } }: ValueRow, value: string) {
+  await session.act('setValue', { expression, value });
+}
+
+/** A row has only the start of a long string, so that is read again in full. */
+export async function copyValue(session: Session, { value, stale }: ValueRow): Promise<void> {
+  const { expression, kind, truncated } = value;
+  const isReadable = !stale && !session.view.past && session.view.target === 'paused';
+  const whole =
+    truncated && kind === 'string' && expression && isReadable
+      ? await session.act('evaluate', { expression, pure: true, maxLength: WHOLE_LENGTH })
+      : value;
+  if (whole)
+    copyText(whole.value, whole.truncated ? 'Copied its start, as far as the dots.' : undefined);
 }
 
 function askForLength({ plain, choice }: ValueRow, choose: (choice: Choice) => void): void {
@@ -51,10 +63,10 @@ function askForLength({ plain, choice }: ValueRow, choose: (choice: Choice) => v
   });
 }
 
-export function copyItems({ value, plain }: ValueRow): MenuItem[] {
-  const { expression, address } = plain;
+export function copyItems(session: Session, row: ValueRow): MenuItem[] {
+  const { expression, address } = row.plain;
   return [
-    { label: 'Copy value', icon: Copy, keys: 'Ctrl+C', run: () => copyText(value.value) },
+    { label: 'Copy value', icon: Copy, keys: 'Ctrl+C', run: () => copyValue(session, row) },
     !!expression && { label: 'Copy expression', run: () => copyText(expression) },
     !!address && { label: 'Copy address', run: () => copyText(address) },
   ];

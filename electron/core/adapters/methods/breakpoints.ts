@@ -1,4 +1,4 @@
-import { DriverError, type Breakpoint, type ValidParams } from '../../../../protocol';
+import { DriverError, remedy, type Breakpoint, type ValidParams } from '../../../../protocol';
 import type { Profile } from '../profile';
 import type { PromptDebugger } from '../promptDebugger';
 import { fill, placeholders, type Template, type Values } from '../template';
@@ -93,7 +93,7 @@ class Editor {
     const found = this.debug.inspector.breakpoints.find((each) => each.number === number);
     if (found) return found;
     const message = `There is no breakpoint ${number}.`;
-    throw new DriverError('not_found', message, '`breakpoints` lists them.');
+    throw new DriverError('not_found', message, remedy('list_breakpoints'));
   }
 
   private async enter(template: Template, values: Values): Promise<string> {

@@ -84,6 +84,6 @@ function requireSelected(debug: PromptDebugger, scope: { frame?: number; thread?
   throw new DriverError(
     'unsupported',
     `${debug.profile.name} can only read the selected frame and thread.`,
-    "Select it first, with `select` or the debugger's own command, such as `up`.",
+    remedy('select_first'),
   );
 }

@@ -1,3 +1,4 @@
+import { controlTakenBy } from '../../../../presentation/journal';
 import { isDeepStrictEqual } from 'node:util';
 import { DriverError, type Author } from '../../../../protocol';
 import type { Client } from './client';
@@ -41,7 +42,7 @@ export class Control {
     if (!holder || isDeepStrictEqual(holder, author)) return;
     throw new DriverError(
       'controlled',
-      `${holder.name} (${holder.kind}) has taken control of this session.`,
+      controlTakenBy(holder),
       'Reads still work. Act again once control is released.',
       { holder },
     );

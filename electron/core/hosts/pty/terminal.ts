@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { DriverError, hasCode, type PaneName } from '../../../../protocol';
 import { Disconnected } from '../../connection';
 import { Spool } from '../../output/spool';
@@ -102,6 +102,9 @@ export class PtyTerminal implements host.Terminal {
   async close(how: 'gracefully' | 'now'): Promise<void> {
     const { holder, holderSocket } = this.placement;
     try {
+      // Its socket may have gone with the runtime folder. At this signal its terminals hang up.
+      if (!existsSync(holderSocket) && holder && isAlive(holder))
+        process.kill(holder.pid, 'SIGKILL');
       await this.ask('close', { how });
     } catch (error) {
       if (!hasCode(error, 'timeout')) throw error;

@@ -1,8 +1,8 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { DriverError } from '../../../../protocol';
+import { parseJsonc } from '../../../platform/jsonc';
 
 const MAX_BYTES = 4 << 20;
 /** The keys under which a file has what holds for one system alone. */
@@ -35,13 +35,8 @@ export function readSettings(folder: string, name: string): Entry {
   const path = join(folder, '.vscode', name);
   const text = readText(path) ?? '';
   if (text.includes('\0')) throw mistake(`${path} is not UTF-8.`, 'Save it as UTF-8.');
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const lines = text.slice(0, errors[0].offset).split(/\r\n?|\n/);
-    const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    throw mistake(`${path}:${lines.length}:${lines.at(-1)!.length + 1}: ${words.toLowerCase()}.`);
-  }
+  const { value, problem } = parseJsonc(text);
+  if (problem) throw mistake(`${path}:${problem}.`);
   if (value === undefined || isEntry(value)) return value ?? {};
   throw mistake(`${path} must hold an object, in braces.`);
 }
