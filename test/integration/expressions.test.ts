@@ -1,4 +1,6 @@
-import { debuggerMethods } from '../../protocol/methods';
+import { isDeepStrictEqual } from 'node:util';
+import type { z } from 'zod';
+import { coreMethods, debuggerMethods } from '../../protocol/methods';
 import { at, expect, lineOf, pausedAt, sourceOf, test, valueOf } from '../harness';
 
 test("an element's expression still means it once its container has grown", async ({ box }) => {
@@ -55,38 +57,48 @@ test('objects show their real type and all that can be read, and say if they can
   expect((await gdb.evaluate({ expression: 'raw', length: 3 })).value).toBe('"\\001\\000\\002"');
 });
 
-test('no read changes the program, whatever its expression', async ({ box }) => {
+test('no read changes the program, whatever text it is given', async ({ box }) => {
   const gdb = await pausedAt(box, 'cart.cpp', 'FILLED');
+  const twin = await pausedAt(box, 'cart.cpp', 'FILLED');
+  const memory = async () => {
+    const { regions } = await gdb.memoryMap();
+    const writable = regions.filter(({ permissions }) => permissions?.includes('w'));
+    return Promise.all(
+      writable.map(({ start, end }) =>
+        gdb.readMemory({ address: start, length: Number(BigInt(end) - BigInt(start)) }),
+      ),
+    );
+  };
+  const before = await memory();
   await gdb.command('python calls = []; gdb.events.inferior_call.connect(calls.append)');
-  const tried = [];
-  for (const [method, { effect, params }] of Object.entries(debuggerMethods)) {
-    const shape: Record<string, unknown> = params.shape;
-    for (const name of ['expression', 'address', 'location'].filter((each) => each in shape)) {
-      if (effect !== 'read') continue;
-      tried.push(method);
-      for (const text of [
-        '"abc"',
-        '*"abc"',
-        '(long) malloc(8)',
-        'items[0].qty = 5',
-        '*(raw = 0)',
-      ]) {
-        const pure = 'pure' in shape && { pure: true };
-        const place = method === 'hover' && {
-          file: sourceOf('cart.cpp'),
-          line: lineOf('cart.cpp', 'FILLED'),
-        };
-        const given = { session: gdb.id, [name]: text, ...pure, ...place } as never;
+
+  const texts = ['"abc"', '*"abc"', '(long) malloc(8)', 'items[0].qty = 5', '*(raw = 0)'];
+  const others = {
+    ...{ pure: true, expression: 'sum', left: gdb.id, right: twin.id },
+    ...{ file: sourceOf('cart.cpp'), line: lineOf('cart.cpp', 'FILLED') },
+  };
+  const tried = new Set<string>();
+  const methods = { ...debuggerMethods, compare: coreMethods.compare };
+  for (const [method, { effect, params }] of Object.entries(methods)) {
+    if (effect !== 'read' || method === 'hello') continue;
+    const shape: Record<string, z.ZodType> = params.shape;
+    const base = Object.fromEntries(Object.entries(others).filter(([name]) => name in shape));
+    const session = method in debuggerMethods && { session: gdb.id };
+    for (const [name, schema] of Object.entries(shape)) {
+      for (const value of texts.flatMap((text) => [text, [text]])) {
+        if (!schema.safeParse(value).success) continue;
+        tried.add(`${method}.${name}`);
+        const given = { ...session, ...base, [name]: value } as never;
         await box.core.call(method as 'evaluate', given).catch(() => {});
       }
     }
   }
-  expect(tried).toEqual(expect.arrayContaining(['evaluate', 'readMemory', 'disassemble']));
+  expect([...tried]).toEqual(
+    expect.arrayContaining(['readMemory.address', 'disassemble.location', 'compare.watches']),
+  );
   expect((await gdb.command('python print(len(calls))')).output.trim()).toBe('0');
-  expect([await valueOf(gdb, 'items[0].qty'), await valueOf(gdb, 'raw != 0')]).toEqual([
-    '3',
-    'true',
-  ]);
+  expect(before.length).toBeGreaterThan(2);
+  expect(isDeepStrictEqual(await memory(), before)).toBe(true);
 });
 
 test('a stop says when its condition could not be tested', async ({ box }) => {

@@ -44,7 +44,7 @@ test('a command that ignores its interrupt says how to recover, and that works',
 });
 
 test('the CLI tells of an edited source, of a detach and of who has control', async ({ box }) => {
-  const text = '#include <unistd.h>\nint main() {\n  sync;\n  pause();\n}\n';
+  const text = '#include <unistd.h>\nint main() {\n  int n = 1;\n  pause();\n}\n';
   const gdb = await box.spawn(compile(box.write('idle.c', text), join(box.dir, 'idle')));
   expect((await box.drive('start')).stdout).not.toContain('warning');
   box.write('idle.c', text);

@@ -233,6 +233,8 @@ test('a core file shows its signal, stack and values', async ({ box }) => {
   await expect(box.spawn({ program: 'my core' })).rejects.toMatchObject({
     hint: expect.stringContaining('--core'),
   });
+  const wrong = await box.spawn({ program: program('tour.c'), core: 'my core' });
+  expect((await wrong.state()).warnings).toEqual([expect.stringContaining('another program')]);
 });
 
 test('a gdbserver is driven, and takes breakpoints while it runs', async ({ box }) => {

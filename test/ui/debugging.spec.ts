@@ -121,11 +121,21 @@ test('a running program dims its values, pauses, and shows its threads', async (
   await expect(panel(page, 'locals').locator('[data-stale="true"]')).toHaveCSS('opacity', '0.45');
   await expect(currentLine(page)).toHaveCount(0);
   await expect(button(page, 'Step over')).toBeDisabled();
-  await button(page, 'Pause').click();
-  await expect(programState(page)).toContainText('interrupt');
-
-  await page.keyboard.press('F5');
-  await expect(programState(page)).toHaveText('Running');
+  // The stop can show before the answer to `continue` has come, and F5 must not be lost then.
+  for (let round = 0; round < 5; round++) {
+    const pressed = programState(page).evaluate(async (state) => {
+      while (!state.textContent!.includes('interrupt'))
+        await new Promise((changed) =>
+          new MutationObserver(changed).observe(state, { childList: true, subtree: true }),
+        );
+      document.body.dispatchEvent(
+        new KeyboardEvent('keydown', { key: 'F5', code: 'F5', bubbles: true }),
+      );
+    });
+    await button(page, 'Pause').click();
+    await pressed;
+    await expect(programState(page)).toHaveText('Running');
+  }
   await page.keyboard.press('Shift+F5');
   await expect(button(page, 'Run')).toBeEnabled();
   await expect(toasts(page)).toHaveCount(0);

@@ -52,6 +52,7 @@ test('browses and renames the functions of a stripped binary', async ({ app }) =
 
   const caller = page.getByRole('grid', { name: 'Callers' }).getByRole('row');
   await expect(caller).toContainText('sub_');
+  await open(page, 'Disassembly');
   await caller.click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Rename…' }).click();
   await submit(page, 'Name', 'two words');
@@ -80,6 +81,7 @@ test('browses and renames the functions of a stripped binary', async ({ app }) =
   await gdb.dispose();
   const reopened = await app.open('--no-init', program('callgraph.c', ['-s']));
   await expect(rows(reopened, 'breakpoints')).toHaveText(/^0x\w+greet$/);
+  await open(reopened, 'Stack');
   await reopened.keyboard.press('F5');
   await expect(rows(reopened, 'stack')).toContainText([/greet/, /sub_/]);
 });

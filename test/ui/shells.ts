@@ -114,8 +114,8 @@ export async function useFileDialog(box: Sandbox, title: string, path?: string):
   // The dialog takes keys only some time after it shows, and says nothing of when.
   await expect(async () => {
     await xdotool('windowfocus', '--sync', id);
-    if (path) await xdotool('key', 'ctrl+l', 'ctrl+a', 'type', '--delay', '1', `${path}\n`);
-    else await xdotool('key', 'Escape');
+    if (path) await xdotool('key', 'ctrl+l', 'ctrl+a', 'type', path);
+    await xdotool('key', path ? 'Return' : 'Escape');
     await expect.poll(async () => (await xdotool(...search)).stdout, { timeout: 2000 }).toBe('');
-  }).toPass();
+  }).toPass({ timeout: 30_000 });
 }

@@ -114,7 +114,12 @@ export const sessionVerbs: Verb[] = [
     examples: ['drive connect localhost:2345'],
     render: formatStop,
   }),
-  methodVerb('detach', { usage: 'detach', group: 'Sessions', examples: ['drive detach'] }),
+  methodVerb('detach', {
+    usage: 'detach',
+    group: 'Sessions',
+    examples: ['drive detach'],
+    render: formatStop,
+  }),
   methodVerb('kill', { usage: 'kill', group: 'Sessions', examples: ['drive kill'] }),
   methodVerb('mapSource', {
     usage: 'map-source <from> <to>',
