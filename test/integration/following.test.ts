@@ -72,6 +72,20 @@ test("a library's breakpoints follow when it alone is rebuilt", async ({ box }) 
   expect((await gdb.run()).frame).toMatchObject({ function: 'late', line: 9 });
 });
 
+test('a file that was compiled by a relative path is followed more than once', async ({ box }) => {
+  const make = async (lines: string[]) => {
+    box.write('src/sum.c', lines.join('\n'));
+    await box.run('gcc', ['-g', '-o', 'sum', 'src/sum.c']);
+  };
+  await make(LINES);
+  const gdb = await box.spawn({ program: join(box.dir, 'sum'), cwd: '/' });
+  await gdb.break('sum.c:8');
+  for (const added of [1, 2, 3]) {
+    await make([...Array<string>(added).fill(''), ...LINES]);
+    expect((await gdb.restart()).frame?.line).toBe(8 + added);
+  }
+});
+
 test('a later session finds a line as the person saw it, and an address in the same build', async ({
   box,
 }) => {

@@ -1,6 +1,6 @@
 import subprocess
 
-from gdb_driver.formats import annotation_file, elf, unwind
+from gdb_driver.formats import anchors, annotation_file, elf, unwind
 
 from . import Case
 
@@ -75,3 +75,22 @@ class Annotations(Case):
         self.path.write_text('{"version": 99}')
         self.assert_refused("io_error", "newer", self.name, 0x20, "emit")
         self.assertEqual(self.path.read_text(), '{"version": 99}')
+
+
+def loop(name, *body):
+    head = [f"bool {name}() {{", f"  start_{name}();", "  for (o = first; o; o = o->next) {"]
+    return [*head, *body, "      return false;", "  }", f"  end_{name}();", "}"]
+
+
+class Anchors(Case):
+    def test_a_line_is_never_taken_for_a_lookalike_in_another_function(self):
+        def found(line, *body):
+            before = loop("a", "if (a)") + loop("b", "if (b)")
+            after = loop("a", "if (a)") + [""] * 3 + list(body)
+            old, new = (anchors.of_lines(map(str.encode, each)) for each in (before, after))
+            return new.find(old.anchor_at(line), line)
+
+        self.assertEqual(found(12, *loop("b", "if (b)")), 15)
+        self.assertEqual(found(12, *loop("b", "// Why", "if (b && c)")), 15)
+        self.assertIsNone(found(12, *loop("b")))
+        self.assertIsNone(found(13, *(each for each in loop("b", "if (b)") if "false" not in each)))

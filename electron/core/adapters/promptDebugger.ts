@@ -33,8 +33,6 @@ export interface Action {
   resumed: boolean;
   /** What our last read printed, if this is an Enter that makes the debugger repeat that read. */
   repeatedAnswer?: string;
-  /** It changes nothing, so no read of ours need follow it and push its answer out of view. */
-  onlyLooks?: boolean;
   answered?: boolean;
   error?: string;
   stop?: Stop;
@@ -121,9 +119,10 @@ export class PromptDebugger implements DialogueListener {
     const kind = command ? this.extract.kindOf(command) : undefined;
     const entry = command ? this.journal.add(command, exchange.author) : undefined;
     this.lastCommand = command || this.lastCommand;
+    // If it changes nothing, no read of ours need follow it and push its answer out of view.
     const onlyLooks = !kind && !!command && this.profile.looks?.test(command);
     if (repeatedAnswer === undefined) this.inspector.forget({ keepsAnswers: onlyLooks });
-    this.action = { exchange, kind, entry, resumed: false, repeatedAnswer, onlyLooks };
+    this.action = { exchange, kind, entry, resumed: false, repeatedAnswer };
     if (resumes(kind)) this.markRunning();
     else this.status.enter('executing');
   }
@@ -217,7 +216,7 @@ export class PromptDebugger implements DialogueListener {
 
   private publish(): void {
     if (!this.action) return;
-    const { exchange, kind, entry, resumed, error, stop, snapshot, onlyLooks } = this.action;
+    const { exchange, kind, entry, resumed, error, stop, snapshot } = this.action;
     const { events } = this.around;
     const latest = this.program.stop;
     this.action = undefined;
@@ -225,7 +224,7 @@ export class PromptDebugger implements DialogueListener {
     if (stop || resumed)
       events.publish(latest.target === 'exited' ? 'exited' : 'stopped', latest, snapshot);
     else if (kind === 'selects') events.publish('selected', { frame: latest.frame });
-    else if (entry && !kind && !onlyLooks) events.publish('changed', { what: 'values' });
+    else if (entry && !kind) events.publish('changed', { what: 'values' });
     const outcome = exchange.interrupts > 0 && !stop ? 'interrupted' : error ? 'error' : 'done';
     if (entry) this.journal.finish(entry, { outcome, error, stop });
   }

@@ -9,6 +9,7 @@ import gdb
 from ..base import log
 from ..gdbapi import filenames
 from ..gdbapi.debuggee import language
+from ..inspection.node import address_of
 from ..inspection.statics import is_stored
 from ..protocol import CapturedVariable, CapturedVariableRole
 from ..symbols import own_code
@@ -126,10 +127,10 @@ def _declared_at(symbol: gdb.Symbol) -> tuple[str, int]:
 
 def _root(value: gdb.Value, layout: Layout, name: str) -> Root:
     # gdb gives the address of what a reference refers to, not its own.
-    address = None if layout.kind == "reference" else value.address
+    address = None if layout.kind == "reference" else address_of(value)
     if address is None:
         return Root(f"={name}.{layout.id}", Spot(0, layout, 1), held=layouts.pack(value))
-    spot = Spot(int(address), layout, 1)
+    spot = Spot(address, layout, 1)
     return Root(spot.id, spot)
 
 

@@ -15,11 +15,18 @@ from typing import Iterable, Iterator, NamedTuple
 from ..base import paths
 
 _AROUND = 8
+_SIDES = (slice(_AROUND), slice(-_AROUND, None))
 # Each digest is one character, so that a run of lines is found as a substring.
 _DIGESTS = 0xD000
 _BEYOND_FILE = chr(_DIGESTS)
 # A line such as `}` is everywhere, and only the nearest of them are weighed.
 _MOST_CANDIDATES = 500
+# How alike the surroundings must be, out of 2. No place at all is better than a wrong one.
+_ENOUGH = 0.8
+_ENOUGH_IF_ALONE = 0.5
+_ENOUGH_IF_EDITED = 1.0
+_ENOUGH_EACH_SIDE = 0.25
+_FOR_SAME_TEXT = 0.5
 
 
 class Source(NamedTuple):
@@ -46,17 +53,39 @@ class Source(NamedTuple):
         return None if index is None else self.numbers[index]
 
     def _most_alike(self, wanted: str, start: int) -> int | None:
-        def nearest(indexes: Iterable[int]) -> list[int]:
-            return heapq.nsmallest(_MOST_CANDIDATES, indexes, key=lambda at: abs(at - start))
+        def nearest(offset: int) -> list[int]:
+            having = self._having(wanted, offset)
+            return heapq.nsmallest(_MOST_CANDIDATES, having, key=lambda at: abs(at - start))
 
-        same = nearest(self._having(wanted, 0))
-        edited = nearest(set(self._having(wanted, -1)).intersection(self._having(wanted, 1)))
-        likeness = {at: _likeness(wanted, self._window(at)) for at in {*same, *edited}}
-        # A lone `}` or `break;` with none of its neighbours is some other line.
-        likely = (at for at, score in likeness.items() if score >= 2 or same == [at])
-        return max(
-            likely, key=lambda at: (likeness[at] + 4 * (at in same), -abs(at - start)), default=None
-        )
+        # A line that is everywhere, such as `}`, says little of where we are.
+        weights = {each: 1 / (self.digests.count(each) or 1) for each in set(wanted)}
+
+        def sides(at: int) -> list[float]:
+            return [_share(wanted[side], self._window(at)[side], weights) for side in _SIDES]
+
+        same = nearest(0)
+        likeness, enough = {at: sum(sides(at)) for at in same}, _ENOUGH
+        if len(same) == 1:
+            # A line that has moved a little has some neighbours on its other side.
+            moved = _share(_neighbours(wanted), _neighbours(self._window(same[0])), weights)
+            likeness, enough = {same[0]: max(likeness[same[0]], 2 * moved)}, _ENOUGH_IF_ALONE
+        scores = {at: each + _FOR_SAME_TEXT for at, each in likeness.items() if each >= enough}
+        # What is left of its old surroundings, which a lookalike elsewhere has to beat.
+        to_beat = 0.0
+        for at in {*nearest(-1), *nearest(1)}.difference(same):
+            above, below = sides(at)
+            # Where a line has been deleted, a neighbour is in its place.
+            is_new = self._window(at)[_AROUND] not in wanted
+            if (
+                is_new
+                and min(above, below) >= _ENOUGH_EACH_SIDE
+                and above + below >= _ENOUGH_IF_EDITED
+            ):
+                scores[at] = above + below
+            else:
+                to_beat = max(to_beat, above + below)
+        best = max(scores, key=lambda at: (scores[at], -abs(at - start)), default=None)
+        return best if best is not None and scores[best] >= to_beat else None
 
     def _having(self, wanted: str, offset: int) -> Iterator[int]:
         """The lines whose neighbour at that offset is as wanted."""
@@ -93,7 +122,12 @@ def _read(path: str, _version: int) -> Source:
         return of_lines(line.encode("latin-1") for line in file)
 
 
-def _likeness(wanted: str, here: str) -> int:
-    sides = (slice(0, _AROUND), slice(_AROUND + 1, None))
-    matchers = (difflib.SequenceMatcher(None, wanted[each], here[each]) for each in sides)
-    return sum(block.size for each in matchers for block in each.get_matching_blocks())
+def _neighbours(window: str) -> str:
+    return "".join(window[side] for side in _SIDES)
+
+
+def _share(then: str, now: str, weights: dict[str, float]) -> float:
+    """How much of those lines is still there, from 0 to 1."""
+    blocks = difflib.SequenceMatcher(None, then, now).get_matching_blocks()
+    kept = "".join(then[block.a : block.a + block.size] for block in blocks)
+    return sum(weights[each] for each in kept) / sum(weights[each] for each in then)

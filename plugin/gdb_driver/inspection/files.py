@@ -14,6 +14,8 @@ from ..protocol import LibrariesResult, LibrariesResultLibrariesItem, SourceFile
 from ..symbols import images, own_code
 from ..wire.handler import Needs, read
 
+# rustc names each unit that it compiles as `lib.rs/@/UNIT`.
+_NOT_A_FILE = pattern(r"<built-in>$|<artificial>$|\.rs/@/")
 _LIBRARY = pattern(r"^(?:(0x\w+) +(0x\w+))? +(?:\S+ +)??(Yes \(\*\)|Yes|No) +(.+)$", re.MULTILINE)
 # rustc adds it to every program with debug information.
 _RUST_SECTION = ".debug_gdb_scripts"
@@ -73,7 +75,7 @@ def _source_files(loaded: tuple[images.Image, ...], everything: bool, _search: s
             wanted = everything or line[:-1] in own
         elif wanted and line and not line.startswith("("):
             files.update(_split(line))
-    real = (path for path in files if not path.endswith(("<built-in>", "<artificial>")))
+    real = (path for path in files if not _NOT_A_FILE.search(path))
     return sorted(real, key=lambda path: (not own_code.is_own_path(path), path))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from typing import Iterator
 
@@ -11,7 +12,7 @@ import gdb
 from ..base.errors import DriverError, without_none
 from ..base.patterns import pattern
 from ..formats import anchors
-from ..gdbapi import listings
+from ..gdbapi import filenames, listings
 from ..inspection import frames
 from ..prompt.highlighting import highlighting
 from ..protocol import (
@@ -234,10 +235,22 @@ class BreakpointTable:
         return self._caught[number]
 
 
+def _full_name(given: str, address: int) -> str:
+    """A location has the name that the compiler was given, until gdb has had to open the file."""
+    symtab = None if os.path.isabs(given) else gdb.find_pc_line(address).symtab
+    if not symtab:
+        return given
+    # With inlining, the address may be another file's, which was compiled in the same folder.
+    full, short = filenames.of_source(symtab), filenames.of(symtab)
+    if short == given:
+        return full
+    return full[: -len(short)] + given if full.endswith(f"/{short}") else given
+
+
 def _describe_location(location: gdb.BreakpointLocation) -> BreakpointLocationsItem:
     try:
         given, line = location.source or (None, None)
-        file = location.fullname or given
+        file = location.fullname or (given and _full_name(given, location.address))
     except UnicodeDecodeError:
         file, line = frames.source_position(gdb.find_pc_line(location.address))
     name = location.function
