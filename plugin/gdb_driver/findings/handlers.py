@@ -33,7 +33,8 @@ def examine(*, hung: bool = False) -> ExamineResult:
     if debuggee.is_paused():
         # An overwritten frame shows in its caller's, and main has one too.
         with scope.preserved(), settings.temporary({"backtrace past-main": True}):
-            result["finding"] = _finding(hung)
+            if finding := _finding(hung):
+                result["finding"] = finding
     return result
 
 
