@@ -1,10 +1,11 @@
-// Bundles each file of electron/entries, the Electron shell and the renderer into dist/.
+// Bundles each file of electron/entries, the Electron shell, the renderer and the .vsix into dist/.
 // With --no-renderer, it builds only what the CLI and the integration tests need.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { coreMethods, debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
+import { packExtension } from './vsix';
 
 const entries = readdirSync('electron/entries').map((file) => `electron/entries/${file}`);
 
@@ -33,6 +34,8 @@ await build({
 });
 
 execFileSync(process.execPath, ['--import', 'tsx', 'scripts/warmCli.ts'], { stdio: 'pipe' });
+
+await packExtension('dist/gdb-driver.vsix');
 
 if (!process.argv.includes('--no-renderer')) {
   execFileSync('npx', ['tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' });

@@ -2,18 +2,26 @@ import { Ruler, SquareFunction, TextSearch } from 'lucide-react';
 import { useState } from 'react';
 import { kindOf } from '../../presentation/navigation';
 import { baseName } from '../../presentation/text';
-import type { Definition } from '../../protocol';
+import { hasCode, type Definition } from '../../protocol';
 import type { Session } from '../state/session';
+import { reportError } from '../state/toasts';
 import { jumpTo } from '../state/trail';
 import { showDialog } from './DialogHost';
 import type { MenuItem } from './Menu';
 import { Picker } from './Picker';
+import { showQuickOpen } from './QuickOpen';
 
 type Line = { file: string; line: number };
 
 /** Where there are several, as with overloads, they are listed. */
 export async function goToDefinition(session: Session, name: string, from?: Line): Promise<void> {
-  const { definitions = [] } = (await session.act('definition', { name, ...from })) ?? {};
+  const member = /\W(\w+)$/.exec(name)?.[1];
+  const { definitions = [] } =
+    (await session.call('definition', { name, ...from }).catch((error) => {
+      // With the owner's type unknown, the functions of that name are the best guess.
+      if (member && hasCode(error, 'not_found')) showQuickOpen(session, member);
+      else reportError(error);
+    })) ?? {};
   const go = ({ file, line }: Line) => jumpTo(session, file, line);
   if (definitions.length > 1)
     showDialog((close) => <Definitions {...{ name, definitions, go }} onClose={close} />);

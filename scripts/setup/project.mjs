@@ -6,6 +6,7 @@ const SOURCES = [
   'protocol',
   'presentation',
   'electron',
+  'editors',
   'renderer',
   'scripts',
   'package-lock.json',

@@ -8,7 +8,7 @@ import { divergence } from './divergence';
 import { formatRow, type Row } from './measure';
 import { memoryOverOutput, memoryOverSteps } from './memory';
 import { farHit, stepBack, why } from './past';
-import { bigStops, cli, spawn, step } from './stepping';
+import { bigStops, cli, dap, spawn, step } from './stepping';
 import { echo } from './terminal';
 import { flood, idle, paint } from './window';
 
@@ -23,6 +23,7 @@ const withWindow: Record<string, Benchmark> = {
 };
 const all: Record<string, Benchmark> = {
   step,
+  dap,
   spawn,
   cli,
   echo,

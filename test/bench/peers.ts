@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { at, lineOf, program, sourceOf } from '../harness/programs';
-import { GDB, type Sandbox } from '../harness/sandbox';
+import { DRIVE, GDB, type Sandbox } from '../harness/sandbox';
 
 export interface Seen {
   frames: number;
@@ -120,6 +120,8 @@ export const cdtAdapter = (box: Sandbox) =>
   debugAdapter(box, process.execPath, [
     createRequire(import.meta.url).resolve('cdt-gdb-adapter/dist/debugAdapter.js'),
   ]);
+
+export const ownAdapter = (box: Sandbox) => debugAdapter(box, process.execPath, [DRIVE, 'dap']);
 
 /** From gdb 14 on. */
 export const gdbAdapter = (box: Sandbox) => debugAdapter(box, GDB, ['-q', '-nx', '-i', 'dap']);

@@ -8,11 +8,15 @@ import {
   driver,
   gdbAdapter,
   machineInterface,
+  ownAdapter,
   screenScraper,
   type Stepper,
 } from './peers';
 
 const LINES_PER_LAP = 7;
+
+const hasDap = () =>
+  Number(/(\d+)\.\d/.exec(execFileSync(GDB, ['--version'], { encoding: 'utf8' }))![1]) >= 14;
 
 /** The median time of a step, each of which is checked. */
 export async function timeSteps(stepper: Stepper, steps: number) {
@@ -38,8 +42,6 @@ export async function step(box: Sandbox): Promise<Row[]> {
     registers[name] = result.registers;
     return result.ms;
   };
-  const hasDap =
-    Number(/(\d+)\.\d/.exec(execFileSync(GDB, ['--version'], { encoding: 'utf8' }))![1]) >= 14;
   const { ours, ...peers } = await interleave<string>({
     ours: contender('ours', () => driver(box), 300),
     'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
@@ -49,7 +51,7 @@ export async function step(box: Sandbox): Promise<Row[]> {
       () => screenScraper(box),
       30,
     ),
-    ...(hasDap && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
+    ...(hasDap() && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
   });
   return Object.entries(peers).map(([name, theirs]) => ({
     work: `Step, with stack, locals and ${registers.ours} registers`,
@@ -58,6 +60,33 @@ export async function step(box: Sandbox): Promise<Row[]> {
     theirs,
     unit: 'ms',
     atMost: name === 'gdb/MI' ? 2.5 : undefined,
+  }));
+}
+
+/** Each adapter gets the same five requests: next, stackTrace, scopes, and variables twice. */
+export async function dap(box: Sandbox): Promise<Row[]> {
+  const registers: Record<string, number> = {};
+  const adapters = {
+    ours: ownAdapter,
+    'cdt-gdb-adapter': cdtAdapter,
+    ...(hasDap() && { "gdb's DAP": gdbAdapter }),
+  };
+  const contenders = Object.entries(adapters).map(([name, start]) => [
+    name,
+    async () => {
+      const result = await timeSteps(await start(box), 100);
+      registers[name] = result.registers;
+      return result.ms;
+    },
+  ]);
+  const { ours, ...peers } = await interleave<string>(Object.fromEntries(contenders));
+  return Object.entries(peers).map(([name, theirs]) => ({
+    work: `Step and refresh over DAP, with ${registers.ours} registers`,
+    ours: ours!,
+    peer: `${name}, ${registers[name]} registers`,
+    theirs,
+    unit: 'ms',
+    atMost: name === 'cdt-gdb-adapter' ? 0.5 : 1,
   }));
 }
 

@@ -39,7 +39,9 @@ function lineOfMember(lines: string[], typeLine: number, name: string): number |
     const before = code.slice(0, at);
     const nesting = (text: string, a: string, b: string) =>
       text.split(a).length - text.split(b).length;
-    const isParameter = nesting(before, '(', ')') > 0 && !/\(\s*\*\s*$/.test(before);
+    const isFunctionPointer =
+      nesting(before, '(', ')') === 1 && /^\w+\s*\)\s*\(/.test(code.slice(at));
+    const isParameter = nesting(before, '(', ')') > 0 && !isFunctionPointer;
     const here = depth + (isTypedefsEnd ? 0 : nesting(before, opens, closes));
     const isInitialiser = /[({]/.test(code[at + name.length] ?? '') && /[:,]\s*$/.test(before);
     if (at >= 0 && !isParameter && !isInitialiser && here < (best?.depth ?? Infinity))

@@ -27,8 +27,8 @@ def layout(type: str, file: str | None = None, line: int | None = None) -> Layou
     with scope.selected():
         declared = pointee(Written(file, line).type_of(type.strip()))
         actual = declared.strip_typedefs()
-        result = LayoutResult(type=str(declared), size=actual.sizeof, rows=[])
-        result["alignment"] = actual.alignof or None
+        alignment = actual.alignof or None
+        result = LayoutResult(type=str(declared), size=actual.sizeof, alignment=alignment, rows=[])
         if actual.code not in AGGREGATES:
             return result
         if not actual.sizeof and not actual.fields() and debuggee.language() != "rust":

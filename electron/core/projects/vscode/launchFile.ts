@@ -26,7 +26,7 @@ export function launchFileOffers(
     throw mistake(`"configurations" in ${folder}/.vscode/launch.json must be a list of objects.`);
   const source = { folder, inputs };
   const offers = configurations.map((entry, index): Offer => {
-    const name = typeof entry.name === 'string' ? entry.name : `configuration ${index + 1}`;
+    const name = (typeof entry.name === 'string' && entry.name) || `configuration ${index + 1}`;
     return {
       target: { name, source: 'launch.json', ...describe(entry, source, context, cmake) },
       recipe: (given, context) => recipeFor(entry, source, given, context),
