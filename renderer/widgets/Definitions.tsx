@@ -4,7 +4,7 @@ import { kindOf } from '../../presentation/navigation';
 import { baseName } from '../../presentation/text';
 import { hasCode, type Definition } from '../../protocol';
 import type { Session } from '../state/session';
-import { reportError } from '../state/toasts';
+import { reportError, toast } from '../state/toasts';
 import { jumpTo } from '../state/trail';
 import { showDialog } from './DialogHost';
 import type { MenuItem } from './Menu';
@@ -26,6 +26,7 @@ export async function goToDefinition(session: Session, name: string, from?: Line
   if (definitions.length > 1)
     showDialog((close) => <Definitions {...{ name, definitions, go }} onClose={close} />);
   else if (definitions[0]) go(definitions[0]);
+  if (definitions.length === 1 && definitions[0]!.byText) toast('Found by its text.');
 }
 
 export function nameMenu(session: Session, name: string, from: Line): MenuItem[] {

@@ -29,6 +29,7 @@ typedef struct {
   int x; // UNTAGGED
 } Point;
 
+template <class T> struct Box { T item; }; // TEMPLATE
 int total = 1; // GLOBAL
 int twice(int n) { return 2 * n; }
 int twice(long n) { return 2 * n; }

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { DriverError, type Definition, type Result } from '../../../protocol';
-import type { CallContext, Handler } from '../context';
-import { linesOf, programSources } from './sources';
+import type { Handler } from '../context';
+import { findByText } from './byText';
+import { linesOf } from './sources';
 
 const MOST = 50;
 
@@ -9,7 +10,7 @@ export const definition: Handler<'definition'> = async (params, context) => {
   const { core, signal } = context;
   const { declarations } = await core.call('declarations', params, { signal });
   const known = await Promise.all(declarations.slice(0, MOST).map(withText));
-  const definitions = known.length > 0 ? known : await byText(params, context);
+  const definitions = known.length > 0 ? known : (await findByText(params, context)).slice(0, MOST);
   if (definitions.length > 0) return { definitions };
   throw new DriverError(
     'not_found',
@@ -50,26 +51,4 @@ function lineOfMember(lines: string[], typeLine: number, name: string): number |
     if (depth <= 0 && code.includes(closes)) break;
   }
   return best?.line;
-}
-
-/** Without -g3 there are no macros in the debug information, and an unnamed enum has no line. */
-async function byText(
-  { name, session }: { name: string; session?: string },
-  context: CallContext,
-): Promise<Definition[]> {
-  if (!/^\w+$/.test(name)) return [];
-  const macro = new RegExp(`^\\s*(#\\s*define|macro_rules!)\\s+${name}\\b`);
-  const enumerator = new RegExp(`\\benum\\b[\\w\\s:]*\\{(?:[^{}]*?\\W)??${name}\\s*(?=[,=}/])`);
-  const found: Definition[] = [];
-  for await (const { file, lines = [] } of programSources(session, false, context)) {
-    const add = (kind: Definition['kind'], line: number) =>
-      found.push({ kind, file, line, text: lines[line - 1]!.trim(), byText: true });
-    if (!lines.some((line) => line.includes(name))) continue;
-    lines.forEach((line, index) => macro.test(line) && add('macro', index + 1));
-    const text = lines.join('\n');
-    const match = enumerator.exec(text);
-    const end = match && match.index + match[0].trimEnd().length;
-    if (end) add('enumerator', text.slice(0, end).split('\n').length);
-  }
-  return found.slice(0, MOST);
 }

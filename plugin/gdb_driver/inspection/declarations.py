@@ -18,7 +18,8 @@ from .written import AGGREGATES, Written, pointee
 
 Declaration = DeclarationsResultDeclarationsItem
 
-_MEMBER = pattern(r"(.+)(?:\.|->|::)\s*(\w+)")
+_MEMBER = pattern(r"(.+)(\.|->|::)\s*(\w+)")
+_SMART_POINTER = pattern(r"std::(__\w+::)?(unique|shared)_ptr<")
 _NAME = pattern(r"[A-Za-z_]\w*(::~?\w+)*")
 
 
@@ -44,7 +45,7 @@ def _named(name: str, written: Written) -> Iterator[Declaration]:
         if found:
             return iter(found)
     member = _MEMBER.fullmatch(name)
-    return _member_of(member[1], member[2], written) if member else iter(())
+    return _member_of(member[1], member[3], written, member[2] == "->") if member else iter(())
 
 
 def _of_symbol(symbol: gdb.Symbol | None, written: Written | None = None) -> Iterator[Declaration]:
@@ -92,15 +93,22 @@ def _macros(name: str, written: Written) -> Iterator[Declaration]:
                 yield Declaration(kind="macro", file=file, line=int(line))
 
 
-def _member_of(owner: str, member: str, written: Written) -> Iterator[Declaration]:
+def _member_of(
+    owner: str, member: str, written: Written, is_arrow: bool = False
+) -> Iterator[Declaration]:
     with contextlib.suppress(gdb.error):
-        yield from _member_in(pointee(written.type_of(owner)), member, written)
+        declared = pointee(written.type_of(owner))
+        if is_arrow and _SMART_POINTER.match(declared.strip_typedefs().name or ""):
+            declared = declared.strip_typedefs().template_argument(0)
+        yield from _member_in(declared, member, written)
 
 
 def _member_in(owner: gdb.Type, member: str, written: Written) -> list[Declaration]:
     actual = owner.strip_typedefs()
     if actual.code not in AGGREGATES:
         return []
+    if (actual.name or "").rpartition("::")[2] == member:
+        return list(_of_symbol(written.type_symbol(actual.name or "")))
     if _has_field(actual, member):
         # A struct with no tag is known only by its typedef, which comes after its members.
         return [

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import re
 
 import gdb
 
 from ..base.errors import DriverError
+from ..gdbapi import listings
 from ..symbols import linespecs
 from . import hover, lexical, scope
 from .expressions import evaluate_pure
@@ -69,6 +71,8 @@ class Written:
         if self._block:
             with contextlib.suppress(gdb.error):
                 return lexical.type_of(text, self._block)
+        if qualified := _qualified(text):
+            return qualified
         try:
             # The selected frame may give the names of another line other meanings.
             if not self._place or self._is_here():
@@ -96,3 +100,14 @@ def _selected_block() -> gdb.Block | None:
     with contextlib.suppress(RuntimeError):
         return frame.block() if frame else None
     return None
+
+
+def _qualified(name: str) -> gdb.Type | None:
+    """gdb knows nothing of Rust's `use`, so a bare name is taken for the one type that has it."""
+    if not re.fullmatch(r"\w+", name):
+        return None
+    listed = listings.of(f"info types -q ::{name}$")
+    names = sorted(set(re.findall(rf"\s([\w:]+::{name});?$", listed, re.MULTILINE)))
+    if len(names) > 1:
+        raise gdb.error(f"Several types are named {name}: {', '.join(names[:10])}.")
+    return gdb.lookup_type(names[0]) if names else None

@@ -12,6 +12,8 @@ test('definitions, layouts and search need no running program', async ({ box }) 
   };
   for (const [name, kind, marker, from] of [
     ['Header', 'type', 'HEADER'],
+    ['Box', 'type', 'TEMPLATE'],
+    ['Packet', 'type', 'struct Packet', 'IN METHOD'],
     ['total', 'variable', 'LOCAL'],
     ['total', 'variable', 'GLOBAL', 'BEFORE'],
     ['p->flags', 'member', 'FLAGS'],
