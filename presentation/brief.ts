@@ -17,7 +17,8 @@ const LONGEST_ARGUMENTS = 12;
 const BRACKETS = /operator ?(?:<=>|<<|>>|<|>|->)|->|[<>]/g;
 
 /** A function's name with long template arguments folded: `std::vector<…>::push_back`. */
-export function briefName(name: string): string {
+export function briefName(full: string): string {
+  const name = full.replaceAll('(anonymous namespace)::', '');
   let [brief, copied, opened, depth] = ['', 0, 0, 0];
   for (const { 0: token, index } of name.matchAll(BRACKETS)) {
     if (token === '<' && depth++ === 0) opened = index + 1;

@@ -1,4 +1,4 @@
-import { CircleOff, Hand, MessageCircleQuestionMark, RotateCcw } from 'lucide-react';
+import { CircleOff, Hand, MessageCircleQuestionMark, RotateCcw, TriangleAlert } from 'lucide-react';
 import { nameOf } from '../../presentation/journal';
 import type { Question } from '../../protocol';
 import { useSession, useSessionView } from '../state/context';
@@ -97,12 +97,24 @@ function Control() {
   );
 }
 
+/** What the window did itself has its warnings as toasts. */
+function StopWarnings() {
+  const stop = useSessionView((view) => (view.target === 'paused' ? view.stop : undefined));
+  if (!stop?.warnings || stop.author?.kind === 'window') return null;
+  return (
+    <Banner tone="warning" icon={TriangleAlert}>
+      {stop.warnings.join(' ')}
+    </Banner>
+  );
+}
+
 export function Banners() {
   return (
     <>
       <Gone />
       <Waiting />
       <Control />
+      <StopWarnings />
       <FindingCard />
     </>
   );

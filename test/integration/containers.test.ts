@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { findExecutable } from '../../electron/platform/executables';
-import { describe, expect, lineOf, pausedAt, test } from '../harness';
+import { describe, expect, lineOf, pausedAt, sourceOf, test } from '../harness';
 import { SETUPS } from '../harness/gef';
 import { byName, texts } from '../harness/values';
 
@@ -88,6 +88,8 @@ test('shows Rust collections and enums', async ({ box, skip }) => {
   );
   const [last] = (await gdb.children({ expression: 'numbers', start: 99_999 })).children;
   expect((await gdb.evaluate(last!.expression!)).value).toBe('99999');
+  expect(await gdb.evaluate('numbers.len()')).toMatchObject({ type: 'usize', value: '100000' });
+  expect(last!.expression).toBe('numbers[99999]');
   expect(texts((await gdb.children('ages')).children)).toEqual(['["ada"] = 36']);
   expect((await gdb.children('maybe')).children).toMatchObject([
     { expression: 'maybe.0', value: '{x = -1, y = 200}' },
@@ -97,6 +99,14 @@ test('shows Rust collections and enums', async ({ box, skip }) => {
   expect(await elements('mixed')).toEqual(['None', 'Some {2}', 'None']);
   expect(await elements('view')).toEqual(['Some {2}', 'None']);
   expect((await gdb.sourceFiles()).main).toMatchObject({ line: lineOf('collections.rs', 'main') });
+
+  const { locations } = await gdb.break({ location: 'collections::halved', enabled: false });
+  expect(locations[0]!.function).toBe('collections::halved');
+  const { files } = await gdb.sourceFiles();
+  expect([files[0], files.filter((file) => file.includes('/@/'))]).toEqual([
+    sourceOf('collections.rs'),
+    [],
+  ]);
 
   await gdb.runTo('collections::halved');
   const { reason, returnValue } = await gdb.finish();

@@ -82,7 +82,7 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   expect((await call('explain', pair)).same).toBe(true);
   const inFile =
     Number(BigInt((await gdb.lookup({ location: 'square' })).address) & 0xffffn) - 0x4000;
-  const { places } = await call('linesAt', { addresses: [inFile], isCode: true });
+  const { places } = await call('linesAt', { module: '', addresses: [inFile], isCode: true });
   expect(places[0]?.function).toBe('square');
 
   // Reads and writes

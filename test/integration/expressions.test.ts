@@ -107,6 +107,12 @@ test('a stop says when its condition could not be tested', async ({ box }) => {
   expect((await gdb.continue()).warnings).toEqual([
     expect.stringMatching(/condition of breakpoint 2 failed: Cannot access memory/),
   ]);
+
+  await gdb.deleteBreakpoint({ all: true });
+  await gdb.command(`break ${at('cart.cpp', 'EACH')} if item.name == "yoyo"`);
+  expect((await gdb.run()).warnings).toEqual([expect.stringContaining('3 failed in gdb')]);
+  expect((await gdb.run()).warnings).toBeUndefined();
+  expect(await valueOf(gdb, 'item.qty')).toBe('4');
 });
 
 test('names mean what they do at their line, and no value is given before there is one', async ({

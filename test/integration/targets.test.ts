@@ -233,8 +233,8 @@ test('a core file shows its signal, stack and values', async ({ box }) => {
   await expect(box.spawn({ program: 'my core' })).rejects.toMatchObject({
     hint: expect.stringContaining('--core'),
   });
-  const wrong = await box.spawn({ program: program('tour.c'), core: 'my core' });
-  expect((await wrong.state()).warnings).toEqual([expect.stringContaining('another program')]);
+  const wrong = await box.drive('spawn', '--no-init', '--core', 'my core', program('tour.c'));
+  expect(wrong.stdout).toContain('warning: The core may come from another program');
 });
 
 test('a gdbserver is driven, and takes breakpoints while it runs', async ({ box }) => {

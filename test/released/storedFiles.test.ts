@@ -26,6 +26,21 @@ test("a program's state opens whole, and survives a change", ({ box }) => {
   expect(notices).toEqual([]);
 });
 
+test('its breakpoints bind, and from then on follow their lines', async ({ box }) => {
+  const [memory] = new SavedState(install(box), () => {}).recentPrograms();
+  const breakpoints = memory!.breakpoints.map((each) => ({
+    ...each,
+    location: each.location.replace(/.*\//, ''),
+  }));
+  const gdb = await box.spawn(program('tour.c'));
+  await gdb.restoreBreakpoints({ breakpoints });
+  const restored = (await gdb.breakpoints()).breakpoints;
+  expect(restored.map(({ location }) => location)).toEqual(
+    breakpoints.map(({ location }) => location),
+  );
+  expect(restored.find(({ location }) => /:\d+$/.test(location))?.anchor).toHaveProperty('digests');
+});
+
 test('annotations open whole, and survive a change', async ({ box }) => {
   install(box);
   // Annotations are keyed by build id and address, so those must not depend on the compiler.

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { compile, expect, test, typeLine } from './fixtures';
 import {
+  banner,
   button,
   chooseFrom,
   clickLine,
@@ -113,6 +114,22 @@ test('what is on screen is true', async ({ app, box }) => {
     await rows(page, 'registers').filter({ hasText: /^rbp/ }).getByRole('link').dblclick();
     await page.getByLabel('Value of rbp').press('Escape');
     await expect(panel(page, 'memory')).toBeHidden();
+  });
+
+  await test.step('a typed command tells of a failed condition, and of a watched value', async () => {
+    await typeLine(page, 'break 11 if *(int *) 8');
+    await typeLine(page, 'continue');
+    await expect(banner(page)).toContainText(/condition of breakpoint \d failed/);
+    await typeLine(page, 'clear 11');
+    await typeLine(page, 'watch result');
+    await typeLine(page, 'continue');
+    await expect(programState(page)).toContainText('result: 80 -> 160');
+    await expect(banner(page)).toHaveCount(0);
+  });
+
+  await test.step('threads show their ids', async () => {
+    await showPanel(page, 'Threads');
+    await expect(rows(page, 'threads').last()).toContainText(/tid \d+/);
   });
 
   await test.step('a detach is told', async () => {

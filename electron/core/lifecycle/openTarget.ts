@@ -19,7 +19,8 @@ export async function openTarget(
   for (const mapping of launch.sourceMap ?? [])
     await core.call('mapSource', { session: session.id, ...mapping }, { signal });
   const warnings = await runCommands(session, launch.before, context);
-  await (launchesProgram(launch) ? configure : connect)(session, launch, context);
+  if (launchesProgram(launch)) await configure(session, launch, context);
+  else warnings.push(...((await connect(session, launch, context)).warnings ?? []));
   return [...warnings, ...(await runCommands(session, launch.after, context))];
 }
 

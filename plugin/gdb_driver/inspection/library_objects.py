@@ -7,6 +7,7 @@ from typing import Any
 
 import gdb
 
+from ..gdbapi.debuggee import language
 from . import printers, summary
 from .node import AGGREGATES, Style, referent
 
@@ -72,7 +73,13 @@ class LibraryObject:
             return self.element(gdb.Value(0 if method == "front" else size - 1))
         if method in ("empty", "is_empty"):
             return gdb.parse_and_eval(f"{size} == 0")
-        return gdb.Value(size) if method in ("size", "length", "len") else None
+        if method not in ("size", "length", "len"):
+            return None
+        return (
+            gdb.Value(size).cast(gdb.lookup_type("usize"))
+            if language() == "rust"
+            else gdb.Value(size)
+        )
 
     def _size(self) -> int | None:
         with printers.neutral_printing(), printers.contained():

@@ -81,10 +81,21 @@ def failures(numbers: list[int]) -> list[str]:
     for each in gdb.breakpoints():
         condition = each.number in numbers and as_given(each.condition)
         try:
-            if condition:
-                bool(expressions.evaluate_pure(condition))
+            if condition and not expressions.evaluate_pure(condition) and _take_over(each):
+                found.append(
+                    f"The condition of breakpoint {each.number} failed in gdb, and is false here. "
+                    "From now on it is tested through the pretty-printers."
+                )
         except gdb.error as error:
             found.append(f"The condition of breakpoint {each.number} failed: {text_of(error)}")
         except expressions.SideEffect:
             continue
     return found
+
+
+def _take_over(breakpoint: gdb.Breakpoint) -> bool:
+    """One that was typed at the prompt is gdb's to test, until that has failed."""
+    before = breakpoint.condition or ""
+    if not _WRAPPED.fullmatch(before):
+        assign(breakpoint, before)
+    return breakpoint.condition != before
