@@ -86,7 +86,8 @@ export class Session {
   reveal<K extends keyof Destinations>(kind: K, destination: Destinations[K]): void {
     const { requests, target, timeline } = this.view;
     const isBeforeRun = target === 'none' && timeline.length === 0;
-    this.update({ requests: { ...requests, [kind]: { ...destination, isBeforeRun } } });
+    const mayMove = (kind === 'memory' || kind === 'function') && { isBeforeRun };
+    this.update({ requests: { ...requests, [kind]: { ...destination, ...mayMove } } });
   }
 
   /** Code opens in the disassembly, and anything else in the memory view. */
