@@ -43,6 +43,18 @@ test('a command that ignores its interrupt says how to recover, and that works',
   expect((await gdb.run()).frame?.function).toBe('square');
 });
 
+test('whoever hears of the stop after a long run can ask about it at once', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  await gdb.break('square');
+  // These make the run long, and keep gdb busy for a moment after its stop.
+  await gdb.command('define hook-continue\npython import time; time.sleep(1.1)\nend');
+  await gdb.command('define hook-delete\npython time.sleep(0.1)\nend');
+  let asked: ReturnType<typeof gdb.backtrace> | undefined;
+  await gdb.subscribe(({ event }) => event === 'stopped' && (asked = gdb.backtrace()));
+  await gdb.runTo('exit');
+  await expect.poll(() => asked).toMatchObject({ frames: [{ function: 'square' }, {}] });
+});
+
 test('the CLI tells of an edited source, of a detach and of who has control', async ({ box }) => {
   const text = '#include <unistd.h>\nint main() {\n  int n = 1;\n  pause();\n}\n';
   const gdb = await box.spawn(compile(box.write('idle.c', text), join(box.dir, 'idle')));

@@ -57,6 +57,10 @@ class Session:
             self.note_activity()
             events.publish(StateEvent(event="state", state=state, question=question))
 
+    def note_stop(self) -> None:
+        """Whoever hears of a stop may ask about it before gdb is idle, and has not waited yet."""
+        self.busy_since = time.monotonic()
+
     def note_activity(self) -> None:
         self.last_activity = time.time()
 

@@ -283,6 +283,7 @@ class Stops:
         self.latest = without_none(stop)
         self.resumed, self._notes = False, None
         self.on_announce(self.latest)
+        session.note_stop()
         if position:
             events.publish_stop(self.latest, self._take_snapshot)
         else:
