@@ -134,6 +134,16 @@ test('names mean what they do at their line, and no value is given before there 
   const { returnValue, reason, warnings } = await gdb.finish();
   expect(returnValue).toBeUndefined();
   if (reason === 'finish') expect(warnings).toEqual([expect.stringContaining('never returned')]);
+
+  // Here a longjmp and a catch lead to the very place that a return would.
+  await gdb.runTo('skips');
+  expect(await valueOf(gdb, 'input')).toBe('<incomplete type>');
+  const returned = [];
+  for (const callee of ['even', 'odd', 'even', 'odd']) {
+    await gdb.runTo(callee);
+    returned.push((await gdb.finish()).returnValue?.value);
+  }
+  expect(returned).toEqual([undefined, undefined, '42', '43']);
 });
 
 test("a child's expression is in its frame's language", async ({ box }) => {

@@ -1,4 +1,5 @@
 #include <csetjmp>
+#include <iostream>
 #include <list>
 #include <map>
 #include <memory>
@@ -27,6 +28,18 @@ int even(int n) {
   return n + 40;
 }
 
+int odd(int n) {
+  if (n % 2 == 0) throw n;
+  return n + 40;
+}
+
+void skips(std::istream &input) {
+  if (!setjmp(escape)) even(1);
+  try { odd(2); } catch (int) {}
+  if (!setjmp(escape)) even(2);
+  try { odd(3); } catch (int) {}
+}
+
 int main() {
   std::vector<Item> items{{"bolt", 3}, {"yoyo", 4}};
   std::map<std::string, int> stock{{"bolt", 7}, {"nut", 8}};
@@ -44,6 +57,7 @@ int main() {
   static int n;
   setjmp(escape);
   sum += even(++n);
+  skips(std::cin);
   items.resize(100);
   return sum + shape.id + *raw + area + result; // GROWN
 }

@@ -8,12 +8,14 @@ import difflib
 import functools
 import heapq
 import io
+import itertools
 import os
 import zlib
 from typing import Iterable, Iterator, NamedTuple
 
 from ..base import paths
 
+_BLOCK_BYTES = 1 << 16
 _AROUND = 8
 _SIDES = (slice(_AROUND), slice(-_AROUND, None))
 # Each digest is one character, so that a run of lines is found as a substring.
@@ -99,11 +101,17 @@ class Source(NamedTuple):
 
 
 def of_lines(lines: Iterable[bytes], start: int = 1) -> Source:
+    return _of_blocks([b"\n".join(line.replace(b"\n", b"") for line in lines)], start)
+
+
+def _of_blocks(blocks: Iterable[bytes], start: int = 1) -> Source:
+    """Blocks of whole lines, since a loop over each line of a huge file is slow."""
     numbers, digests = array.array("I"), io.StringIO()
-    for number, line in enumerate(lines, start):
-        if text := line.translate(None, b" \t\r\n\f\v"):
-            numbers.append(number)
-            digests.write(chr(zlib.crc32(text) % _DIGESTS))
+    for block in blocks:
+        texts = block.translate(None, b" \t\r\f\v").split(b"\n")
+        numbers.extend(itertools.compress(itertools.count(start), texts))
+        digests.write("".join([chr(zlib.crc32(text) % _DIGESTS) for text in texts if text]))
+        start += len(texts) - 1
     margin = _BEYOND_FILE * _AROUND
     return Source(numbers, margin + digests.getvalue() + margin)
 
@@ -119,7 +127,8 @@ def of_file(path: str) -> Source | None:
 def _read(path: str, _version: int) -> Source:
     # As text, so that a lone CR ends a line, as it does for the compiler.
     with open(paths.on_disk(path), encoding="latin-1") as file:
-        return of_lines(line.encode("latin-1") for line in file)
+        blocks = iter(lambda: file.read(_BLOCK_BYTES) + file.readline(), "")
+        return _of_blocks(block.encode("latin-1") for block in blocks)
 
 
 def _neighbours(window: str) -> str:

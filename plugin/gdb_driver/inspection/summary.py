@@ -26,6 +26,8 @@ from .node import (
 from .strings import Text
 
 OPTIMIZED_OUT = "<optimized out>"
+# The debug information only names it, as with `std::istream`.
+_INCOMPLETE = "<incomplete type>"
 
 # A summary is a glance at a value: `children` has the rest.
 _MAX_PARTS = 10
@@ -112,6 +114,8 @@ class _Writer:
         fields = shown_fields(plain)
         if fields:
             _require_readable(value)
+        elif not plain.sizeof and _INCOMPLETE in value.format_string(raw=True, address=False):
+            return Summary("struct", Text(_INCOMPLETE))
         members = (
             (_label(field), _member(value, field)) for field in fields if not is_static(field)
         )

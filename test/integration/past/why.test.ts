@@ -227,4 +227,8 @@ test('works in a library that was loaded by a relative path', async ({ box }) =>
   expect((await gdb.functions({ library: 'libcount' })).functions).toContainEqual(
     expect.objectContaining({ name: 'count' }),
   );
+  expect(await gdb.nameFunction({ location: 'count', name: 'tick' })).toMatchObject({
+    name: 'tick',
+  });
+  expect((await gdb.callers({ location: 'tick' })).calls).toEqual([]);
 });

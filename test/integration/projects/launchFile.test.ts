@@ -12,7 +12,7 @@ const LAUNCH = `\ufeff{
       "program": "\${workspaceFolder}/out/app.exe",
       "linux": { "program": "\${workspaceFolder}/out/app" },
       "windows": { "miDebuggerPath": "C:\\\\gdb.exe" },
-      "args": ["env", "\${config:app.variable}", "<", "input.txt"], /* and a comment */
+      "args": ["env", "\${config:app.names.variable}", "<", "input.txt"], /* and a comment */
       "environment": [{ "name": "BOTH", "value": "\${env:LANG} wins" }],
       "envFile": "\${workspaceFolder}/.env",
       "stopAtEntry": true,
@@ -60,7 +60,7 @@ test('a configuration is built and started, and a failed build leaves it alone',
   const folder = project(box, LAUNCH);
   const text = readFileSync(sourceOf('behave.c'), 'utf8');
   const source = box.write('my app/main.c', text);
-  box.write('my app/.vscode/settings.json', '{ "app.variable": "BOTH" }');
+  box.write('my app/.vscode/settings.json', '{ "app.names": { "variable": "BOTH" } }');
   box.write('my app/.env', '\ufeff# comment\r\nexport ONLY="from file"\r\nBOTH=loses\r\n');
   box.write('my app/input.txt', '');
 

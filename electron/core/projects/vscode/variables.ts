@@ -35,6 +35,17 @@ const OF_THE_TARGET: Record<string, (program: string) => string> = {
   Filename: basename,
 };
 
+/** Each dot of a name may be within a key, or between an object and its member. */
+function settingIn(settings: Entry, name: string): unknown {
+  if (Object.hasOwn(settings, name)) return settings[name];
+  return Object.entries(settings)
+    .filter(([key]) => name.startsWith(`${key}.`))
+    .map(([key, inner]) =>
+      isEntry(inner) ? settingIn(inner, name.slice(key.length + 1)) : undefined,
+    )
+    .find((value) => value !== undefined);
+}
+
 /** Fills in VS Code's `${...}`, and notes what an editor would have had to ask for. */
 export class Variables {
   /** Everything asked for so far, whether or not it was given. */
@@ -101,6 +112,8 @@ export class Variables {
         return this.env[name] ?? '';
       case 'config':
         return this.setting(name, depth);
+      case 'dbgconfig':
+        return this.setting(`lldb.dbgconfig.${name}`, depth);
       case 'input':
         return this.input(name);
       case 'command':
@@ -111,9 +124,7 @@ export class Variables {
   }
 
   private setting(name: string, depth: number): string | undefined {
-    const settings = readSettings(this.folder, 'settings.json');
-    const nested = name.split('.').reduce<unknown>((at, key) => (at as Entry)?.[key], settings);
-    const value = settings[name] ?? nested;
+    const value = settingIn(readSettings(this.folder, 'settings.json'), name);
     if (depth > MAX_NESTING) throw mistake(`The setting ${name} refers to itself.`);
     if (typeof value === 'string') return this.fill(value, depth + 1);
     if (typeof value === 'number' || typeof value === 'boolean') return String(value);
