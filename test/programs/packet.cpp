@@ -29,6 +29,12 @@ typedef struct {
   int x; // UNTAGGED
 } Point;
 
+namespace net {
+struct Port { // IN NAMESPACE
+  Port() {}
+} port;
+}
+
 template <class T> struct Box { T item; }; // TEMPLATE
 int total = 1; // GLOBAL
 int twice(int n) { return 2 * n; }

@@ -78,9 +78,20 @@ def _functions(name: str) -> Iterator[Declaration]:
             symbol = block.function
             if symbol and symbol.symtab and name.rpartition("::")[2] in symbol.name:
                 file = filenames.of_source(symbol.symtab)
-                yield Declaration(kind="function", file=file, line=symbol.line)
+                function = Declaration(kind="function", file=file, line=symbol.line)
+                yield from list(_of_symbol(_constructed(symbol, name))) or [function]
                 break
             block = block.superblock
+
+
+def _constructed(function: gdb.Symbol, name: str) -> gdb.Symbol | None:
+    """Outside its namespace, gdb takes the bare name of a class for its constructors."""
+    owner, _, last = function.name.partition("(")[0].rpartition("::")
+    if name == last == owner.rpartition("::")[2]:
+        return gdb.lookup_static_symbol(
+            owner, gdb.SYMBOL_STRUCT_DOMAIN
+        ) or gdb.lookup_global_symbol(owner, gdb.SYMBOL_STRUCT_DOMAIN)
+    return None
 
 
 def _macros(name: str, written: Written) -> Iterator[Declaration]:

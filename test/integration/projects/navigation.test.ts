@@ -12,6 +12,7 @@ test('definitions, layouts and search need no running program', async ({ box }) 
   };
   for (const [name, kind, marker, from] of [
     ['Header', 'type', 'HEADER'],
+    ['Port', 'type', 'IN NAMESPACE'],
     ['Box', 'type', 'TEMPLATE'],
     ['Packet', 'type', 'struct Packet', 'IN METHOD'],
     ['total', 'variable', 'LOCAL'],
