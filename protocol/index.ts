@@ -15,6 +15,7 @@ export type * from './debugger/findings';
 export type * from './debugger/inspection';
 export type * from './debugger/rerun';
 export type * from './debugger/session';
+export type * from './debugger/views';
 export type * from './define';
 export type * from './events';
 export type * from './methods';

@@ -16,6 +16,7 @@ import { rerunMethods } from './debugger/rerun';
 import { runControlMethods } from './debugger/runControl';
 import { sessionMethods } from './debugger/session';
 import { targetMethods } from './debugger/targets';
+import { viewMethods } from './debugger/views';
 
 /** Served on a session's socket, by the gdb plugin or by a prompt adapter. */
 export const debuggerMethods = {
@@ -25,6 +26,7 @@ export const debuggerMethods = {
   ...rerunMethods,
   ...breakpointMethods,
   ...inspectionMethods,
+  ...viewMethods,
   ...declarationMethods,
   ...findingMethods,
   ...binaryMethods,

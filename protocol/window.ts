@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { spawnParams, type SessionInfo } from './core/sessions';
 import { PaneName, terminalMethods } from './core/terminals';
 import { launchSettings } from './debugger/targets';
+import { PixelFormat } from './debugger/views';
 import { Done, flag, method, natural, text } from './define';
 import type { WireError } from './errors';
 import type { SessionEvent } from './events';
@@ -24,6 +25,23 @@ const RememberedBreakpoint = SavedBreakpoint.omit({
   unbound: true,
 }).extend({ session: text('The session that last had it') });
 
+const setting = z.string().optional();
+
+/** A value that is seen as a whole. Its settings are named as the parameters of its method. */
+export const DataView = z.object({
+  kind: z.enum(['graph', 'table', 'image', 'text', 'find']),
+  expression: z.string(),
+  ...{ within: setting, follow: setting, rows: setting, columns: setting, stride: setting },
+  ...{ width: setting, height: setting, length: setting, text: setting },
+  format: PixelFormat.optional(),
+  limit: z.int().optional(),
+  direction: z.enum(['down', 'right']).optional(),
+  heatMap: z.boolean().optional(),
+  exact: z.boolean().optional(),
+  only: z.enum(['keys', 'values']).optional(),
+});
+export type DataView = z.infer<typeof DataView>;
+
 export const ProgramMemory = z.object({
   program: text('Absolute path'),
   openedAt: text('When the app last launched it, in ISO 8601').optional(),
@@ -32,6 +50,7 @@ export const ProgramMemory = z.object({
     .default({}),
   breakpoints: z.array(RememberedBreakpoint).default([]),
   watches: z.array(z.string()).default([]),
+  views: z.array(DataView).optional().describe('The latest first'),
   mayRerun: flag('The user has agreed to its being run again, to look into the past'),
   sourceMappings: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
 });
@@ -63,6 +82,12 @@ export const windowMethods = {
       watches: z.array(z.string()),
       previous: z.array(z.string()).describe("What these replace; another session's stay"),
     },
+    Done,
+  ),
+  saveView: method(
+    'action',
+    "Remember a view of one of a program's values",
+    { program, view: DataView, forget: flag('Forget it instead') },
     Done,
   ),
   allowReruns: method('action', 'Remember that a program may be run again', { program }, Done),
@@ -127,7 +152,11 @@ export const desktopMethods = {
   saveText: method(
     'action',
     'Ask where to save some text, and save it',
-    { name: text('Suggested file name'), text: z.string() },
+    {
+      name: text('Suggested file name'),
+      text: z.string(),
+      encoding: z.literal('base64').optional().describe('The text stands for bytes'),
+    },
     z.object({ saved: z.boolean() }),
   ),
   readClipboard: method('read', "The clipboard's text", {}, z.object({ text: z.string() })),

@@ -7,6 +7,7 @@ import * as findings from '../protocol/debugger/findings';
 import * as inspection from '../protocol/debugger/inspection';
 import * as rerun from '../protocol/debugger/rerun';
 import * as session from '../protocol/debugger/session';
+import * as views from '../protocol/debugger/views';
 import { Done } from '../protocol/define';
 import { ERROR_CODES } from '../protocol/errors';
 import { events } from '../protocol/events';
@@ -28,6 +29,7 @@ const FACTS: Record<string, [string, unknown]> = {
   NOT_OWN_SOURCE: ['str', NOT_OWN_CODE.source.join('|')],
   NOT_OWN_LIBRARY: ['str', NOT_OWN_CODE.library.join('|')],
   QUESTION_PROMPTS: ['dict[QuestionCause, str]', QUESTION_PROMPTS],
+  PIXEL_BYTES: ['dict[PixelFormat, int]', views.PIXEL_BYTES],
   CRASH_SIGNALS: ['list[str]', CRASH_SIGNALS],
 };
 
@@ -58,6 +60,7 @@ def __getattr__(name):
 export function pythonStub(): string {
   const stub = new Stub({
     ...types,
+    ...views,
     ...session,
     ...inspection,
     ...binary,
@@ -135,6 +138,11 @@ class Stub {
     const fields = Object.entries(shape).map(
       ([field, schema]) => `${field}: ${this.typeOf(schema, name + capitalized(field))}`,
     );
+    // `from` is a keyword, and so cannot be named in a class.
+    if ('from' in shape) {
+      const entries = fields.map((field) => field.replace(/^\w+/, '"$&"'));
+      return `${name} = TypedDict("${name}", {${entries.join(', ')}})`;
+    }
     const [base, inherited] = [...this.classes]
       .filter(([, own]) => own.length > 2 && own.every((field) => fields.includes(field)))
       .sort((a, b) => b[1].length - a[1].length)[0] ?? ['TypedDict', [] as string[]];

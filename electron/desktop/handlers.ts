@@ -18,14 +18,14 @@ export function desktopHandlers(
       });
       return { path: filePaths[0] };
     },
-    async saveText({ name, text }) {
+    async saveText({ name, text, encoding }) {
       const defaultPath = resolve(basename(name));
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         title: `Save ${basename(name)}`,
         defaultPath,
       });
       if (canceled) return { saved: false };
-      await writeFile(filePath, text).catch((error: Error) => {
+      await writeFile(filePath, text, encoding).catch((error: Error) => {
         throw new DriverError('io_error', `Cannot save: ${error.message}`, 'Choose another place.');
       });
       return { saved: true };

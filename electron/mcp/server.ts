@@ -76,8 +76,13 @@ async function runTool(tool: Tool, given: unknown, call: ToolCall): Promise<Call
     if (call.core.readOnly && tool.effect !== 'read')
       throw new DriverError('read_only', `${tool.name} is refused: this server is read-only.`);
     const input = validate(tool.name, { ...tool, summary: tool.title }, given);
-    const { text, data } = await tool.run(input, call);
-    return { content: [{ type: 'text', text }], structuredContent: data };
+    const { text, data, png } = await tool.run(input, call);
+    const image =
+      png && ({ type: 'image', mimeType: 'image/png', data: png.toString('base64') } as const);
+    return {
+      content: [{ type: 'text', text }, ...(image ? [image] : [])],
+      structuredContent: data,
+    };
   } catch (error) {
     return failure(DriverError.from(error));
   }

@@ -8,6 +8,7 @@ import type { ToolCall } from './toolCall';
 export interface Reply<Data> {
   text: string;
   data: Data;
+  png?: Buffer;
 }
 
 export interface Tool<I extends z.ZodObject = z.ZodObject, O extends z.ZodObject = z.ZodObject> {

@@ -46,6 +46,7 @@ export function windowHandlers(parts: Parts): Handlers<typeof windowMethods> {
     programMemory: ({ program }) => saved.program(program),
     saveWatches: ({ program, watches, previous }) =>
       saved.rememberWatches(program, watches, previous),
+    saveView: ({ program, view, forget }) => saved.rememberView(program, view, forget),
     allowReruns: ({ program }) => saved.allowReruns(program),
     recentPrograms: () => ({ programs: saved.recentPrograms() }),
     forgetRecent: ({ program }) => saved.setOpenedAt(program, undefined),

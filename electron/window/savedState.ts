@@ -3,13 +3,14 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Breakpoint } from '../../protocol';
-import { Preferences, ProgramMemory } from '../../protocol/window';
+import { Preferences, ProgramMemory, type DataView } from '../../protocol/window';
 import { errnoOf } from '../platform/files';
 import { logSwallowed } from '../platform/log';
 import type { Paths } from '../platform/paths';
 import { SavedFile, type Report } from './savedFile';
 
 const MAX_RECENT = 12;
+const MAX_VIEWS = 100;
 
 type Remembered = ProgramMemory['breakpoints'][number];
 
@@ -56,6 +57,15 @@ export class SavedState {
     this.change(program, (memory) => ({
       watches: [...watches, ...memory.watches.filter((each) => !own.has(each))],
     }));
+  }
+
+  rememberView(program: string, view: DataView, forget = false): void {
+    this.change(program, ({ views = [] }) => {
+      const others = views.filter(
+        (it) => it.kind !== view.kind || it.expression !== view.expression,
+      );
+      return { views: (forget ? others : [view, ...others]).slice(0, MAX_VIEWS) };
+    });
   }
 
   allowReruns(program: string): void {

@@ -95,6 +95,21 @@ QUESTION_PROMPTS = {
     "python": "^(>>>|\\.\\.\\.( |$))",
     "block": "^ *>"
 }
+PIXEL_BYTES = {
+    "gray8": 1,
+    "gray16": 2,
+    "gray32f": 4,
+    "gray64f": 8,
+    "rgb565": 2,
+    "rgb8": 3,
+    "bgr8": 3,
+    "rgba8": 4,
+    "bgra8": 4,
+    "argb8": 4,
+    "bgrx8": 4,
+    "rgb32f": 12,
+    "rgba32f": 16
+}
 CRASH_SIGNALS = [
     "SIGSEGV",
     "SIGBUS",

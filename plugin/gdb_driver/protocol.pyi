@@ -144,6 +144,22 @@ class SavedBreakpoint(TypedDict):
     access: NotRequired[BreakpointAccess | None]
     thread: NotRequired[int | None]
 SessionState = Literal["starting", "idle", "executing", "running", "interrupting", "waiting", "ended", "failed"]
+GraphEdgeKind = Literal["back", "cycle", "shared"]
+GraphEdge = TypedDict("GraphEdge", {"from": str, "to": str, "label": str, "kind": NotRequired[GraphEdgeKind | None]})
+GraphFieldPointer = Literal["node", "null", "dangling", "freed", "unfollowed"]
+class GraphField(TypedDict):
+    name: str
+    value: str
+    pointer: NotRequired[GraphFieldPointer | None]
+class GraphNode(TypedDict):
+    id: str
+    address: NotRequired[str | None]
+    type: str
+    expression: NotRequired[str | None]
+    fields: list[GraphField]
+    moreFields: NotRequired[bool | None]
+    variables: list[str]
+PixelFormat = Literal["gray8", "gray16", "gray32f", "gray64f", "rgb565", "rgb8", "bgr8", "rgba8", "bgra8", "argb8", "bgrx8", "rgb32f", "rgba32f"]
 DebuggerStatusConnection = Literal["launched", "attached", "core", "remote", "valgrind", "qemu"]
 class DebuggerStatus(TypedDict):
     state: SessionState
@@ -443,6 +459,47 @@ class SourceFilesResult(TypedDict):
     files: list[str]
     more: bool
     main: NotRequired[SourceFilesResultMain | None]
+class GraphResult(TypedDict):
+    nodes: list[GraphNode]
+    edges: list[GraphEdge]
+    more: bool
+    root: NotRequired[GraphField | None]
+class TableResultRowsItem(TypedDict):
+    name: str
+    cells: list[str]
+class TableResult(TypedDict):
+    columns: list[str]
+    rows: list[TableResultRowsItem]
+    totalRows: NotRequired[int | None]
+    totalColumns: int
+    rowStep: int
+    columnStep: int
+    more: bool
+class ImageResult(TypedDict):
+    address: str
+    width: int
+    height: int
+    stride: int
+    format: PixelFormat
+    count: int
+    data: str
+    unreadable: list[int]
+    more: bool
+class TextResult(TypedDict):
+    text: str
+    total: NotRequired[int | None]
+    next: int
+    error: NotRequired[str | None]
+    more: bool
+class FindElementsResultMatchesItem(TypedDict):
+    index: int
+    element: Value
+    path: NotRequired[str | None]
+class FindElementsResult(TypedDict):
+    matches: list[FindElementsResultMatchesItem]
+    next: int
+    partial: int
+    more: bool
 LayoutResultRowsItemKind = Literal["member", "base", "padding"]
 class LayoutResultRowsItem(TypedDict):
     kind: LayoutResultRowsItemKind
@@ -585,4 +642,5 @@ REMEDY_HINTS: dict[Remedy, str]
 NOT_OWN_SOURCE: str
 NOT_OWN_LIBRARY: str
 QUESTION_PROMPTS: dict[QuestionCause, str]
+PIXEL_BYTES: dict[PixelFormat, int]
 CRASH_SIGNALS: list[str]

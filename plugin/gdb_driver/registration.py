@@ -27,3 +27,4 @@ from .methods import (
     tracing,
 )
 from .rerun import handlers as rerun
+from .views import graph, image, search, table, text

@@ -25,8 +25,16 @@ export interface SessionCommand extends Omit<Command, 'run'> {
   run: (session: Session) => unknown;
 }
 
+/** `aside` is for panels on demand that are seen with the code: it opens beside the centre. */
 export type Area =
-  'center' | 'leftTop' | 'leftBottom' | 'rightTop' | 'rightBottom' | 'bottom' | 'bottomRight';
+  | 'center'
+  | 'aside'
+  | 'leftTop'
+  | 'leftBottom'
+  | 'rightTop'
+  | 'rightBottom'
+  | 'bottom'
+  | 'bottomRight';
 
 export interface Panel {
   id: string;

@@ -4,6 +4,7 @@ import { applyEvent, applyJournal, applyStop, TIMELINE_LENGTH } from './applyEve
 import type { Session } from './session';
 import { isGone } from './sessionView';
 import { reportError } from './toasts';
+import { loadDataViews } from './dataViews';
 import { evaluateWatches, loadWatches } from './watches';
 
 /** A step that ends sooner than this is never shown as running. */
@@ -73,6 +74,7 @@ async function readEverything(session: Session): Promise<void> {
     readStop(session, session.supports('journal') ? readJournal(session) : Promise.resolve()),
     readStatus(session),
     loadWatches(session),
+    loadDataViews(session),
     session.supports('info') && readPeople(session),
     session.supports('breakpoints') && readBreakpoints(session),
   ]);

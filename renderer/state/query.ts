@@ -2,7 +2,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import { DriverError, type Method, type Result, type Snapshot } from '../../protocol';
 import { usePanelVisible, useSession, useSessionView } from './context';
-import type { SessionParams } from './session';
+import type { Session, SessionParams } from './session';
 import { isGone, shownTarget, type SessionView } from './sessionView';
 
 /**
@@ -80,14 +80,29 @@ interface Answer<T> {
 export function useQuery<M extends Method>(
   method: M,
   params: SessionParams<M> | undefined,
-  { follows = 'stop', seed }: QueryOptions<Result<M>> = {},
+  options?: QueryOptions<Result<M>>,
 ): Query<Result<M>> {
+  return useReading(callOnce<M>, params && { method, params }, options);
+}
+
+const callOnce = <M extends Method>(
+  session: Session,
+  { method, params }: { method: M; params: SessionParams<M> },
+  signal: AbortSignal,
+) => session.read(method, params, { signal });
+
+/** `useQuery` for an answer that takes several calls. Keep the function. */
+export function useReading<P, T>(
+  read: (session: Session, params: P, signal: AbortSignal) => Promise<T>,
+  params: P | undefined,
+  { follows = 'stop', seed }: QueryOptions<T> = {},
+): Query<T> {
   const session = useSession();
   const { epoch, blocked, snapshot, readable } = useMoment(follows);
   const [attempt, setAttempt] = useState(0);
-  const [answer, setAnswer] = useState<Answer<Result<M>>>({ key: '' });
+  const [answer, setAnswer] = useState<Answer<T>>({ key: '' });
   const request = JSON.stringify(params) as string | undefined;
-  const key = `${method} ${request} ${epoch} ${attempt}`;
+  const key = `${request} ${epoch} ${attempt}`;
   const seeded = useMemo(() => snapshot && seed?.(snapshot), [snapshot, seed]);
   const wanted = readable && request !== undefined && answer.key !== key && !seeded;
 
@@ -98,12 +113,12 @@ export function useQuery<M extends Method>(
     if (!wanted) return;
     const controller = new AbortController();
     const { signal } = controller;
-    session.read(method, JSON.parse(request) as SessionParams<M>, { signal }).then(
+    read(session, JSON.parse(request) as P, signal).then(
       (data) => signal.aborted || setAnswer({ key, data }),
       (error) => signal.aborted || setAnswer({ key, error: DriverError.from(error) }),
     );
     return () => controller.abort();
-  }, [session, method, request, key, wanted]);
+  }, [session, read, request, key, wanted]);
 
   const retry = () => setAttempt(attempt + 1);
   if (seeded && blocked === 'past') return { data: seeded, stale: false, retry };

@@ -11,6 +11,7 @@ import type {
   Stop,
   Value,
 } from '../../protocol';
+import type { DataView } from '../../protocol/window';
 
 /** A stop on the timeline. One from before the window opened has no snapshot. */
 export interface PastStop {
@@ -98,6 +99,8 @@ export interface SessionView {
   sources: Record<string, SourceFile>;
   /** The source lines that the person jumped away from, oldest first. */
   trail: { file: string; line: number }[];
+  /** The latest first. A panel shows the first of its kind. */
+  dataViews: DataView[];
   watches: string[];
   watchValues: { revision: number; values: Record<string, Value> };
   /** The latest request for each destination. Each request is a new object. */
@@ -119,6 +122,7 @@ export function initialView(info: SessionInfo): SessionView {
     timeline: [],
     sources: {},
     trail: [],
+    dataViews: [],
     watches: [],
     watchValues: { revision: 0, values: {} },
     requests: {},

@@ -96,6 +96,9 @@ function atDefaultPlace(api: DockviewApi, panel: Panel, panels: Panel[]): AddPan
     api.getGroup(area) ??
     panels.map((each) => each.area === area && api.getPanel(each.id)?.group).find(Boolean);
   if (group) return { ...options, position: { referenceGroup: group.id } };
+  const code =
+    area === 'aside' && panels.find((each) => each.area === 'center' && api.getPanel(each.id));
+  if (code) return { ...options, position: { referencePanel: code.id, direction: 'right' } };
   if (area.startsWith('bottom'))
     return { ...options, position: { direction: 'below' }, initialHeight: api.height * EDGE_SHARE };
   const direction = area.startsWith('left') ? 'left' : 'right';

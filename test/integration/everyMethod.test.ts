@@ -100,6 +100,13 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
   expect((await call('readMemory', { address: '&corner', length: 5 })).chunks[0]?.hex).toBe(
     '0500000006',
   );
+  expect((await call('graph', { expression: '&corner' })).nodes).toHaveLength(1);
+  const ints = { expression: '&corner.x', length: '2' };
+  expect((await call('findElements', { ...ints, text: '6' })).matches[0]?.index).toBe(1);
+  expect((await call('table', { expression: '&corner', rows: '1' })).columns).toEqual(['x', 'y']);
+  const pixel = { expression: '&corner.y', width: '1', height: '1' };
+  expect((await call('image', pixel)).data).toBe(btoa('\x06\0\0\0'));
+  expect((await call('text', { expression: '(char *)&corner' })).text).toBe('\x05');
   await call('setRegister', { name: 'r11', value: '0x77', frame: 0 });
   expect((await call('registers', { frame: 0 })).registers).toContainEqual({
     name: 'r11',

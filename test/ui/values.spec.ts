@@ -37,7 +37,7 @@ test('values stay open across steps, and can be edited, formatted and copied @we
   await panel(page, 'watch').getByLabel('Add a watch').press('Control+V');
   await expect(panel(page, 'watch').getByLabel('Add a watch')).toHaveValue('shape->corner.y');
 
-  await chooseFrom(variable(page, 'sides'), 'View as array');
+  await chooseFrom(variable(page, 'sides'), 'View as', 'Array');
   await submit(page, { 'Number of elements': '3' });
   await expect(valueOf(page, '[2]')).toHaveText('5');
 

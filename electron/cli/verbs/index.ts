@@ -10,6 +10,7 @@ import { runControlVerbs } from './runControl';
 import { sessionVerbs } from './sessions';
 import { sharingVerbs } from './sharing';
 import { terminalVerbs } from './terminals';
+import { viewVerbs } from './views';
 
 /** The verbs that need no other front end. `launcher/verbs.ts` has the whole list. */
 export const cliVerbs: Verb[] = [
@@ -18,6 +19,7 @@ export const cliVerbs: Verb[] = [
   ...runControlVerbs,
   ...breakpointVerbs,
   ...inspectionVerbs,
+  ...viewVerbs,
   ...navigationVerbs,
   ...binaryVerbs,
   ...terminalVerbs,

@@ -7,6 +7,7 @@ import { inspect } from './inspect';
 import { command, resume, trace, wait } from './running';
 import { attach, launch, processes, status, stop } from './sessions';
 import { keys, output, screen } from './terminal';
+import { view } from './view';
 import { why } from './why';
 
 export const tools: Tool[] = [
@@ -20,6 +21,7 @@ export const tools: Tool[] = [
   trace,
   why,
   evaluate,
+  view,
   inspect,
   command,
   keys,

@@ -49,7 +49,9 @@ def real_object(node: Node) -> gdb.Value | None:
     # A base class is shown as itself, or it would hold its own derived class again.
     if plain.code not in AGGREGATES or _AS_BASE.match(node.name) or not _has_vtable(value):
         return None
+    # gdb does not look through a typedef, such as a smart pointer's `element_type`.
     pointer = value.address
+    pointer = None if pointer is None else pointer.cast(plain.pointer())
     if pointer is None or pointer.dynamic_type.target().strip_typedefs().tag == plain.tag:
         return None
     # gdb's `dynamic_cast` gets the address wrong.

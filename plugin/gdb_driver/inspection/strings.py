@@ -73,7 +73,7 @@ def at(address: int, width: int, limit: int, length: int | None = None) -> Text:
                 break
             step = size // 2  # The string may end before its section does.
             continue
-        end = _terminator(data, width) if length is None else None
+        end = terminator(data, width) if length is None else None
         if end is not None:
             data = data[:end]
             break
@@ -95,10 +95,10 @@ def in_array(array: gdb.Value, plain: gdb.Type, limit: int, whole: bool) -> Text
         return at(address, width, limit)  # A flexible array member.
     else:
         data = bytes(gdb.selected_inferior().read_memory(address, count * width))
-    return _quote_bytes(data if whole else data[: _terminator(data, width)], width, limit)
+    return _quote_bytes(data if whole else data[: terminator(data, width)], width, limit)
 
 
-def _terminator(data: bytes, width: int) -> int | None:
+def terminator(data: bytes, width: int) -> int | None:
     position = data.find(bytes(width))
     while position > 0 and position % width:
         position = data.find(bytes(width), position + 1)

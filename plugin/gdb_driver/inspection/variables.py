@@ -82,12 +82,12 @@ def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) 
     result = values.describe_node(node, style)
     if symbol.is_argument:
         result["argument"] = True
-    elif symbol.needs_frame and _is_declared_ahead(symbol, frame):
+    elif symbol.needs_frame and is_declared_ahead(symbol, frame):
         result["uninitialized"] = True
     return result
 
 
-def _is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
+def is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
     place = frame.find_sal()
     if not (place.symtab and 0 < place.line <= symbol.line):
         return False

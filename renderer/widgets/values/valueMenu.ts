@@ -1,4 +1,4 @@
-import { Binary, Brackets, ChartLine, Copy, Eye, MemoryStick, Pencil, Radar } from 'lucide-react';
+import { Binary, ChartLine, Copy, Eye, MemoryStick, Pencil, Radar } from 'lucide-react';
 import type { Format, Value } from '../../../protocol';
 import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
@@ -7,6 +7,7 @@ import { showForm } from '../FormDialog';
 import type { MenuItem } from '../Menu';
 import { whoWroteItem } from '../whoWroteItem';
 import type { Choice, ValueRow } from './rows';
+import { findItem, viewAsItem } from './viewAs';
 
 const FORMATS: [string, Format | undefined][] = [
   ['Natural', undefined],
@@ -97,11 +98,12 @@ export function liveItems(session: Session, row: ValueRow, { choose, edit }: Act
       })),
     },
     canRead &&
-      !!pointsTo && {
-        label: 'View as array…',
-        icon: Brackets,
-        run: () => askForLength(row, choose),
-      },
+      viewAsItem(
+        session,
+        choice.length ? value : plain,
+        pointsTo ? () => askForLength(row, choose) : undefined,
+      ),
+    findItem(session, value),
     'separator',
     !!expression &&
       !session.view.watches.includes(expression) && {

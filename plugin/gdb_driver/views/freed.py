@@ -1,0 +1,3 @@
+class FreedBlocks:
+    def holds(self, address: int) -> bool:
+        return False
