@@ -83,8 +83,21 @@ export function keepLayoutSaved(api: DockviewApi, kind: LayoutKind): () => void 
 export function openPanel(api: DockviewApi, panel: Panel, panels: Panel[]): void {
   const open = api.getPanel(panel.id);
   if (api.hasMaximizedGroup() && !open?.api.isMaximized()) api.exitMaximizedGroup();
-  if (!open) api.addPanel(atDefaultPlace(api, panel, panels));
+  if (!open) addPanel(api, atDefaultPlace(api, panel, panels));
   else if (!open.api.isVisible) open.api.setActive();
+}
+
+/** A panel that splits a group takes half of it. dockview would make the whole row even. */
+function addPanel(api: DockviewApi, options: AddPanelOptions): void {
+  const { position } = options;
+  const beside = position && 'referencePanel' in position && position.referencePanel;
+  const split = typeof beside === 'string' ? api.getPanel(beside)?.group : undefined;
+  const widths = api.groups.map((group) => [group, group.width] as const);
+  api.addPanel(options);
+  if (!split) return;
+  const left = (group: typeof split) => group.element.getBoundingClientRect().left;
+  for (const [group, width] of widths.sort(([a], [b]) => left(a) - left(b)))
+    group.api.setSize({ width: group === split ? width / 2 : width });
 }
 
 /** A panel's place is with the others of its area, or else at that edge of the dock. */

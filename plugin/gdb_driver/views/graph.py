@@ -14,7 +14,6 @@ from ..inspection.library_objects import CONTAINED_CHILD, LibraryObject
 from ..inspection.node import AGGREGATES, UNREADABLE, Node, Style, address_of, referent
 from ..protocol import GraphEdge, GraphField, GraphNode, GraphResult
 from ..wire.handler import Needs, read
-from .freed import FreedBlocks
 from .sequences import Sequence, is_opaque, is_record, members_of, pointer_in
 from .subject import Subject
 
@@ -67,7 +66,6 @@ class _Walk:
         self._more = False
         self._fields_left = _MOST_ELEMENTS + limit * _MOST_FIELDS_A_NODE
         self._locator = naming.Locator()
-        self._freed = FreedBlocks()
 
     def from_root(self, subject: Subject) -> Work[GraphResult]:
         root, pointer = None, pointer_in(subject.value)
@@ -166,8 +164,6 @@ class _Walk:
             field["pointer"] = "null"
         elif not _is_readable(address, pointer.type.strip_typedefs().target().sizeof):
             field["pointer"] = "dangling"
-        elif self._freed.holds(address):
-            field["pointer"] = "freed"
         elif not self._follows(source, name, pointer):
             field["pointer"] = "unfollowed"
         return field

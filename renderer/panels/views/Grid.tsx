@@ -5,6 +5,7 @@ import { useCodeFontSize, useRowHeight } from '../../state/preferences';
 import { classes } from '../../widgets/classes';
 import { useRowWindow } from '../../widgets/useRowWindow';
 import { heatOf, isMatrix, rangesOf } from './heat';
+import { shortValue } from './shortValue';
 
 export interface Place {
   row: number;
@@ -37,7 +38,7 @@ function widthsOf(table: Result<'table'>, fontSize: number) {
     Math.min(MOST_CHARACTERS, Math.max(3, ...texts.map((text) => text.length))) * fontSize * 0.6 +
     18;
   const own = table.columns.map((name, column) =>
-    widthOf([name, ...sample.map(({ cells }) => cells[column] ?? '')]),
+    widthOf([name, ...sample.map(({ cells }) => shortValue(cells[column] ?? ''))]),
   );
   const usual = Math.max(1, ...own);
   const fitsInOne = table.columns.length === table.totalColumns && !isMatrix(table);
@@ -80,6 +81,7 @@ export function Grid({ label, at, table, earlier, opening, onMove }: GridProps) 
     if (opening && rows.measured) open(opening);
   }, [opening, rows.measured]);
 
+  const isShaded = isMatrix(table);
   const sized = (column: number) => ({ width: widths.own?.[column] ?? usual });
   const gap = <span style={{ width: first * usual }} />;
 
@@ -103,9 +105,9 @@ export function Grid({ label, at, table, earlier, opening, onMove }: GridProps) 
               title={cell}
               className={classes(changed && 'grid-changed', Number.isNaN(heat) && 'danger')}
               data-number={heat !== undefined}
-              style={{ ...sized(column), '--heat': heat || 0 } as CSSProperties}
+              style={{ ...sized(column), '--heat': (isShaded && heat) || 0 } as CSSProperties}
             >
-              {cell}
+              {cell && shortValue(cell)}
             </span>
           );
         })}

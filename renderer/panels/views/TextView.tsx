@@ -51,7 +51,7 @@ function Editor({ label, text, editorRef }: EditorProps) {
     return () => editor.destroy();
   }, [label, editorRef]);
   useLayoutEffect(() => replaceText(editorRef.current!, text), [label, text, editorRef]);
-  return <div ref={parent} className="source-view" />;
+  return <div ref={parent} className="source-view text-view" />;
 }
 
 function summaryOf({ total, next, more, error }: Result<'text'>, start: number): string {

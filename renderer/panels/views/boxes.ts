@@ -3,6 +3,7 @@ import { clip } from '../../../presentation/text';
 import { fieldText } from '../../../presentation/views';
 import type { GraphField, GraphNode, Result } from '../../../protocol';
 import type { Box, Drawing, Link } from '../../widgets/graph/GraphView';
+import { shortValue } from './shortValue';
 
 type Graph = Result<'graph'>;
 
@@ -19,6 +20,7 @@ const CHAIN = { right: 6, down: 12 };
 /** Widths go up in steps, so that a longer number seldom moves anything. */
 const CHARACTERS_A_STEP = 6;
 const CHARACTER_WIDTH = 0.6;
+const LABEL_CHARACTER = 6;
 const PADDING = 16;
 const TONES = { back: 'plain', cycle: 'past', shared: 'accent' } as const;
 
@@ -41,7 +43,7 @@ function boxOf(node: GraphNode, before: GraphNode | undefined, fontSize: number)
         ? '●'
         : field.pointer === 'unfollowed'
           ? '…'
-          : (field.pointer ?? clip(field.value, 32)),
+          : (field.pointer ?? clip(shortValue(field.value), 32)),
     changed: !!before && old.get(field.name) !== fieldText(field),
   }));
   const title = clip(node.type.replace(/^(struct|class|union) /, '').replace(/<.*>/, '<…>'), 28);
@@ -72,11 +74,13 @@ export function drawingOf(
     const row = rows.find(({ field }) => field.name === label);
     const pointers = rows.filter(({ field }) => field.pointer);
     const place = (among: typeof rows) => (row ? among.indexOf(row) : among.length);
-    const isLabelled = direction === 'down' ? pointers.length <= 4 : !row;
+    const name = /\[.*\]$|[^.]*$/.exec(label)![0];
+    const hasRoom = (name.length + 1) * LABEL_CHARACTER <= width / pointers.length;
+    const isLabelled = direction === 'down' ? hasRoom : !row;
     return {
       ...{ from, to, dashed: !!kind },
       tone: row?.changed ? 'changed' : kind && TONES[kind],
-      label: isLabelled && kind !== 'back' ? clip(label, 8) : undefined,
+      label: isLabelled && kind !== 'back' ? name : undefined,
       port:
         direction === 'right'
           ? (place(rows) + 1.5) * rowHeightOf(fontSize)

@@ -34,7 +34,7 @@ interface GraphViewProps<B extends Box> {
   renderBox: (box: B) => ReactNode;
   /** `aria-current` marks the box that the program is at. */
   boxProps?: (box: B) => HTMLAttributes<HTMLElement>;
-  /** Each new object brings its box into view. */
+  /** Each new object brings its box into view, as does a new first box. */
   reveal?: { id: string };
 }
 
@@ -58,9 +58,11 @@ function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
   const arrow = useId();
   const lines = useMemo(() => linesOf(graph, layout), [graph, layout]);
   const bounds = useMemo(() => boundsOf(places.values()), [places]);
-  const [target, setTarget] = useState<{ reveal: typeof reveal; place: Rectangle }>();
-  const wanted = reveal && reveal !== target?.reveal && places.get(reveal.id);
-  if (wanted) setTarget({ reveal, place: { ...wanted } });
+  const root = graph.boxes[0]?.id;
+  const [target, setTarget] = useState<{ root?: string; reveal?: object; place?: Rectangle }>({ root });
+  const wanted = reveal && reveal !== target.reveal && places.get(reveal.id);
+  if (wanted) setTarget({ root, reveal, place: { ...wanted } });
+  else if (root !== target.root) setTarget({ ...target, root, place: places.get(root ?? '') });
 
   const drawLine = ({ link, index, path, start }: (typeof lines)[number], legible: boolean) => (
     <g key={index} className="graph-link" data-link={link.tone ?? 'plain'}>
@@ -99,8 +101,8 @@ function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
       label={label}
       bounds={bounds}
       scales={SCALES}
-      start={graph.boxes[0] && places.get(graph.boxes[0].id)}
-      reveal={target?.place}
+      start={places.get(root ?? '')}
+      reveal={target.place}
     >
       {(visible, scale) => (
         <>

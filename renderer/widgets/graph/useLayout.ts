@@ -2,22 +2,15 @@ import { useEffect, useMemo, useRef, useState } from 'react';
 import { DriverError } from '../../../protocol';
 import type { Layout, Shape } from './shape';
 
-/** Moves a new layout so that most of the boxes that were there before stay where they were. */
+/** Moves a new layout so that the first of the boxes that were there before stays where it was. */
 function alignedWith(before: Layout | undefined, after: Layout): Layout {
-  const votes = new Map<string, number>();
-  let best = { dx: 0, dy: 0, count: 0 };
-  for (const [id, { x, y }] of after.places) {
-    const old = before?.places.get(id);
-    if (!old) continue;
-    const [dx, dy] = [Math.round(old.x - x), Math.round(old.y - y)];
-    const count = (votes.get(`${dx} ${dy}`) ?? 0) + 1;
-    votes.set(`${dx} ${dy}`, count);
-    if (count > best.count) best = { dx, dy, count };
-  }
+  const id = [...after.places.keys()].find((each) => before?.places.has(each));
+  if (id === undefined) return after;
+  const [old, now] = [before!.places.get(id)!, after.places.get(id)!];
   const moved = <P extends { x: number; y: number }>(point: P): P => ({
     ...point,
-    x: point.x + best.dx,
-    y: point.y + best.dy,
+    x: point.x + old.x - now.x,
+    y: point.y + old.y - now.y,
   });
   return {
     places: new Map([...after.places].map(([id, place]) => [id, moved(place)])),

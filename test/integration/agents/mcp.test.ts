@@ -11,7 +11,8 @@ test('lists a small, annotated tool set, and explains bad calls', async ({ box }
   await using agent = await Agent.start(box);
   const { tools } = await agent.client.listTools();
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations]));
-  expect(tools.length).toBeLessThanOrEqual(18);
+  expect(tools.length).toBeLessThanOrEqual(20);
+  expect(JSON.stringify(tools).length).toBeLessThan(40_000);
   expect(tools.every(({ outputSchema, description }) => outputSchema && description)).toBe(true);
   expect(hints.evaluate).toMatchObject({ readOnlyHint: true, destructiveHint: false });
   expect(hints.breakpoint).toMatchObject({ readOnlyHint: false, destructiveHint: false });

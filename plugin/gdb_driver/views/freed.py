@@ -1,3 +1,0 @@
-class FreedBlocks:
-    def holds(self, address: int) -> bool:
-        return False
