@@ -1,6 +1,9 @@
 // A buffer's bytes as colours. Numbers wider than a byte are taken to be little-endian.
 import type { PixelFormat, Result } from '../protocol';
 
+// Node and browsers both have it, but this folder has the types of neither.
+declare function atob(data: string): string;
+
 type Band = Result<'image'>;
 type Sample = 'u8' | 'u16' | 'f32' | 'f64' | '565';
 

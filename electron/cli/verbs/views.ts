@@ -34,7 +34,8 @@ function viewVerb<M extends Method>(method: M, { saves, file, show, ...verb }: V
     method,
     flags: { ...verb.flags, '--save <file>': `Write ${saves}` },
     async run({ core, options, session, json, input, print }) {
-      const { save, at: _, ...params } = input;
+      const { save, ...params } = input;
+      delete params.at;
       const read: Read<M> = (part) =>
         core.call(method, { ...params, ...part, session } as Params<M>, options);
       if (typeof save !== 'string')

@@ -59,7 +59,9 @@ function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
   const lines = useMemo(() => linesOf(graph, layout), [graph, layout]);
   const bounds = useMemo(() => boundsOf(places.values()), [places]);
   const root = graph.boxes[0]?.id;
-  const [target, setTarget] = useState<{ root?: string; reveal?: object; place?: Rectangle }>({ root });
+  const [target, setTarget] = useState<{ root?: string; reveal?: object; place?: Rectangle }>({
+    root,
+  });
   const wanted = reveal && reveal !== target.reveal && places.get(reveal.id);
   if (wanted) setTarget({ root, reveal, place: { ...wanted } });
   else if (root !== target.root) setTarget({ ...target, root, place: places.get(root ?? '') });
