@@ -3,6 +3,7 @@ import { isOwnCode } from '../protocol/ownCode';
 import { baseName } from './text';
 
 const PLACES_LISTED = 6;
+const VALUE_WIDTH = 60;
 
 export const withoutParameters = (name: string) => name.replace(/(?<!^|operator|::)\(.*/s, '');
 
@@ -38,6 +39,19 @@ export function describeSymptom({ kind, name = '', line, left, right }: Symptom)
   return `Line ${line} of ${where} is ${one} on the left, and ${other} on the right.`;
 }
 
+function describeOperands({ operands }: Divergence): string[] {
+  const listed = (values: Record<string, string> = {}) =>
+    Object.entries(values)
+      .map(
+        ([name, value]) =>
+          `${name} = ${value.length > VALUE_WIDTH ? `${value.slice(0, VALUE_WIDTH)}…` : value}`,
+      )
+      .join(', ');
+  const [left, right] = [listed(operands?.left), listed(operands?.right)];
+  if (left === right) return left ? [`The line reads ${left}.`] : [];
+  return [left && `The left reads ${left}.`, right && `The right reads ${right}.`].filter(Boolean);
+}
+
 /** Where the difference goes from its cause, a line each. */
 function describeChain({ chain = [] }: Divergence): string[] {
   return chain.map(({ difference, ...place }) => {
@@ -56,6 +70,7 @@ export function describeEvidence(divergence: Divergence): string[] {
     frames.slice(0, PLACES_LISTED).map(describePlace).join(', ') +
     (frames.length > PLACES_LISTED ? ' and more' : '');
   return [
+    ...describeOperands(divergence),
     ...describeChain(divergence),
     confirmed && 'Confirmed by experiment: the symptom comes and goes with this difference.',
     candidates.length > 0 && `May be the cause, the likeliest first: ${listed(candidates)}.`,

@@ -63,6 +63,9 @@ export const Divergence = z
       .array(Frame.extend({ difference: Difference.optional().describe('None at a branch') }))
       .optional()
       .describe('The later lines of the right that the difference spreads to, as far as known'),
+    operands: both(z.record(z.string(), z.string()))
+      .optional()
+      .describe('The values that the line to blame names, just before it runs'),
     kind: z.enum(['data', 'control', 'exit']).optional(),
     left: LoopFrame.optional().describe('The line to blame, or else how far the runs agreed'),
     right: LoopFrame.optional(),

@@ -55,6 +55,11 @@ export const causeMethods = internal({
       symptom: Symptom.optional(),
       cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
       narrowed: z.array(ChangedUnit).optional().describe('The same, with the fewest instructions'),
+      ranked: z
+        .array(ChangedUnit)
+        .optional()
+        .describe("Edited branches that, if turned, give a side the other's behaviour"),
+      functions: z.int().optional().describe('How many of the right ran'),
       changed: z.array(ChangedUnit).optional().describe('What else ran and differs'),
       origins: z
         .object({ left: Origin, right: Origin })

@@ -5,6 +5,7 @@ import { logSwallowed } from '../../platform/log';
 import type { CallContext } from '../context';
 import type { Explanation, Suspect } from './experiments';
 import type { Focus } from './investigation';
+import { operandsOf } from './operands';
 import { each, SIDES, together, type Pair } from './pair';
 import { Sources } from './sources';
 import type { Verdict } from './verdict';
@@ -50,31 +51,37 @@ export async function withCause(
   debuggers: Debuggers,
   context: CallContext,
 ): Promise<Divergence> {
-  const { symptom, suspects, changed, branch } = explanation;
+  const { symptom, suspects, changed, branch, isRanked } = explanation;
   const found = branch
     ? await atBranch(explanation, debuggers, context)
     : ((await withValues(explanation, debuggers)) ??
       (await paused(explanation, debuggers, context)));
   const others = suspects.filter((suspect) => !isAt(suspect, found));
-  const confirmed = others.length === 0 && (!branch || branch.cures);
+  const confirmed = others.length === 0 && !isRanked && (!branch || branch.cures);
   const candidates = confirmed ? undefined : [found.right!, ...others.map(({ right }) => right)];
-  const answer = { ...found, symptom, confirmed, candidates, harmless: changed };
+  const operands = found.stacks && (await operandsOf(found, debuggers.sessions, context));
+  const harmless = explanation.obstacle && isRanked ? [] : changed;
+  const answer = { ...found, symptom, confirmed, candidates, harmless, operands };
   if (confirmed) return answer;
   const named = [...new Set(others.map(({ right }) => describePlace(right)))];
   return withNote(
     answer,
     branch
       ? "Not confirmed: going the left's way here changes what the right does, but does not make the two agree. Inputs that differ in less would settle it."
-      : `Not confirmed: the experiments could not choose between this and ${named.slice(0, CANDIDATES_NAMED).join(', ')}. ${BISECT}`,
+      : isRanked
+        ? `Not confirmed: the two builds differ too much to try this edit alone, but a branch in it decides the symptom. ${BISECT}`
+        : `Not confirmed: the experiments could not choose between this and ${named.slice(0, CANDIDATES_NAMED).join(', ')}. ${BISECT}`,
   );
 }
 
 /** The first difference from the moment at which the cause acts, or else of all, if at a suspect. */
-async function withValues({ suspects, origins }: Explanation, debuggers: Debuggers) {
+async function withValues(explanation: Explanation, debuggers: Debuggers) {
+  const { suspects, origins, isSmall, isRanked } = explanation;
   const variables = suspects.filter((each) => each.isVariable).map(variableOf);
-  const fits = (verdict: Verdict) => suspects.some((suspect) => isAt(suspect, verdict));
+  const fits = (verdict: Verdict) =>
+    suspects.slice(0, isRanked ? 1 : undefined).some((suspect) => isAt(suspect, verdict));
   const scopes = origins || variables.length > 0 ? [{ origins, variables }] : [];
-  for (const scope of [...scopes, undefined]) {
+  for (const scope of isSmall ? [...scopes, undefined] : scopes) {
     const found = await debuggers.search({ scope, fits }).catch((error) => {
       if (hasCode(error, 'cancelled', 'controlled')) throw error;
       return logSwallowed('diff: search for values', error);

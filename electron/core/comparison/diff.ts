@@ -13,7 +13,7 @@ import { Sources } from './sources';
 
 const DEFAULT_BUDGET_S = 300;
 /** Once the cause is known, the search only adds its values. */
-const SEARCH_FOR_VALUES_MS = { focused: 15_000, fromMain: 5000 };
+const SEARCH_FOR_VALUES_MS = 20_000;
 const ONLY_FOR_PROGRAMS = [
   ...(['args', 'env', 'stdin', 'cwd', 'gdb', 'init', 'noInit', 'close'] as const),
   ...SIDES.flatMap((side) => [`${side}Args`, `${side}Env`, `${side}Stdin`] as const),
@@ -79,8 +79,7 @@ async function investigate(
 async function firstDifference(run: Run, focus?: Focus): Promise<Divergence> {
   const { sessions, programs, params, context } = run;
   const { core } = context;
-  const ms = SEARCH_FOR_VALUES_MS[focus?.scope ? 'focused' : 'fromMain'];
-  const budget = focus ? { from: performance.now(), ms } : run.budget;
+  const budget = focus ? { from: performance.now(), ms: SEARCH_FOR_VALUES_MS } : run.budget;
   const investigation = new Investigation(programs, params, context, budget, focus);
   const checkpoints = params.checkpoint
     ? await translateLocation(core, sessions, params.checkpoint, investigation.sources)

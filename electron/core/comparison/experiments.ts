@@ -9,6 +9,7 @@ import { Sources } from './sources';
 /** A shorter name is too likely to be an ordinary word. */
 const MIN_NAME = 3;
 const MAX_LISTED = 20;
+const SMALL_PROGRAM = 40;
 const NO_TIMEOUT_S = 2_000_000;
 
 export interface Suspect extends Pair<Frame> {
@@ -24,6 +25,10 @@ export interface Explanation {
   suspects: Suspect[];
   /** The other code that ran and differs. With suspects, it is harmless. */
   changed: Frame[];
+  /** The first suspect is only the likeliest, even if it is alone. */
+  isRanked: boolean;
+  /** So few functions run that a walk from `main` is quick. */
+  isSmall: boolean;
   /** The moment at which the first suspect first does harm. */
   origins?: Pair<Origin>;
   /** The code is the same, so the suspects are branches. This is about the first. */
@@ -71,7 +76,11 @@ export async function explain(
   // Optimised code may give the instructions that matter the number of a line that is unedited.
   const [narrow, wide] = [await suspectsIn(found.narrowed), await suspectsIn(found.cause)];
   const edited = [narrow, wide].map((all) => all.filter(({ lines }) => lines.length > 0));
-  const suspects = [...edited, narrow].find((all) => all.length > 0) ?? wide;
+  const ranked = (await suspectsIn(found.ranked)).filter(({ lines }) => lines.length > 0);
+  const grafted = [...edited, narrow].find((all) => all.length > 0) ?? wide;
+  // Turning a branch only ranks. It cannot overrule a graft that has found a single edit.
+  const isRanked = ranked.length > 0 && !(grafted.length === 1 && grafted[0]!.lines.length > 0);
+  const suspects = distinct(isRanked ? [...ranked, ...edited.flat()] : grafted);
   const changed: Frame[] = [];
   for (const unit of found.changed ?? []) {
     if (changed.length >= MAX_LISTED) break;
@@ -87,12 +96,26 @@ export async function explain(
     symptom: found.same ? null : found.symptom,
     suspects: isPlaced ? suspects : [],
     changed,
+    isRanked,
+    isSmall: (found.functions ?? 0) <= SMALL_PROGRAM,
     origins: found.origins,
     branch,
     obstacle: found.obstacle,
     runs: found.runs,
   };
 }
+
+const distinct = (suspects: Suspect[]) =>
+  suspects.filter(
+    ({ right }, index) =>
+      index ===
+      suspects.findIndex(
+        (each) =>
+          each.right.file === right.file &&
+          each.right.line === right.line &&
+          each.right.function === right.function,
+      ),
+  );
 
 /** What each side's paths are, since they may end up in its output. */
 async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core }: CallContext) {
@@ -141,10 +164,10 @@ function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Source
     // An optimiser has given the two sides unrelated places, so neither can be trusted.
     const functions = new Set(places.left.map((place) => place.function));
     if (isCode && !places.right.some((place) => functions.has(place.function))) return [];
-    const distinct = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
+    const byLine = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
     const left = (right: Frame) =>
       places.left.toSorted((a, b) => distance(a, right) - distance(b, right))[0]!;
-    return [...distinct.values()].map((right) => ({
+    return [...byLine.values()].map((right) => ({
       left: left(right),
       right,
       lines: [],

@@ -147,7 +147,7 @@ export class Search {
     }
     // What a call left in its caller's variable is taken as given once the run is resumed there.
     const candidates =
-      interval.via === 'return' ? this.watches.candidates(interval.differences) : [];
+      interval.via === 'return' && !this.scope ? this.watches.candidates(interval.differences) : [];
     await this.rewind(suspect.from);
     const [older] = await this.watches.heldAlready(candidates);
     return older && this.watchFor(older);

@@ -110,6 +110,13 @@ class Build:
             for index, each in enumerate(code)
         ]
 
+    def outline(self, unit: Unit) -> list[Hashable]:
+        """As `meaning`, and equal too if only the layout of data has changed."""
+        return [
+            self._name_of(each.target) if each.is_call and each.target else each.operation
+            for each in self.instructions(unit)
+        ]
+
     def jumps(self, unit: Unit) -> dict[int, int]:
         """For each branch within a function: which of its instructions that leads to."""
         return {

@@ -15,11 +15,13 @@ from .graft import Donor, Gate, Graft, lead_in
 from .lab import Lab, Side
 from .loaded import Loaded
 from .pair import Hunk, Pair
+from .switches import Switches
 from .trial import Outcome
 
 Item = TypeVar("Item")
 _MAX_LISTED = 200
 _GROWTH = 16
+_SPINNING = 1 << 16
 _MAX_PASSES = 1 << 40
 _NO_CURE = "no change of the left's cures the right, as when a struct has changed"
 
@@ -79,18 +81,20 @@ class Changes:
             needed, rivals = singles[:1], singles[1:]
         if not needed:
             result["obstacle"] = _NO_CURE
+            result["ranked"] = Switches(self._lab, self._pairs).rank(None)
             return
         result["changed"] = self._describe([key for key in changed if key not in needed + rivals])
         culprits = needed + rivals if rivals else self._culprits(needed)
         hunks = [hunk for key in culprits if key not in self._data for hunk in self._hunks(key)]
         result["cause"] = self._describe(culprits, hunks)
-        if rivals or not hunks:
-            return
         kept = [key for key in needed if key in self._data or key not in culprits]
-        if self._cures(kept, hunks):
+        if hunks and not rivals and self._cures(kept, hunks):
             hunks = fewest(hunks, lambda part: self._cures(kept, part))
             result["narrowed"] = self._describe(culprits, hunks)
-        self._find_moment(result, needed, kept, hunks)
+        if len(culprits) > 1:
+            result["ranked"] = Switches(self._lab, self._pairs).rank(needed + rivals)
+        if hunks and not rivals and not result.get("ranked"):
+            self._find_moment(result, needed, kept, hunks)
 
     def _culprits(self, needed: list[Key]) -> list[Key]:
         """Some are needed only to fit the others, as after a struct has changed.
@@ -132,8 +136,8 @@ class Changes:
     def _cures_after(self, whole: list[Key], hunks: list[Hunk], gate: Gate, passes: int) -> bool:
         lab, outcome = self._lab, self._run(whole, hunks, gate._replace(passes=passes))
         is_cured = lab.is_cured(outcome)
-        spun = outcome.seconds - 2 * lab.good.outcome.seconds > lab.patience / _GROWTH
-        if is_cured and passes > _GROWTH and spun and lab.bad.outcome.status is None:
+        spun = passes >= _SPINNING and outcome.seconds > 2 * lab.good.outcome.seconds
+        if is_cured and spun and lab.bad.outcome.status is None:
             raise _NeverTooLate
         return is_cured
 

@@ -29,6 +29,7 @@ def explain(
     if not (lab.repeats(good) and lab.repeats(bad)):
         return ExplainResult(runs=lab.runs, obstacle="a program differs from itself")
     result = ExplainResult(runs=0, symptom=judge.describe(lab.sign, good.outcome, bad.outcome))
+    result["functions"] = len(bad.functions())
     with contextlib.suppress(OutOfTime):
         changes = Changes(lab)
         if changes.changed:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import re
 import time
 from typing import Callable, Protocol
@@ -98,7 +99,9 @@ class Lab:
         self.runs = 2
         self.deadline = deadline
         ended = (each.outcome for each in (good, bad) if each.outcome.status is not None)
-        self.patience = 1 + _SLOWER_BY * max(each.seconds for each in ended)
+        longest = max(each.seconds for each in ended)
+        self.patience = 1 + _SLOWER_BY * longest
+        self._work = 0.15 + _SLOWER_BY * longest * len(os.sched_getaffinity(0))
 
     def repeats(self, side: Side) -> bool:
         return self._agree(self.run(side), side.outcome)
@@ -108,7 +111,8 @@ class Lab:
             raise OutOfTime
         self.runs += 1
         self.host.progress(f"Experiment {self.runs}: trying one side with parts of the other")
-        return Trial(side.command, self.host.check).run(self.patience + extra_seconds, setup)
+        trial = Trial(side.command, self.host.check)
+        return trial.run(self.patience + extra_seconds, setup, self._work + extra_seconds)
 
     def is_cured(self, outcome: Outcome) -> bool:
         is_sound = outcome.status in (self.good.outcome.status, self.bad.outcome.status)

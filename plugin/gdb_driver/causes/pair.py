@@ -28,6 +28,7 @@ class Pair:
 
     def __init__(self, host: Build, donor: Build, line_start: Callable[[int], int]) -> None:
         self.host, self.donor, self.line_start = host, donor, line_start
+        self.outline_twins = functools.lru_cache(maxsize=None)(self._match_outlines)
         self.alignment = functools.lru_cache(maxsize=None)(self._align)
 
     def differs(self, key: Key) -> bool:
@@ -53,6 +54,14 @@ class Pair:
     def _paths(build: Build, key: Key) -> tuple[dict[int, int], list[int]]:
         unit = build.units[key]
         return build.jumps(unit), [build.index_of(unit, each) for each in build.cases(unit)]
+
+    def _match_outlines(self, key: Key) -> tuple[dict[int, int], dict[int, int]]:
+        """Which instruction is which, operands aside: from the donor's, and from the host's."""
+        if key not in self.host.units or key not in self.donor.units:
+            return {}, {}
+        ours, theirs = (each.outline(each.units[key]) for each in (self.host, self.donor))
+        twins = dict(enumerate(range(len(ours)))) if ours == theirs else _matches(ours, theirs)
+        return {b: a for a, b in twins.items()}, twins
 
     def _align(self, key: Key) -> list[Hunk]:
         ours, theirs = (each.meaning(each.units[key]) for each in (self.host, self.donor))

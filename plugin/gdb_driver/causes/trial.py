@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import resource
 import signal
@@ -18,6 +19,7 @@ from ..native.tracee import OPTIONS, Ended, Event, Tracee
 from .loaded import BREAKPOINT, Loaded
 from .written_files import MAX_READ, WrittenFiles
 
+_PROCESSOR_CLOCK = 2
 _MAX_FILE_SIZE = 1 << 30
 
 # What to do at each address: it gives where to go on from, or None to take the trap away.
@@ -51,12 +53,13 @@ class Trial:
         self.has_forked = False
         self._command = command
         self._check = check
-        self._began, self._seconds = 0.0, 0.0
+        self._began, self._seconds, self._work, self._pid = 0.0, 0.0, math.inf, 0
 
-    def run(self, seconds: float, setup: Setup | None = None) -> Outcome:
+    def run(self, seconds: float, setup: Setup | None = None, work: float = math.inf) -> Outcome:
+        """`work` limits its processor time, which a busy machine does not stretch."""
         with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             tracee = Tracee(self._start(out.fileno(), err.fileno()))
-            files = WrittenFiles()
+            files, self._work, self._pid = WrittenFiles(), work, tracee.pid
             self._began, self._seconds = time.monotonic(), seconds
             try:
                 pinning.pin(tracee, files.before_change)
@@ -141,4 +144,7 @@ class Trial:
 
     def _has_time(self) -> bool:
         self._check()
+        with contextlib.suppress(OSError):
+            if time.clock_gettime(~self._pid << 3 | _PROCESSOR_CLOCK) > self._work:
+                return False
         return time.monotonic() < self._began + self._seconds

@@ -63,6 +63,16 @@ class Instruction(NamedTuple):
         return self.code.lstrip(_PREFIX_BYTES).ljust(2, b"\0")
 
     @property
+    def operation(self) -> bytes:
+        """Without its operands and their sizes, except for a small number that it compares with."""
+        first, second = self.opcode[:2]
+        if self.is_branch:
+            return self.widened()
+        if first == 0x3C or (first in (0x80, 0x83) and second >> 3 & 7 == 7):
+            return b"\x3c" + self.code[-1:]
+        return self.opcode[:2] if first == 0x0F else bytes([{0x83: 0x81}.get(first, first)])
+
+    @property
     def is_call(self) -> bool:
         first, second = self.opcode[:2]
         return first == 0xE8 or (first == 0xFF and second >> 3 & 7 == 2)
