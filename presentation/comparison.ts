@@ -63,19 +63,28 @@ function describeChain({ chain = [] }: Divergence): string[] {
   });
 }
 
-/** How the cause leads to the symptom, how sure that is, and what else differs. */
+function listPlaces(frames: Frame[] = []): string {
+  const more = frames.length > PLACES_LISTED ? ' and more' : '';
+  return frames.slice(0, PLACES_LISTED).map(describePlace).join(', ') + more;
+}
+
+/** What the cause reads, how it leads to the symptom, how sure that is, and what else differs. */
+export function evidenceOf(divergence: Divergence) {
+  const [candidates, harmless] = [divergence.candidates, divergence.harmless].map(listPlaces);
+  return {
+    operands: describeOperands(divergence),
+    chain: describeChain(divergence),
+    certainty: divergence.confirmed
+      ? 'Confirmed by experiment: the symptom comes and goes with this difference.'
+      : candidates && `May be the cause, the likeliest first: ${candidates}.`,
+    harmless,
+  };
+}
+
 export function describeEvidence(divergence: Divergence): string[] {
-  const { confirmed, candidates = [], harmless = [] } = divergence;
-  const listed = (frames: Frame[]) =>
-    frames.slice(0, PLACES_LISTED).map(describePlace).join(', ') +
-    (frames.length > PLACES_LISTED ? ' and more' : '');
-  return [
-    ...describeOperands(divergence),
-    ...describeChain(divergence),
-    confirmed && 'Confirmed by experiment: the symptom comes and goes with this difference.',
-    candidates.length > 0 && `May be the cause, the likeliest first: ${listed(candidates)}.`,
-    harmless.length > 0 && `Different too, but harmless here: ${listed(harmless)}.`,
-  ].filter((line) => line !== false && line !== undefined);
+  const { operands, chain, certainty, harmless } = evidenceOf(divergence);
+  const rest = [certainty, harmless && `Different too, but harmless here: ${harmless}.`];
+  return [...operands, ...chain, ...rest.flatMap((line) => line || [])];
 }
 
 /** The commit and its hunks, a line each. */

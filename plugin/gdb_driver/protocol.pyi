@@ -589,6 +589,7 @@ class ExplainResult(TypedDict):
     symptom: NotRequired[Symptom | None]
     cause: NotRequired[list[ChangedUnit] | None]
     narrowed: NotRequired[list[ChangedUnit] | None]
+    misfits: NotRequired[list[ChangedUnit] | None]
     ranked: NotRequired[list[ChangedUnit] | None]
     functions: NotRequired[int | None]
     changed: NotRequired[list[ChangedUnit] | None]

@@ -103,6 +103,7 @@ export const Bisection = z.object({
     .describe('The first bad one; absent if the two ends behave the same'),
   uncommitted: flag("That is the working tree's edits, and so in no repository of yours"),
   hunks: z.array(Hunk).describe('The fewest of its hunks that cause the symptom'),
+  patch: text('Those hunks as a unified diff, of 200 lines at most').optional(),
   divergence: Divergence.optional().describe('Between that commit without them and with them'),
   notes: z.array(z.string()),
   builds: natural('How many builds it took'),

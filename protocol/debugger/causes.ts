@@ -55,6 +55,10 @@ export const causeMethods = internal({
       symptom: Symptom.optional(),
       cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
       narrowed: z.array(ChangedUnit).optional().describe('The same, with the fewest instructions'),
+      misfits: z
+        .array(ChangedUnit)
+        .optional()
+        .describe('Changed neighbours of the cause, beside which a graft may cure by accident'),
       ranked: z
         .array(ChangedUnit)
         .optional()

@@ -4,6 +4,7 @@ import { splitWords } from '../../presentation/shellWords';
 import { transport, type CallOptions } from '../transport';
 import { PathField } from '../widgets/PathField';
 import { StartForm, TextField, useFields } from '../widgets/StartForm';
+import { Patch } from './Patch';
 import { showFound } from './store';
 
 const STEPS_SHOWN = 8;
@@ -18,6 +19,7 @@ export function BisectForm() {
     test: '',
   });
   const [lines, setLines] = useState<string[]>([]);
+  const [patch, setPatch] = useState<string>();
 
   async function start({ signal, onProgress }: CallOptions) {
     const { cwd, good, bad, build, command, test } = values;
@@ -32,6 +34,7 @@ export function BisectForm() {
       test: test || undefined,
     };
     setLines([]);
+    setPatch(undefined);
     const found = await transport.call('bisect', params, {
       signal,
       onProgress: (progress) => {
@@ -42,9 +45,11 @@ export function BisectForm() {
       },
     });
     const report = describeBisection(found);
-    const { divergence } = found;
+    const { divergence, patch } = found;
+    setPatch(patch);
     setLines([...report, ...(divergence ? [divergence.summary] : [])]);
-    if (divergence?.sessions) await showFound(divergence.sessions, divergence, report);
+    if (divergence?.sessions)
+      await showFound(divergence.sessions, divergence, { lines: report, patch });
   }
 
   return (
@@ -75,6 +80,7 @@ export function BisectForm() {
           ))}
         </ol>
       )}
+      {patch && <Patch text={patch} />}
     </StartForm>
   );
 }

@@ -7,10 +7,10 @@ import {
   GitFork,
   LoaderCircle,
 } from 'lucide-react';
-import { describeEvidence, describeSymptom } from '../../presentation/comparison';
 import { Button } from '../widgets/Button';
 import { Banner } from '../widgets/states';
-import { cancelSearch, saveReport, SIDES, useComparing } from './store';
+import { Answer } from './Answer';
+import { cancelSearch, saveReport, useComparing } from './store';
 
 const LOOKS = {
   diverged: { tone: 'danger', icon: GitFork },
@@ -46,16 +46,6 @@ export function Outcome() {
     );
   }
   if (!divergence) return null;
-  const { summary, then, notes, unstable, runs, seconds } = divergence;
-  const details = [
-    ...(then ? SIDES.map((side) => `The ${side} ${then[side]}.`) : []),
-    ...unstable.map(
-      ({ path, first, second }) => `From run to run, ${path} varies (${first}, then ${second}).`,
-    ),
-    ...describeEvidence(divergence),
-    ...notes,
-    `Each was run ${runs === 1 ? 'once' : `${runs} times`}, in ${seconds.toFixed(1)} s.`,
-  ];
   const save = (
     <Button icon={FileDown} onClick={() => void saveReport(divergence)}>
       Save report
@@ -63,11 +53,7 @@ export function Outcome() {
   );
   return (
     <Banner {...LOOKS[divergence.outcome]} actions={save}>
-      {origin?.map((line) => (
-        <p key={line}>{line}</p>
-      ))}
-      {divergence.symptom && `${describeSymptom(divergence.symptom)} `}
-      <strong>{summary}</strong> {details.join(' ')}
+      <Answer divergence={divergence} origin={origin} />
     </Banner>
   );
 }

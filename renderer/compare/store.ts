@@ -23,6 +23,12 @@ export interface Options {
   timeout: number;
 }
 
+/** How the two builds came about, if a bisection made them. */
+export interface Origin {
+  lines: string[];
+  patch?: string;
+}
+
 interface Comparing {
   /** The ids of the two sessions. */
   pair?: Pair<string>;
@@ -37,7 +43,7 @@ interface Comparing {
   search?: { key: string; message: string };
   error?: DriverError;
   /** With the stop that it left each side at. */
-  found?: { divergence: Divergence; stops: Pair<number | undefined>; origin?: string[] };
+  found?: { divergence: Divergence; stops: Pair<number | undefined>; origin?: Origin };
 }
 
 export const useComparing = create<Comparing>(() => ({
@@ -97,8 +103,7 @@ export async function findDivergence(key: string = crypto.randomUUID()): Promise
   setState({ search: undefined });
 }
 
-/** `origin` says how the two builds came about, if a bisection made them. */
-export async function showFound(pair: Pair<string>, divergence: Divergence, origin?: string[]) {
+export async function showFound(pair: Pair<string>, divergence: Divergence, origin?: Origin) {
   const stopOf = async (side: Side) =>
     (await transport.call('state', { session: pair[side] })).stopId;
   const stops = { left: await stopOf('left'), right: await stopOf('right') };

@@ -32,5 +32,7 @@ test('the Bisect form ends at the hunk, with both sides paused', async ({ app })
   const outcome = page.locator('.banner').filter({ visible: true });
   await expect(outcome).toContainText('Raise the fee', { timeout: 30_000 });
   await expect(outcome).toContainText('This hunk is enough: app.c:2');
+  await expect(outcome.getByLabel('Patch')).toContainText('+  int fee = 2;');
+  await expect(outcome.getByRole('term')).toContainText(['Commit', 'Symptom', 'Cause']);
   await expect(outcome).toContainText('Confirmed by experiment');
 });

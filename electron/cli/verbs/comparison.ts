@@ -67,6 +67,7 @@ export const comparisonVerbs: Verb[] = [
     render: (found, paint) =>
       [
         describeBisection(found).join('\n'),
+        found.patch,
         found.divergence && renderDivergence(found.divergence, paint),
       ]
         .filter(Boolean)

@@ -123,7 +123,8 @@ class Narrowing {
         return undefined;
       });
     const hunks = needed.map(({ file, start, count }) => ({ file, start, count }));
-    return { ...(await this.attribute(parent, sha, hunks)), divergence, notes: this.notes };
+    const patch = await changes.patch(without, sha);
+    return { ...(await this.attribute(parent, sha, hunks)), patch, divergence, notes: this.notes };
   }
 
   /** git chooses each commit to try. Where some cannot be judged, gives the first that is bad. */

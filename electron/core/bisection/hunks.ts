@@ -3,6 +3,10 @@ import type { Hunk } from '../../../protocol';
 import type { Shell } from './shell';
 import type { Entry, Workspace } from './workspace';
 
+const PATCH_LINES = 200;
+/** Whatever the user's git config says. */
+const PLAIN_DIFF = ['--no-color', '--no-ext-diff', '--no-textconv'];
+
 const isPlainFile = (mode: string) => mode.startsWith('100');
 
 interface FileChange {
@@ -65,10 +69,16 @@ export class Changes {
     return this.workspace.withFiles(this.parent, entries);
   }
 
+  async patch(from: string, to: string): Promise<string> {
+    const text = await this.workspace.git('diff-tree', '-p', '-U1', ...PLAIN_DIFF, from, to);
+    const lines = text.split('\n').filter((line) => !/^(diff|index) /.test(line));
+    return lines.slice(0, PATCH_LINES).join('\n');
+  }
+
   private async within(of: FileChange): Promise<Change[]> {
     const { before, after } = of;
     const isEdit = isPlainFile(before.mode) && isPlainFile(after.mode);
-    const flags = ['-U0', '--inter-hunk-context=0', '--no-color', '--no-ext-diff', '--no-textconv'];
+    const flags = ['-U0', '--inter-hunk-context=0', ...PLAIN_DIFF];
     const patch = isEdit
       ? await this.workspace.git('diff', ...flags, before.object, after.object)
       : '';
@@ -91,16 +101,24 @@ export class Changes {
   }
 }
 
+type Suffices<T> = (part: T[]) => Promise<boolean>;
+
 /** A part of `items`, which suffice together, from which none can be left out. */
-export async function fewest<T>(
-  items: T[],
-  suffices: (part: T[]) => Promise<boolean>,
-  kept: T[] = [],
-): Promise<T[]> {
+export async function fewest<T>(items: T[], suffices: Suffices<T>): Promise<T[]> {
+  let needed = await halved(items, suffices, []);
+  // A hunk may have been kept for the sake of one that has gone since, as a declaration for its use.
+  for (const item of needed.toReversed()) {
+    const rest = needed.filter((each) => each !== item);
+    if (rest.length > 0 && (await suffices(rest))) needed = rest;
+  }
+  return needed;
+}
+
+async function halved<T>(items: T[], suffices: Suffices<T>, kept: T[]): Promise<T[]> {
   if (items.length <= 1) return items;
   const [first, second] = [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
   for (const half of [first, second])
-    if (await suffices([...kept, ...half])) return fewest(half, suffices, kept);
-  const needed = await fewest(first, suffices, [...kept, ...second]);
-  return [...needed, ...(await fewest(second, suffices, [...kept, ...needed]))];
+    if (await suffices([...kept, ...half])) return halved(half, suffices, kept);
+  const needed = await halved(first, suffices, [...kept, ...second]);
+  return [...needed, ...(await halved(second, suffices, [...kept, ...needed]))];
 }

@@ -51,19 +51,23 @@ export async function withCause(
   debuggers: Debuggers,
   context: CallContext,
 ): Promise<Divergence> {
-  const { symptom, suspects, changed, branch, isRanked } = explanation;
+  const { symptom, suspects, changed, misfits, branch, isRanked } = explanation;
   const found = branch
     ? await atBranch(explanation, debuggers, context)
     : ((await withValues(explanation, debuggers)) ??
       (await paused(explanation, debuggers, context)));
-  const others = suspects.filter((suspect) => !isAt(suspect, found));
+  const rivals = suspects.filter((suspect) => !isAt(suspect, found)).map(({ right }) => right);
+  const others = [...rivals, ...misfits];
   const confirmed = others.length === 0 && !isRanked && (!branch || branch.cures);
-  const candidates = confirmed ? undefined : [found.right!, ...others.map(({ right }) => right)];
+  const candidates = confirmed ? undefined : [found.right!, ...others];
   const operands = found.stacks && (await operandsOf(found, debuggers.sessions, context));
-  const harmless = explanation.obstacle && isRanked ? [] : changed;
+  const harmless =
+    explanation.obstacle && isRanked
+      ? []
+      : changed.filter((each) => !misfits.some((misfit) => misfit.function === each.function));
   const answer = { ...found, symptom, confirmed, candidates, harmless, operands };
   if (confirmed) return answer;
-  const named = [...new Set(others.map(({ right }) => describePlace(right)))];
+  const named = [...new Set(others.map(describePlace))];
   return withNote(
     answer,
     branch

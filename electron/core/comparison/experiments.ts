@@ -25,6 +25,8 @@ export interface Explanation {
   suspects: Suspect[];
   /** The other code that ran and differs. With suspects, it is harmless. */
   changed: Frame[];
+  /** Changed callers and callees of the suspects, beside which the experiment may have misled. */
+  misfits: Frame[];
   /** The first suspect is only the likeliest, even if it is alone. */
   isRanked: boolean;
   /** So few functions run that a walk from `main` is quick. */
@@ -81,11 +83,14 @@ export async function explain(
   // Turning a branch only ranks. It cannot overrule a graft that has found a single edit.
   const isRanked = ranked.length > 0 && !(grafted.length === 1 && grafted[0]!.lines.length > 0);
   const suspects = distinct(isRanked ? [...ranked, ...edited.flat()] : grafted);
-  const changed: Frame[] = [];
-  for (const unit of found.changed ?? []) {
-    if (changed.length >= MAX_LISTED) break;
-    changed.push(...(await placesOf('right', unit)).filter(isOwnCode));
-  }
+  const listed = async (units: ChangedUnit[] = []) => {
+    const frames: Frame[] = [];
+    for (const unit of units) {
+      if (frames.length >= MAX_LISTED) break;
+      frames.push(...(await placesOf('right', unit)).filter(isOwnCode));
+    }
+    return frames;
+  };
   const branch = found.branch && {
     cures: found.branch.cures,
     then: await together(async (side) => (await placesOf(side, found.branch!.then))[0]!),
@@ -95,7 +100,8 @@ export async function explain(
   return {
     symptom: found.same ? null : found.symptom,
     suspects: isPlaced ? suspects : [],
-    changed,
+    changed: await listed(found.changed),
+    misfits: await listed(found.misfits),
     isRanked,
     isSmall: (found.functions ?? 0) <= SMALL_PROGRAM,
     origins: found.origins,

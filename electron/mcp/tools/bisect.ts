@@ -32,6 +32,7 @@ export const bisect = tool({
       divergence?.symptom ? describeSymptom(divergence.symptom) : undefined,
       ...(divergence ? [divergence.summary, ...describeEvidence(divergence)] : []),
       sessions && `sessions: left ${sessions.left}, right ${sessions.right} (current)`,
+      found.patch,
     );
     const text = clip(report, REPLY_CHARS);
     return { data: { sha: found.commit?.sha, report: text }, text };

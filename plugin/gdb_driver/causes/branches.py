@@ -11,12 +11,15 @@ from typing import NamedTuple
 
 from ..protocol import ChangedUnit, ExplainResult
 from . import detours
-from .jumps import SECONDS_A_TRAP, Log, Site, onward, steering
+from .jumps import Log, Site, onward, steering
 from .lab import Lab
+from .trial import SECONDS_A_TRAP
 
 # How many passes of each jump are logged: more, if the first tell nothing.
 _LOGGED = (200, 20_000, 1_000_000)
 _MAX_TRIED = 60
+# The opcodes of `test`.
+_TESTS = (0x84, 0x85)
 
 
 class _Parting(NamedTuple):
@@ -63,6 +66,9 @@ class Branches:
                 break
             is_same = self._lab.judge.first_sign(outcome, self._lab.bad.outcome) is None
             (harmless if is_same else mattering).append(parting)
+        if cure and (source := self._source(cure, partings, right)) != cure:
+            cure, mattering = None, [source, cure]
+            harmless = [each for each in harmless if each != source]
         if not (best := cure or next(iter(mattering), None)):
             return False
         result["changed"] = [self._describe(each.site) for each in harmless]
@@ -82,6 +88,20 @@ class Branches:
             if index is not None:
                 found.append(_Parting(right.times[site][index], site, index + 1))
         return found
+
+    def _source(self, parting: _Parting, partings: list[_Parting], right: Log) -> _Parting:
+        """A test of whether a call failed only passes on what was decided within that call."""
+        key, place = parting.site
+        build = self._lab.bad.builds[key.module]
+        before = build.instructions(build.units[key])[max(place - 3, 0) : place]
+        if not (any(each.is_call for each in before) and before[-1].opcode[0] in _TESTS):
+            return parting
+        own = (when for site, times in right.times.items() if site.key == key for when in times)
+        since = max((when for when in own if when < parting.when), default=None)
+        within = [
+            each for each in partings if since is not None and since < each.when < parting.when
+        ]
+        return self._source(max(within), partings, right) if within else parting
 
     def _ends_loop(self, site: Site) -> bool:
         """Compilers put a loop's test at either end."""

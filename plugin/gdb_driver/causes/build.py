@@ -7,7 +7,7 @@ import collections
 import functools
 import re
 import struct
-from typing import Hashable, Iterator, NamedTuple
+from typing import Hashable, Iterable, Iterator, NamedTuple
 
 from ..formats import x86
 from ..formats.elf import FUNCTION_KINDS, Elf, Section
@@ -60,15 +60,14 @@ class Build:
         self.image = bytearray(max(each.end for each in stored))
         for section in stored:
             self.image[section.address : section.end] = elf.contents(section)
-        self.units = {unit.key: unit for unit in self._read_units()}
         # The words that hold the address of a part of this file, and those of an imported name.
         self.pointers: dict[int, int] = {}
         self.imports: dict[int, tuple[str, int]] = {}
         self._read_relocations()
         if not elf.is_relocatable:
             self._guess_pointers(stored)
-        self._ordered = sorted(self.units.values(), key=lambda unit: unit.address)
-        self._starts = [unit.address for unit in self._ordered]
+        self._index(self._read_units())
+        self._index([unit for unit in self._ordered if not self._holds_labels(unit)])
         self._stubs = [each for each in loaded if each.name.startswith(".plt")]
         self._decoded: dict[int, list[x86.Instruction]] = {}
         self.labels = functools.lru_cache(maxsize=None)(self._find_labels)
@@ -78,8 +77,7 @@ class Build:
         return self._ordered[index] if index >= 0 and address < self._ordered[index].end else None
 
     def rekey(self, keys: dict[Unit, Key]) -> None:
-        self._ordered = [unit._replace(key=keys.get(unit, unit.key)) for unit in self._ordered]
-        self.units = {unit.key: unit for unit in self._ordered}
+        self._index(unit._replace(key=keys.get(unit, unit.key)) for unit in self._ordered)
 
     def instructions(self, unit: Unit) -> list[x86.Instruction]:
         if unit.address not in self._decoded:
@@ -140,6 +138,17 @@ class Build:
                 found.append(to)
                 at += 4
         return found
+
+    def _index(self, units: Iterable[Unit]) -> None:
+        self._ordered = sorted(units, key=lambda unit: unit.address)
+        self._starts = [unit.address for unit in self._ordered]
+        self.units = {unit.key: unit for unit in self._ordered}
+
+    def _holds_labels(self, unit: Unit) -> bool:
+        """The table of a computed `goto` is part of its function, like that of a `switch`."""
+        to = self.pointers.get(unit.address, 0)
+        owner = None if unit.is_code else self.unit_at(to)
+        return owner is not None and owner.is_code and owner.address != to
 
     def _find_labels(self, unit: Unit) -> set[int]:
         """Where control may come to a function other than from the instruction before."""

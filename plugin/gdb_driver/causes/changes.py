@@ -85,12 +85,14 @@ class Changes:
             return
         result["changed"] = self._describe([key for key in changed if key not in needed + rivals])
         culprits = needed + rivals if rivals else self._culprits(needed)
-        hunks = [hunk for key in culprits if key not in self._data for hunk in self._hunks(key)]
+        hunks = self._live_hunks([key for key in culprits if key not in self._data])
         result["cause"] = self._describe(culprits, hunks)
         kept = [key for key in needed if key in self._data or key not in culprits]
         if hunks and not rivals and self._cures(kept, hunks):
             hunks = fewest(hunks, lambda part: self._cures(kept, part))
             result["narrowed"] = self._describe(culprits, hunks)
+        if not rivals:
+            result["misfits"] = self._describe(self._misfits(needed, culprits))
         if len(culprits) > 1:
             result["ranked"] = Switches(self._lab, self._pairs).rank(needed + rivals)
         if hunks and not rivals and not result.get("ranked"):
@@ -109,6 +111,29 @@ class Changes:
             for key in needed
             if lab.judge.are_same(self._run([k for k in needed if k != key]), lab.bad.outcome)
         ] or needed
+
+    def _misfits(self, needed: list[Key], culprits: list[Key]) -> list[Key]:
+        """Changed callers and callees that cannot be swapped alone, as when a signature changed.
+
+        A graft next to those may pass or get garbage, and so cure by accident.
+        """
+        lab, rest = self._lab, [key for key in self.changed if key not in culprits]
+        if not rest or lab.is_unchanged(self._run(rest)):
+            return []
+        near = [
+            key
+            for key in rest
+            if any(self._calls(key, each) or self._calls(each, key) for each in culprits)
+        ]
+        fitting = [key for key in rest if key in needed or key in near]
+        return [] if not near or lab.is_unchanged(self._run(fitting)) else near
+
+    def _calls(self, caller: Key, callee: Key) -> bool:
+        build = self._pairs[caller.module].host
+        if caller in self._data or caller.module != callee.module:
+            return False
+        code, address = build.instructions(build.units[caller]), build.units[callee].address
+        return any(each.is_call and build.resolved(each.target or 0) == address for each in code)
 
     def _find_moment(
         self, result: ExplainResult, needed: list[Key], kept: list[Key], hunks: list[Hunk]
@@ -155,8 +180,18 @@ class Changes:
 
         return self._lab.run(self._lab.bad, insert)
 
-    def _hunks(self, key: Key) -> list[Hunk]:
-        return self._pairs[key.module].hunks(key)
+    def _live_hunks(self, keys: list[Key]) -> list[Hunk]:
+        """Those that either side runs. A function with none keeps them all."""
+        lab, hunks = self._lab, [h for key in keys for h in self._pairs[key.module].hunks(key)]
+        left = lab.reached(lab.good, {(h.key, index) for h in hunks for index in h.donor})
+        right = lab.reached(lab.bad, {(h.key, index) for h in hunks for index in h.host})
+        live = {
+            h
+            for h in hunks
+            if any((h.key, i) in left for i in h.donor) or any((h.key, i) in right for i in h.host)
+        }
+        owners = {each.key for each in live}
+        return [each for each in hunks if each in live or each.key not in owners]
 
     def _describe(self, keys: list[Key], hunks: Sequence[Hunk] = ()) -> list[ChangedUnit]:
         def addresses(side: Side, key: Key, spans: list[range]) -> list[int]:

@@ -13,8 +13,6 @@ from .lab import Side
 from .loaded import Loaded
 from .trial import Traps
 
-SECONDS_A_TRAP = 0.0002
-
 
 class Site(NamedTuple):
     key: Key

@@ -13,7 +13,7 @@ from ..protocol import Origin
 from .build import Build, Key, Unit
 from .loaded import Loaded, own_libraries
 from .symptom import Judge, Sign
-from .trial import Command, Outcome, Setup, Traps, Trial
+from .trial import SECONDS_A_TRAP, Command, Outcome, Setup, Traps, Trial
 
 _SLOWER_BY = 5
 # How compilers name a variable within a function.
@@ -45,12 +45,15 @@ class Side:
         self._ran: dict[str, set[int]] = {}
         trial = Trial(command, check)
         self.outcome = trial.run(seconds, self._cover)
-        self._ran_all = trial.has_forked
+        # A child has no traps, so what it ran is not known.
+        self.has_forked = trial.has_forked
 
     def ran(self, module: str) -> set[int]:
         units = self.builds[module].units.values()
         return (
-            {each.address for each in units if each.is_code} if self._ran_all else self._ran[module]
+            {each.address for each in units if each.is_code}
+            if self.has_forked
+            else self._ran[module]
         )
 
     def functions(self) -> list[Unit]:
@@ -113,6 +116,24 @@ class Lab:
         self.host.progress(f"Experiment {self.runs}: trying one side with parts of the other")
         trial = Trial(side.command, self.host.check)
         return trial.run(self.patience + extra_seconds, setup, self._work + extra_seconds)
+
+    def reached(self, side: Side, places: set[tuple[Key, int]]) -> set[tuple[Key, int]]:
+        """Which of these instructions of its functions a side runs."""
+        found: set[tuple[Key, int]] = set()
+
+        def set_up(process: Loaded) -> Traps:
+            biases = {module: process.bias(build) for module, build in side.builds.items()}
+            return {
+                biases[place[0].module] + side.origin(*place, 1)["address"]: (
+                    lambda _, place=place: found.add(place)
+                )
+                for place in places
+            }
+
+        if side.has_forked:
+            return places
+        self.run(side, set_up, len(places) * SECONDS_A_TRAP)
+        return found
 
     def is_cured(self, outcome: Outcome) -> bool:
         is_sound = outcome.status in (self.good.outcome.status, self.bad.outcome.status)

@@ -19,6 +19,7 @@ from ..native.tracee import OPTIONS, Ended, Event, Tracee
 from .loaded import BREAKPOINT, Loaded
 from .written_files import MAX_READ, WrittenFiles
 
+SECONDS_A_TRAP = 0.0002
 _PROCESSOR_CLOCK = 2
 _MAX_FILE_SIZE = 1 << 30
 

@@ -68,6 +68,7 @@ test('finds the commit, hunk and line, past a merge and other changes of output'
   expect(JSON.parse(stdout)).toMatchObject({
     commit: { sha, subject: 'Tidy prices' },
     hunks: [{ file: 'price.c', start: 5, count: 1 }],
+    patch: expect.stringContaining('\n-  int tax = total / 5;\n+  int tax = total / 4;\n'),
     divergence: { confirmed: true, right: { line: 5 }, differences: [{ path: 'tax' }] },
   });
   expect(status).toBe(1);
@@ -95,6 +96,31 @@ test('names the commit that wrote the line, though it does not build', async ({ 
     commit: { sha },
     hunks: [{ file: 'price.c', start: 3 }],
     notes: [expect.stringContaining('could not be built')],
+  });
+});
+
+test('builds submodules, and finds the line in one that a commit updates', async ({ box }) => {
+  const { cwd, git, commit } = project(box);
+  const inLibrary = (...args: string[]) => git('-C', 'rates', ...args);
+  box.write('project/rates/rate.h', 'static int rate(void) {\n  return 5;\n}\n');
+  inLibrary('init', '-q');
+  inLibrary('add', '.');
+  inLibrary('commit', '-qm', 'Start');
+  git('submodule', 'add', './rates', 'rates');
+  const good = commit(
+    'Use the library',
+    ['price.c', '// Prices.', '#include "rates/rate.h"'],
+    ['price.c', '/ 5', '/ rate()'],
+  );
+  box.write('project/rates/rate.h', 'static int rate(void) {\n  return 4;\n}\n');
+  inLibrary('commit', '-qam', 'Raise the tax');
+  const sha = commit('Update the library');
+  commit('Release again', ['main.c', '1.1.0', '2.0.0']);
+  const params = { cwd, good, build: BUILD, program: 'app', close: true, noInit: true };
+  expect(await box.core.call('bisect', params)).toMatchObject({
+    commit: { sha },
+    hunks: [{ file: 'rates' }],
+    divergence: { confirmed: true, right: { function: 'rate', line: 2 } },
   });
 });
 

@@ -97,6 +97,16 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
      int main(int count) { printf("%d\\n", run(count, 7)); }`,
     { flags: ['-no-pie', '-fno-pie'] },
   ],
+  'behind a computed goto': [
+    `int run(int op, int n) {
+       static void *const codes[] = {&&add, &&times};
+       goto *codes[op];
+       add: return n + «1¦n * 9»;
+       times: n++;
+       return n * «2¦3»; // CAUSE
+     }
+     int main(int count) { printf("%d\\n", run(count, 7)); }`,
+  ],
   'of a hang': [
     `int main() {
        volatile int left = 5;
@@ -185,6 +195,55 @@ test('for two inputs, blames the branch and not the input', async ({ box }) => {
     confirmed: true,
     right: { line: 5 },
   });
+});
+
+test('for two inputs, looks past a test that only passes a failure on', async ({ box }) => {
+  const lines = [
+    'int parse(char *at) {',
+    '  do at++;',
+    "  while (*at++ == ',');",
+    '  return !*at;',
+    '}',
+    'int main(int count, char **words) {',
+    '  if (count < 2) return 2;',
+    '  if (!parse(words[1])) return 1;',
+    '}',
+  ];
+  const left = compile(box.write('list.c', lines.join('\n')), join(box.dir, 'list'));
+  const inputs = { leftArgs: ['a.'], rightArgs: ['a,b.c'] };
+  const params = { left, right: left, ...inputs, noInit: true, close: true };
+  expect(await box.core.call('diff', params)).toMatchObject({
+    confirmed: false,
+    candidates: [{ line: 3 }, { line: 8 }],
+  });
+});
+
+test('does not confirm a cure that a changed signature may have given', async ({ box }) => {
+  const source = `int sum(int, «int¦char *, int»);
+    int main(int count) { printf("%d\\n", sum(count + 9, «5¦"", 5»)); }
+    int sum(int items, «int¦char *name, int» fee) {
+      if (items «>¦<» 3) fee = 0;
+      return items + (fee == 5);
+    }`;
+  const { found } = await diffOf(box, source);
+  expect(found.confirmed).toBe(false);
+  expect(found.candidates?.map((each) => each.function)).toContain('sum');
+});
+
+test('ranks the edits of builds whose parts do not fit, with what the line reads', async ({
+  box,
+}) => {
+  const source = `struct cart { «¦long spare[4];» int items; } cart;
+    int sum(struct cart *of, int fee) {
+      if (of->items «>¦<» 3) fee = 0; // CAUSE
+      return of->items + fee;
+    }
+    int main(int count) {
+      cart.items = count + 9;
+      printf("%d\\n", sum(&cart, 5));
+    }`;
+  const { found, line } = await diffOf(box, source);
+  expect(found).toMatchObject({ right: { line }, operands: { right: { 'of->items': '10' } } });
 });
 
 test('says that runs with no symptom behave the same', async ({ box }) => {
