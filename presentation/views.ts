@@ -1,5 +1,6 @@
 // Graphs, tables and matches as words, and as the files that they are saved as.
 import { DriverError, type GraphField, type Result } from '../protocol';
+import { briefName } from './brief';
 import { countOf, oneLine, table } from './text';
 
 type Graph = Result<'graph'>;
@@ -40,7 +41,9 @@ export function graphLines({ nodes, edges }: Graph): string[] {
     });
     const members = `{${[...parts, ...(moreFields ? ['...'] : [])].join(', ')}}`;
     const pointing = variables.length > 0 && `<- ${variables.join(', ')}`;
-    return oneLine([numbers.get(id), type, address, members, pointing].filter(Boolean).join(' '));
+    return oneLine(
+      [numbers.get(id), briefName(type), address, members, pointing].filter(Boolean).join(' '),
+    );
   });
 }
 
@@ -79,7 +82,7 @@ export function numberIn(cell: string): number | undefined {
 
 const MOST_SAVED_CELLS = 1 << 22;
 const MOST_SAVED_CHARACTERS = 1 << 26;
-const CELLS_A_CALL = 1 << 16;
+const CELLS_A_CALL = 1 << 17;
 const MOST_COLUMNS_A_CALL = 10_000;
 
 const tooLarge = (what: string) =>
@@ -100,7 +103,7 @@ export async function tableCsv(read: (window: Window) => Promise<Table>): Promis
     if (cells > MOST_SAVED_CELLS) throw tooLarge(countOf(MOST_SAVED_CELLS, 'cell'));
   };
   check((first.totalRows ?? 0) * first.totalColumns);
-  const columnCount = Math.min(MOST_COLUMNS_A_CALL, Math.max(64, first.totalColumns));
+  const columnCount = Math.min(MOST_COLUMNS_A_CALL, Math.max(16, first.totalColumns));
   const count = Math.ceil(CELLS_A_CALL / columnCount);
   const places = new Map<string, number>();
   const lines: string[][] = [];

@@ -43,7 +43,7 @@ export const GraphEdge = z.object({
     .enum(['back', 'cycle', 'shared'])
     .optional()
     .describe(
-      'Absent for the first way to a node. `back` returns by another member to the node before, as `prev` does; `cycle` leads to any other node on the way here',
+      'Absent for the first way to a node. `back` answers a link the other way, as `prev` does; `cycle` leads to a node on the way here',
     ),
 });
 export type GraphEdge = z.infer<typeof GraphEdge>;

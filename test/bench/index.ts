@@ -10,12 +10,14 @@ import { memoryOverOutput, memoryOverSteps } from './memory';
 import { farHit, stepBack, why } from './past';
 import { bigStops, cli, dap, spawn, step } from './stepping';
 import { echo } from './terminal';
+import { views } from './views';
 import { flood, idle, paint } from './window';
 
 type Benchmark = (box: Sandbox) => Promise<Row[]>;
 
 const withWindow: Record<string, Benchmark> = {
   paint,
+  views,
   flood,
   idle,
   memoryOverSteps,

@@ -62,19 +62,20 @@ const TIME_NEXT_STEP = `new Promise((resolve) => {
   }, { once: true, capture: true });
 })`;
 
+export async function pressF10(page: Page): Promise<number> {
+  await page.evaluate(`void (window.timing = ${TIME_NEXT_STEP})`);
+  // A person's keys are not in step with the display, nor with the last step's clean-up.
+  await delay(100 + Math.random() * 17);
+  await page.keyboard.press('F10');
+  return page.evaluate<number>('window.timing');
+}
+
 export async function paint(box: Sandbox): Promise<Row[]> {
   const gdb = await pausedInLoop(box);
   const { ours, theirs } = await withWindow(box, gdb, async (page) => {
     await page.locator(CURRENT_LINE).waitFor();
-    const pressF10 = async () => {
-      await page.evaluate(`void (window.timing = ${TIME_NEXT_STEP})`);
-      // A person's keys are not in step with the display, nor with the last step's clean-up.
-      await delay(100 + Math.random() * 17);
-      await page.keyboard.press('F10');
-      return page.evaluate<number>('window.timing');
-    };
     const times = await interleave({
-      ours: () => medianOf(40, pressF10),
+      ours: () => medianOf(40, () => pressF10(page)),
       theirs: async () => (await timeSteps(await cdtAdapter(box), 60)).ms,
     });
     const sum = (await gdb.evaluate('sum')).value;

@@ -87,5 +87,6 @@ int main() {
   head->next = new Link{42, head->next};
   matrix[1][1] = frame[0][0].r = 77;
   log += "the end";
-  return 0; // done
+  for (int turn = 0; turn < 100000; turn++)
+    many->value = frame[0][0].g = turn; // turning
 }

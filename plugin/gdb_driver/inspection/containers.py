@@ -48,9 +48,7 @@ def seek(parent: Node, printer: Any, start: int) -> Work[Cursor]:
 
 def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[Node], bool]:
     locator, nodes = naming.Locator(), []
-    tag = referent(parent.value)[1].tag or ""
-    is_indexed = language() in subscripts.LANGUAGES and not _REPEATS_KEYS.match(tag)
-    owner = naming.operand(parent.expression) if parent.expression and is_indexed else None
+    owner = owner_of(parent)
     with printers.neutral_printing():
         is_map = printers.hint(printer) == "map"
         while True:
@@ -68,10 +66,17 @@ def page(parent: Node, printer: Any, cursor: Cursor, count: int) -> tuple[list[N
                 parent.cursor = cursor._replace(position=position)
                 cursor.items.put_back(item)
                 return nodes, True
-            nodes.append(_child(item, is_map, owner, locator))
+            nodes.append(child(item, is_map, owner, locator))
 
 
-def _child(item: tuple[Any, Any], is_map: bool, owner: str | None, locator: naming.Locator) -> Node:
+def owner_of(parent: Node) -> str | None:
+    """What to put before `[key]`, if that names one element."""
+    tag = referent(parent.value)[1].tag or ""
+    is_indexed = language() in subscripts.LANGUAGES and not _REPEATS_KEYS.match(tag)
+    return naming.operand(parent.expression) if parent.expression and is_indexed else None
+
+
+def child(item: tuple[Any, Any], is_map: bool, owner: str | None, locator: naming.Locator) -> Node:
     label, value = item
     name = f"[{summary.of_key(label, Style())}]" if is_map else str(label)
     if name.isdigit():

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import bisect
+from collections import deque
 from typing import Iterator, NamedTuple
 
 import gdb
 
 from ..base import log
+from ..base.patterns import pattern
 from ..base.slices import Pace, Work
 from ..inspection import containers, members, naming, scope, strings, summary, variables
 from ..inspection.library_objects import CONTAINED_CHILD, LibraryObject
@@ -23,6 +25,8 @@ _MOST_VALUES = 24
 _MOST_ELEMENTS = 1000
 _MOST_FIELDS_A_NODE = 40
 _MOST_NESTING = 3
+# These are followed last, so that a list or a tree is found in its own order and not from its end.
+_BACKWARD = pattern(r"(?i)(prev(ious)?|parent|owner|last|tail)[^.\[]*$")
 
 
 @read("graph", Needs.STILL)
@@ -58,11 +62,13 @@ class _Found(NamedTuple):
 class _Walk:
     def __init__(self, limit: int, follow: list[str] | None) -> None:
         self._limit = limit
-        self._follow = follow
+        self._wanted = follow
         self._found: list[_Found] = []
         self._by_identity: dict[tuple[int | None, str], _Found] = {}
         self._ids: set[str] = set()
         self._edges: list[GraphEdge] = []
+        self._joined: set[tuple[str, str]] = set()
+        self._put_off: deque[tuple[_Found, GraphField, gdb.Value]] = deque()
         self._more = False
         self._fields_left = _MOST_ELEMENTS + limit * _MOST_FIELDS_A_NODE
         self._locator = naming.Locator()
@@ -80,10 +86,15 @@ class _Walk:
                 f"is of type `{subject.value.type}`, which leads nowhere",
                 "Give a pointer, a struct, an array or a container.",
             )
-        pace = Pace("Following pointers", self._limit)
-        for done, found in enumerate(self._found):  # It grows meanwhile.
-            self._describe(found)
-            yield from pace.tick(done)
+        pace, done = Pace("Following pointers", self._limit), 0
+        while done < len(self._found) or self._put_off:
+            if done == len(self._found):
+                self._follow(*self._put_off.popleft())
+                yield from pace.tick(done)
+                continue
+            for _ in self._describe(self._found[done]):
+                yield from pace.tick(done)
+            done += 1
         nodes = [found.node for found in self._found]
         return GraphResult(nodes=nodes, edges=self._edges, more=self._more, root=root)
 
@@ -102,10 +113,12 @@ class _Walk:
                     )
                     break
 
-    def _describe(self, found: _Found) -> None:
+    def _describe(self, found: _Found) -> Iterator[None]:
+        """Pauses at each field, as a pretty-printer can be slow on garbage."""
         node, values_left = found.node, _MOST_VALUES
         try:
             for part, target in self._parts(found):
+                yield
                 if self._fields_left <= 0:
                     node["moreFields"] = self._more = True
                     return
@@ -164,27 +177,33 @@ class _Walk:
             field["pointer"] = "null"
         elif not _is_readable(address, pointer.type.strip_typedefs().target().sizeof):
             field["pointer"] = "dangling"
-        elif not self._follows(source, name, pointer):
-            field["pointer"] = "unfollowed"
+        elif source and _BACKWARD.search(name):
+            self._put_off.append((source, field, pointer))
+        else:
+            self._follow(source, field, pointer)
         return field
 
-    def _follows(self, source: _Found | None, name: str, pointer: gdb.Value) -> bool:
+    def _follow(self, source: _Found | None, field: GraphField, pointer: gdb.Value) -> None:
+        name = field["name"]
         is_wanted = source is None or self._is_wanted(name)
         target = self._reach(source, name, pointer.dereference()) if is_wanted else None
-        if source and target:
-            edge: GraphEdge = {"from": source.node["id"], "to": target.node["id"], "label": name}
+        if target is None:
+            field["pointer"] = "unfollowed"
+        elif source:
+            start, end = source.node["id"], target.node["id"]
+            edge: GraphEdge = {"from": start, "to": end, "label": name}
+            is_answer = (end, start) in self._joined and source.label != name and start != end
             if target.parent is not source or target.label != name:
-                is_back = target is source.parent and source.label != name
-                is_cycle = _leads_to(target, source)
-                edge["kind"] = "back" if is_back else "cycle" if is_cycle else "shared"
+                kind = "cycle" if _leads_to(target, source) else "shared"
+                edge["kind"] = "back" if is_answer else kind
+            self._joined.add((start, end))
             self._edges.append(edge)
-        return target is not None
 
     def _is_wanted(self, name: str) -> bool:
-        if self._follow is None or name.startswith("["):
+        if self._wanted is None or name.startswith("["):
             return True
         path = name.partition("[")[0]
-        return any(each in self._follow for each in (path, *path.split(".")))
+        return any(each in self._wanted for each in (path, *path.split(".")))
 
     def _reach(self, parent: _Found | None, label: str, value: gdb.Value) -> _Found | None:
         """None for a new node that is past the limit."""

@@ -11,7 +11,7 @@ from ..inspection.memory import try_read
 from ..inspection.node import address_of
 from ..protocol import PIXEL_BYTES, ImageResult, PixelFormat
 from ..wire.handler import Needs, read
-from .sequences import Span, span_of
+from .sequences import VECTORS, Span, span_of
 from .subject import Subject, number
 from .text import string_span
 
@@ -19,7 +19,6 @@ _MOST_SIDE = 16384
 _MOST_PIXELS = 1 << 25
 # A step waits for one band at most.
 _BAND_BYTES = 1 << 20
-_VECTORS = ("std::vector<", "alloc::vec::Vec<")
 
 # By whether the channels are floats, and the size of a pixel.
 _FORMATS: dict[tuple[bool, int], PixelFormat] = {
@@ -123,12 +122,15 @@ def _buffer(subject: Subject) -> Span:
             f"is of type `{value.type}`, whose pixels do not lie side by side",
             "Give a pointer, an array or a vector of pixels.",
         )
+    if span.address == 0:
+        problem = "is empty" if span.length == 0 else "is a null pointer"
+        raise subject.refusal(problem, "It may not have been set yet.")
     return span
 
 
 def _points_to_rows(span: Span) -> bool:
     plain = span.element.strip_typedefs()
-    return plain.code == gdb.TYPE_CODE_PTR or (plain.tag or "").startswith(_VECTORS)
+    return plain.code == gdb.TYPE_CODE_PTR or (plain.tag or "").startswith(VECTORS)
 
 
 def _is_array(declared: gdb.Type) -> bool:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Callable, Iterator
+import itertools
+from typing import Any, Callable, Iterator
 
 import gdb
 
 from ..base.slices import Pace, Work
-from ..inspection import containers, printers, summary, values
+from ..inspection import containers, members, naming, printers, strings, summary, values
 from ..inspection.node import AGGREGATES, UNREADABLE, Node, Style, referent
 from ..protocol import FindElementsResult, FindElementsResultMatchesItem
 from ..wire.handler import Needs, read
-from .sequences import Sequence, is_record, members_of, pointer_in, span_of
+from .sequences import Sequence, Span, is_record, members_of, pointer_in, span_of
 from .subject import Subject, number
-from .text import characters_of, read_text
+from .text import characters_of, read_text, string_span
 
-_BATCH = 100
+_BATCH = 25
 _NUMBERS_BATCH = 20_000
 # How much of one element is searched.
 _MOST_PARTS = 1000
@@ -56,7 +57,7 @@ def find_elements(
             raise subject.refusal("has no keys", "Search its values.")
     folded = text.casefold()
     search = _Search(sequence, text.__eq__ if exact else lambda it: folded in it.casefold(), only)
-    return (yield from subject.run(search.run(subject, start, count, start + limit)))
+    return (yield from subject.run(search.run(start, count, start + limit)))
 
 
 class _Search:
@@ -68,51 +69,69 @@ class _Search:
         self._is_partial = False
         self._unreadable = 0
 
-    def run(self, subject: Subject, index: int, count: int, end: int) -> Work[FindElementsResult]:
-        sequence, span = self._sequence, self._sequence.span
-        result: FindElementsResult = {"matches": [], "next": index, "partial": 0, "more": True}
-        pace = Pace("Searching", sequence.length and min(end, sequence.length))
-        keys = self._keys(subject, index) if sequence.is_map else None
-        while result["more"] and index < end and self._unreadable < _MOST_UNREADABLE:
-            indices = range(index, min(index + _NUMBERS_BATCH, end, sequence.length or 0))
-            if span and (numbers := span.numbers(indices)):
-                hits = [(at, span.at(at), "") for at, it in zip(indices, numbers) if self._fits(it)]
-                index, more = indices.stop, indices.stop < (sequence.length or 0)
-            else:
-                nodes, more = yield from sequence.page(index, min(_BATCH, end - index))
-                hits = []
-                for at, node in enumerate(nodes, index):
-                    path = self._match(node, next(keys, None) if keys else None)
-                    hits += [] if path is None else [(at, node, path)]
-                    result["partial"] += path is None and self._is_partial
-                    yield from pace.tick(at)
-                index += len(nodes)
-            result["next"], result["more"] = index, more
-            for at, node, path in hits:
-                if len(result["matches"]) == count:
-                    result["next"], result["more"] = at, True
-                    return result
+    def run(self, start: int, count: int, end: int) -> Work[FindElementsResult]:
+        result: FindElementsResult = {"matches": [], "next": start, "partial": 0, "more": True}
+        pace = Pace("Searching", self._sequence.length and min(end, self._sequence.length))
+        for index, node, path in self._look(start):
+            if index >= end or (node and len(result["matches"]) == count):
+                result["next"] = min(index, end)
+                return result
+            if node:
                 element = values.describe_node(node, Style())
-                match = FindElementsResultMatchesItem(index=at, element=element, path=path or None)
+                match = FindElementsResultMatchesItem(
+                    index=index, element=element, path=path or None
+                )
                 result["matches"].append(match)
+            result["partial"] += not node and self._is_partial
+            result["next"] = max(start, index + 1)
+            if self._unreadable >= _MOST_UNREADABLE:
+                return result
             yield from pace.tick(index)
+        result["more"] = False
         return result
 
-    def _keys(self, subject: Subject, start: int) -> Iterator[object]:
-        """An element's name has only the start of a long key."""
-        items = printers.items(containers.printer_of(subject.node()))
-        position = 0
+    def _look(self, start: int) -> Iterator[tuple[int, Node | None, str | None]]:
+        """Each index that it has got to; with the element and the path, where that matches."""
+        sequence, span = self._sequence, self._sequence.span
+        if span is None and (printer := containers.printer_of(sequence.node)):
+            yield from self._walk(printer, start)
+            return
+        for first in range(start, sequence.length or 0, _NUMBERS_BATCH):
+            indices = range(first, min(first + _NUMBERS_BATCH, sequence.length or 0))
+            if span and (numbers := span.numbers(indices)):
+                self._is_partial = False
+                hits = [at for at, number in zip(indices, numbers) if self._fits(number)]
+                yield from ((at, span.at(at), "") for at in hits)
+                yield indices[-1], None, None
+                continue
+            for at in indices:
+                node = span.at(at) if span else members.page(sequence.node, at, 1)[0][0]
+                path = self._match(node, None)
+                yield at, None if path is None else node, path
+
+    def _walk(self, printer: Any, start: int) -> Iterator[tuple[int, Node | None, str | None]]:
+        """Only a match is given a name, as that costs more than comparing does."""
+        is_map, owner = self._sequence.is_map, containers.owner_of(self._sequence.node)
+        items, index = printers.items(printer), 0
         while True:
-            try:
+            with printers.neutral_printing():
                 with printers.contained():
-                    item = next(items, None)
-            except gdb.error:
+                    batch = list(itertools.islice(items, _BATCH))
+                found = []
+                for at, (key, value) in enumerate(batch, index):
+                    node, self._is_partial = None, False
+                    value = value.value() if summary.is_lazy_string(value) else value
+                    element = Node("", value if isinstance(value, gdb.Value) else gdb.Value(value))
+                    path = None if at < start else self._match(element, key if is_map else None)
+                    if path is not None:
+                        node = containers.child((key, value), is_map, owner, naming.Locator())
+                    found.append((at, node, path, self._is_partial))
+            for at, node, path, is_partial in found:
+                self._is_partial = is_partial
+                yield at, node, path
+            index += len(batch)
+            if len(batch) < _BATCH:
                 return
-            if item is None:
-                return
-            if position >= start:
-                yield item[0]
-            position += 1
 
     def _match(self, node: Node, key: object) -> str | None:
         """The path to the part that matches."""
@@ -136,7 +155,7 @@ class _Search:
             parts: list[Node] = []
             if plain.code not in (*AGGREGATES, gdb.TYPE_CODE_ARRAY, gdb.TYPE_CODE_PTR):
                 yield from self._scalar(value, path)
-            elif (found := characters_of(value)) and _is_string(value):
+            elif found := _string_in(value, plain):
                 page = read_text(*found, 0, _MOST_CHARACTERS)
                 self._is_partial |= page["more"] or "error" in page
                 yield path, page["text"]
@@ -177,8 +196,12 @@ class _Search:
         yield path, text[1:-1] if shown.kind in ("char", "string") else text
 
 
-def _is_string(value: gdb.Value) -> bool:
-    return summary.of(value, Style(limit=1)).kind == "string"
+def _string_in(value: gdb.Value, plain: gdb.Type) -> tuple[Span, bool] | None:
+    if plain.code in AGGREGATES:
+        span = string_span(value)
+        return (span, span.length is None) if span else None
+    is_null = plain.code == gdb.TYPE_CODE_PTR and int(value) == 0
+    return characters_of(value) if strings.is_character(plain.target()) and not is_null else None
 
 
 def _key(element: Node) -> str:

@@ -23,6 +23,8 @@ from ..inspection.node import (
 )
 from ..inspection.subscripts import LANGUAGES
 
+VECTORS = ("std::vector<", "alloc::vec::Vec<")
+
 _INTEGERS = {1: "b", 2: "h", 4: "i", 8: "q"}
 # With the digits that gdb prints.
 _FLOATS = {4: ("f", ".9g"), 8: ("d", ".17g")}
@@ -124,6 +126,9 @@ def span_of(node: Node) -> Span | None:
         return None
     with printers.neutral_printing(), printers.contained():
         row = printers.side_by_side(printer, value)
+        is_empty = not row and printers.stated_length(printer, printers.headline(printer)) == 0
+    if is_empty and (plain.tag or "").startswith(VECTORS):
+        return Span(0, plain.template_argument(0), 0)  # pyright: ignore[reportArgumentType]
     return Span(int(row[0]), row[0].type.strip_typedefs().target(), row[1], owner) if row else None
 
 
@@ -131,7 +136,7 @@ class Sequence:
     """`span` is there if any element can be had by arithmetic; the others must be walked."""
 
     def __init__(self, node: Node, span: Span | None) -> None:
-        self._node = node
+        self.node = node
         self.span = span
         self.length = span.length if span else None
         self.is_map = False
@@ -162,11 +167,11 @@ class Sequence:
             length = self.length or 0
             indices = range(start, min(start + count, length))
             return [self.span.at(index) for index in indices], start + count < length
-        printer = containers.printer_of(self._node)
+        printer = containers.printer_of(self.node)
         if printer is None:
-            return members.page(self._node, start, count)
-        cursor = yield from containers.seek(self._node, printer, start)
-        return containers.page(self._node, printer, cursor, count)
+            return members.page(self.node, start, count)
+        cursor = yield from containers.seek(self.node, printer, start)
+        return containers.page(self.node, printer, cursor, count)
 
     def first(self, count: int) -> tuple[list[Node], bool]:
         return finish(self.page(0, count))

@@ -14,7 +14,9 @@ from ..wire.handler import Needs, read
 from .sequences import Span, byte_order, span_of
 from .subject import Subject, number
 
-_CHUNK = 16 * strings.PAGE
+# Most strings are short, and a remote target is slow to read.
+_FIRST_CHUNK, _CHUNK = 256, 64 * strings.PAGE
+_ORDERS = {"<": "le", ">": "be"}
 
 
 @read("text", Needs.STILL)
@@ -78,7 +80,7 @@ def read_text(span: Span, ends_at_nul: bool, start: int, count: int) -> TextResu
     # Enough for any one character, so that each page gets further.
     count = max(count, 4)
     wanted = (count if total is None else max(0, min(count, total - start))) * width
-    data, error, step = bytearray(), None, _CHUNK
+    data, error, step = bytearray(), None, _FIRST_CHUNK
     has_ended = total is not None and start + count >= total
     while len(data) < wanted:
         size = min(wanted - len(data), step)
@@ -93,11 +95,11 @@ def read_text(span: Span, ends_at_nul: bool, start: int, count: int) -> TextResu
             continue
         end = strings.terminator(piece, width) if ends_at_nul else None
         data += piece[:end]
+        step = min(2 * step, _CHUNK)
         if end is not None:
             total, has_ended = start + len(data) // width, True
             break
-    order = "le" if byte_order() == "<" else "be"
-    encoding = "utf-8" if width == 1 else f"utf-{8 * width}-{order}"
+    encoding = "utf-8" if width == 1 else f"utf-{8 * width}-{_ORDERS[byte_order()]}"
     decoder = codecs.getincrementaldecoder(encoding)("backslashreplace")
     decoded = decoder.decode(bytes(data), has_ended)
     used = len(data) - len(decoder.getstate()[0])

@@ -65,7 +65,13 @@ export function HeatMap({ label, table, onChoose }: HeatMapProps) {
   const row = pointed && rows[pointed.row];
   const range = isMatrix(table) ? ranges[0] : undefined;
   const isSample = rowStep * columnStep > 1;
-  const extent = isSample ? `1 cell in ${rowStep} × ${columnStep}` : tableSize(table);
+  const isPart = table.more || columns.length * columnStep < table.totalColumns;
+  const extent = [
+    isPart
+      ? `the first ${rows.length * rowStep} × ${columns.length * columnStep}`
+      : tableSize(table),
+    ...(isSample ? [`sampled by ${rowStep} × ${columnStep}`] : []),
+  ].join(', ');
   return (
     <>
       <div className="heat-map">
@@ -87,9 +93,7 @@ export function HeatMap({ label, table, onChoose }: HeatMapProps) {
         summary={
           row
             ? `${row.name} ${columns[pointed.column]} = ${row.cells[pointed.column] ?? ''}`
-            : table.more
-              ? `the first ${rows.length} rows`
-              : extent
+            : extent
         }
       >
         {range ? short(range[0]) : 'least'}
