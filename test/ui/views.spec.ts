@@ -1,7 +1,7 @@
 import { expect, program, test } from './fixtures';
 import { chooseFrom, expectAccessible, panel, runCommand, submit, variable } from './workbench';
 
-test('a value is seen as a graph that follows each step, and is remembered @web', async ({
+test('a value is seen as a graph that follows each step, and is remembered', async ({
   app,
   box,
 }) => {

@@ -22,6 +22,10 @@ import { ViewBar, ViewFooter, type ViewProps } from './ViewPanel';
 
 const MOST_VARIABLES_LISTED = 4;
 
+const hasChanged = ({ isNew, rows }: NodeBox) => isNew || rows.some((row) => row.changed);
+const isBroken = ({ node }: NodeBox) =>
+  node.fields.some(({ pointer }) => pointer === 'dangling' || pointer === 'freed');
+
 function nodeMenu(session: Session, { expression, address }: GraphNode): MenuItem[] {
   if (!expression || !address) return [];
   const fromHere = () => showView(session, viewOf(session, 'graph', expression));
@@ -78,10 +82,8 @@ export function LinkedView({ view }: ViewProps) {
     [data, earlier, direction, fontSize],
   );
 
-  const changed = drawing?.boxes.filter((box) => box.isNew || box.rows.some((row) => row.changed));
-  const broken = drawing?.boxes.filter(({ node }) =>
-    node.fields.some(({ pointer }) => pointer === 'dangling' || pointer === 'freed'),
-  );
+  const changed = drawing?.boxes.filter(hasChanged);
+  const broken = drawing?.boxes.filter(isBroken);
   const pointed = data?.nodes.flatMap((node) => node.variables.map((name) => ({ name, ...node })));
   /** Each click goes on to the next of them. */
   const jump = (label: string, targets: { id: string }[] = []) =>
@@ -128,8 +130,8 @@ export function LinkedView({ view }: ViewProps) {
                 boxProps={(box) => ({
                   className: classes(
                     box.isNew && 'node-new',
-                    changed!.includes(box) && 'node-changed',
-                    broken!.includes(box) && 'node-broken',
+                    hasChanged(box) && 'node-changed',
+                    isBroken(box) && 'node-broken',
                     box.id === reveal?.id && 'node-revealed',
                   ),
                   onContextMenu(event) {

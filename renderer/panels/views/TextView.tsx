@@ -44,7 +44,10 @@ function Editor({ label, text, editorRef }: EditorProps) {
       EditorView.lineWrapping,
       lineNumbers(),
       highlightSpecialChars(),
-      search({ top: true }),
+      search({
+        top: true,
+        scrollToMatch: (range) => EditorView.scrollIntoView(range, { y: 'center' }),
+      }),
       keymap.of([...searchKeymap, ...standardKeymap]),
     ];
     const editor = (editorRef.current = new EditorView({ parent: parent.current!, extensions }));

@@ -17,6 +17,8 @@ export interface NodeBox extends Box {
 
 const MOST_ROWS = 32;
 const CHAIN = { right: 6, down: 12 };
+/** Short rows would make a long list too thin to see as a whole. */
+const [MANY, LONG_CHAIN] = [250, 25];
 /** Widths go up in steps, so that a longer number seldom moves anything. */
 const CHARACTERS_A_STEP = 6;
 const CHARACTER_WIDTH = 0.6;
@@ -87,5 +89,6 @@ export function drawingOf(
           : (width * (place(pointers) + 0.5)) / (pointers.length + Number(!row)),
     };
   });
-  return { boxes, links, direction, asTree: true, wrap: CHAIN[direction] };
+  const wrap = boxes.length > MANY ? LONG_CHAIN : CHAIN[direction];
+  return { boxes, links, direction, asTree: true, wrap };
 }

@@ -1,4 +1,4 @@
-import { useId, useMemo, useState, type HTMLAttributes, type ReactNode } from 'react';
+import { memo, useId, useMemo, useState, type HTMLAttributes, type ReactNode } from 'react';
 import { classes } from '../classes';
 import { ErrorState, Loading } from '../states';
 import { Viewport } from '../Viewport';
@@ -32,7 +32,7 @@ interface GraphViewProps<B extends Box> {
   graph: Drawing<B>;
   /** The content of a box. It is not asked for when the box is out of view, or too small to read. */
   renderBox: (box: B) => ReactNode;
-  /** `aria-current` marks the box that the program is at. */
+  /** `aria-current` marks the box that the program is at. From afar, only boxes with that or a class are drawn with these. */
   boxProps?: (box: B) => HTMLAttributes<HTMLElement>;
   /** Each new object brings its box into view, as does a new first box. */
   reveal?: { id: string };
@@ -52,6 +52,30 @@ function linesOf({ links, direction }: Drawing<Box>, { places, routes }: Layout)
   });
 }
 
+/** From afar, everything is a few paths: an element for each of thousands would make steps slow. */
+const Overview = memo(function Overview(props: {
+  lines: ReturnType<typeof linesOf>;
+  places: Layout['places'];
+}) {
+  const boxes = [...props.places.values()].map(
+    ({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`,
+  );
+  return (
+    <>
+      {TONES.map((tone) => (
+        <g key={tone} className="graph-link" data-link={tone}>
+          <path
+            d={props.lines
+              .map(({ link, path }) => ((link.tone ?? 'plain') === tone ? path : ''))
+              .join('')}
+          />
+        </g>
+      ))}
+      <path className="graph-overview" d={boxes.join('')} />
+    </>
+  );
+});
+
 function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
   const { label, graph, layout, renderBox, boxProps, reveal } = props;
   const { places } = layout;
@@ -66,20 +90,25 @@ function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
   if (wanted) setTarget({ root, reveal, place: { ...wanted } });
   else if (root !== target.root) setTarget({ ...target, root, place: places.get(root ?? '') });
 
-  const drawLine = ({ link, index, path, start }: (typeof lines)[number], legible: boolean) => (
+  const drawLine = ({ link, index, path, start }: (typeof lines)[number]) => (
     <g key={index} className="graph-link" data-link={link.tone ?? 'plain'}>
       <path
         d={path}
         strokeDasharray={link.dashed ? '5 4' : undefined}
-        markerEnd={legible ? `url(#${arrow}${link.tone ?? 'plain'})` : undefined}
+        markerEnd={`url(#${arrow}${link.tone ?? 'plain'})`}
       />
-      {legible && link.label && (
+      {link.label && (
         <text x={start.x + 5} y={start.y + (graph.direction === 'down' ? 12 : -4)}>
           {link.label}
         </text>
       )}
     </g>
   );
+
+  function isMarked(box: B) {
+    const attributes = boxProps?.(box);
+    return !!attributes?.className || !!attributes?.['aria-current'];
+  }
 
   function drawBox(box: B, legible: boolean) {
     const { x, y, width, height } = places.get(box.id)!;
@@ -124,12 +153,15 @@ function Drawn<B extends Box>(props: GraphViewProps<B> & { layout: Layout }) {
                 <polygon points="0 0 8 4 0 8" />
               </marker>
             ))}
-            {lines
-              .filter((line) => overlap(line.bounds, visible))
-              .map((line) => drawLine(line, scale >= LEAST_LEGIBLE))}
+            {scale < LEAST_LEGIBLE ? (
+              <Overview lines={lines} places={places} />
+            ) : (
+              lines.filter((line) => overlap(line.bounds, visible)).map(drawLine)
+            )}
           </svg>
           {graph.boxes
-            .filter(({ id }) => overlap(places.get(id)!, visible))
+            .filter((box) => overlap(places.get(box.id)!, visible))
+            .filter((box) => scale >= LEAST_LEGIBLE || isMarked(box))
             .map((box) => drawBox(box, scale >= LEAST_LEGIBLE))}
         </>
       )}
