@@ -9,7 +9,7 @@ const CORE = [
   ['context[.]ts', 'adapters/'],
   ['lifecycle/', 'bisection/'],
   ['comparison/', 'reports/', 'terminals/'],
-  ['projects/', 'navigation/'],
+  ['projects/', 'navigation/', 'decompiler/'],
   ['handlers[.]ts'],
   ['core[.]ts'],
   ['index[.]ts', 'library[.]ts'],

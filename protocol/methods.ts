@@ -1,17 +1,21 @@
 import type { z } from 'zod';
 import { comparisonMethods } from './core/comparison';
+import { decompilerMethods } from './core/decompiler';
 import { navigationMethods } from './core/navigation';
 import { projectMethods } from './core/projects';
 import { reportMethods } from './core/reports';
 import { sessionsMethods } from './core/sessions';
 import { terminalMethods } from './core/terminals';
+import { analysisMethods } from './debugger/analysis';
 import { binaryMethods } from './debugger/binary';
 import { breakpointMethods } from './debugger/breakpoints';
 import { causeMethods } from './debugger/causes';
 import { captureMethods } from './debugger/comparison';
 import { declarationMethods } from './debugger/declarations';
+import { decompiledMethods } from './debugger/decompiled';
 import { findingMethods } from './debugger/findings';
 import { inspectionMethods } from './debugger/inspection';
+import { processMemoryMethods } from './debugger/processMemory';
 import { rerunMethods } from './debugger/rerun';
 import { runControlMethods } from './debugger/runControl';
 import { sessionMethods } from './debugger/session';
@@ -30,6 +34,9 @@ export const debuggerMethods = {
   ...declarationMethods,
   ...findingMethods,
   ...binaryMethods,
+  ...analysisMethods,
+  ...decompiledMethods,
+  ...processMemoryMethods,
   ...captureMethods,
   ...causeMethods,
 };
@@ -39,6 +46,7 @@ export const coreMethods = {
   ...sessionsMethods,
   ...projectMethods,
   ...navigationMethods,
+  ...decompilerMethods,
   ...terminalMethods,
   ...comparisonMethods,
   ...reportMethods,

@@ -46,6 +46,16 @@ export const REMEDIES = {
     window: 'Install gdb-multiarch, or name a cross gdb in $GDB_DRIVER_GDB.',
     agent: 'Ask the person to install gdb-multiarch.',
   },
+  install_decompiler: {
+    cli: 'Install it with `drive install-decompiler`. It is optional, and takes 350 MB.',
+    window: 'It is optional, and takes 350 MB.',
+    agent: 'Ask the person to run `drive install-decompiler`. Disassembly works without it.',
+  },
+  decompile_first: {
+    cli: 'Run `drive decompile` there first.',
+    window: 'Open the Decompiled panel there first.',
+    agent: 'Call `binary` with "decompile" there first.',
+  },
   restart_remote: {
     cli: 'Use `drive kill`, start its server again, and restart. `drive spawn --qemu PROGRAM` restarts by itself.',
     window: 'End the program, start its server again, and restart. Or launch it "Under qemu".',

@@ -1,10 +1,13 @@
 // What the plugin needs of protocol/: a module of shared facts, and a stub with every type.
 import { z } from 'zod';
+import * as analysis from '../protocol/debugger/analysis';
 import * as binary from '../protocol/debugger/binary';
 import * as causes from '../protocol/debugger/causes';
 import * as comparison from '../protocol/debugger/comparison';
+import * as decompiled from '../protocol/debugger/decompiled';
 import * as findings from '../protocol/debugger/findings';
 import * as inspection from '../protocol/debugger/inspection';
+import * as processMemory from '../protocol/debugger/processMemory';
 import * as rerun from '../protocol/debugger/rerun';
 import * as session from '../protocol/debugger/session';
 import * as views from '../protocol/debugger/views';
@@ -64,6 +67,9 @@ export function pythonStub(): string {
     ...session,
     ...inspection,
     ...binary,
+    ...analysis,
+    ...decompiled,
+    ...processMemory,
     ...causes,
     ...findings,
     ...comparison,

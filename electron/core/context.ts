@@ -12,6 +12,8 @@ export interface Services extends Caller, SessionContext {
   sessionOf(record: SessionRecord): Session;
   /** Closes the connection to a session. */
   forget(id: string): void;
+  /** For what outlives one call, and must not outlive the core. */
+  onDispose(release: () => void): void;
 }
 
 export interface CallContext {

@@ -42,6 +42,7 @@ export class Core implements Client, Services {
   /** @internal */
   readonly registry: Registry;
   private readonly sessions = new Map<string, Session>();
+  private readonly releases: (() => void)[] = [];
 
   constructor(options: CoreOptions = {}) {
     this.env = options.env ?? process.env;
@@ -120,9 +121,15 @@ export class Core implements Client, Services {
     this.sessions.delete(id);
   }
 
+  /** @internal */
+  onDispose(release: () => void): void {
+    this.releases.push(release);
+  }
+
   /** Closes this core's connections. Sessions live on. */
   dispose(): void {
     for (const id of [...this.sessions.keys()]) this.forget(id);
+    for (const release of this.releases) release();
   }
 
   private async handle(

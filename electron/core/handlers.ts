@@ -3,6 +3,8 @@ import { coreMethods } from '../../protocol/methods';
 import { validate } from '../../protocol/validate';
 import { comparisonHandlers } from './comparison/handlers';
 import type { CallContext, Handlers } from './context';
+import { decompile } from './decompiler/decompile';
+import { installDecompiler } from './decompiler/installation';
 import { definition } from './navigation/definition';
 import { search } from './navigation/search';
 import { projectHandlers } from './projects/handlers';
@@ -15,6 +17,8 @@ const handlers: Handlers<typeof coreMethods> = {
   ...projectHandlers,
   definition,
   search,
+  decompile,
+  installDecompiler,
   ...terminalHandlers,
   ...comparisonHandlers,
   ...reportHandlers,

@@ -28,6 +28,10 @@ export class Paths {
     return join(this.xdg('XDG_STATE_HOME') ?? join(this.home, '.local/state'), 'gdb-driver');
   }
 
+  get data(): string {
+    return join(this.xdg('XDG_DATA_HOME') ?? join(this.home, '.local/share'), 'gdb-driver');
+  }
+
   get config(): string {
     return join(this.xdg('XDG_CONFIG_HOME') ?? join(this.home, '.config'), 'gdb-driver');
   }

@@ -13,6 +13,8 @@ REMEDY_HINTS = {
     "choose_project": "Give --folder one with .vscode/launch.json, CMakeLists.txt or Cargo.toml.",
     "open_over_ssh": "Open the project there, with `gdb-driver --ssh HOST FOLDER`.",
     "install_multiarch": "Install gdb-multiarch, as with `apt install gdb-multiarch`, or name a cross gdb with --gdb.",
+    "install_decompiler": "Install it with `drive install-decompiler`. It is optional, and takes 350 MB.",
+    "decompile_first": "Run `drive decompile` there first.",
     "restart_remote": "Use `drive kill`, start its server again, and restart. `drive spawn --qemu PROGRAM` restarts by itself.",
     "name_remote_program": "Name its program, so that the right gdb is chosen, or add --gdb gdb-multiarch.",
     "choose_session": "Choose one with --session ID_OR_NAME.",

@@ -2,7 +2,7 @@
 from typing import Any, Literal, TypedDict
 from typing_extensions import NotRequired
 ErrorCode = Literal["parse_error", "invalid_request", "unknown_method", "invalid_params", "limit", "unsupported", "not_running", "running", "busy", "waiting", "ended", "failed", "debugger_error", "stale_ref", "not_found", "not_repeatable", "timeout", "cancelled", "read_only", "controlled", "no_session", "ambiguous_session", "bad_program", "missing_tool", "spawn_failed", "build_failed", "bad_project", "unsafe", "io_error", "internal"]
-Remedy = Literal["start_session", "start_another", "launch_instead", "mend_build", "give_inputs", "choose_project", "open_over_ssh", "install_multiarch", "restart_remote", "name_remote_program", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_breakpoints", "replace_debugger", "list_threads", "list_frames", "list_regions", "list_functions", "await_library", "leave_call", "step_instructions", "continue_instead", "end_program_first", "start_unpinned", "await_prompt", "select_first", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
+Remedy = Literal["start_session", "start_another", "launch_instead", "mend_build", "give_inputs", "choose_project", "open_over_ssh", "install_multiarch", "install_decompiler", "decompile_first", "restart_remote", "name_remote_program", "choose_session", "name_program", "debug_interpreter", "open_core", "core_order", "triage_core", "list_processes", "choose_folder", "check_command", "name_adapter", "reserved_adapter", "check_adapter_command", "install_gdb", "install_full_gdb", "install_tmux", "check_gdb", "check_tmux", "correct_start", "slow_start", "unstick_debugger", "see_screen", "see_ending", "revive_session", "remove_failed", "remove_session", "read_and_remove", "start_as_before", "free_or_terminate", "terminate_instead", "run_in_tmux", "restart_in_own_pane", "end_pipe", "name_keys", "escape_or_press", "map_source", "link_sessions", "start_second", "start_both", "interrupt_both", "answer_prompt", "type_in_pane", "find_function", "list_breakpoints", "replace_debugger", "list_threads", "list_frames", "list_regions", "list_functions", "await_library", "leave_call", "step_instructions", "continue_instead", "end_program_first", "start_unpinned", "await_prompt", "select_first", "list_commands", "allow_attaching", "start_recording", "select_held_process", "start_program", "make_repeatable", "rewind_first", "reverse_by_rerun", "pause_first", "await_command", "use_own_command", "evaluate_as_command", "evaluate_plain_name", "load_file", "list_sections"]
 class Anchor(TypedDict):
     library: NotRequired[str | None]
     build: str
@@ -206,6 +206,11 @@ class Call(TypedDict):
     function: NotRequired[FunctionInfo | None]
     text: str
     tail: NotRequired[bool | None]
+ReferentKind = Literal["string", "symbol", "import"]
+class Referent(TypedDict):
+    address: str
+    kind: ReferentKind
+    text: str
 class Instruction(TypedDict):
     address: str
     bytes: str
@@ -214,7 +219,82 @@ class Instruction(TypedDict):
     line: NotRequired[int | None]
     source: NotRequired[str | None]
     target: NotRequired[str | None]
+    refers: NotRequired[Referent | None]
+    variables: NotRequired[list[str] | None]
     comment: NotRequired[str | None]
+BasicBlockExit = Literal["next", "jump", "branch", "table", "return", "tail", "stop", "unknown"]
+class BasicBlock(TypedDict):
+    start: str
+    end: str
+    successors: list[str]
+    exit: BasicBlockExit
+    leaves: NotRequired[str | None]
+    instructions: NotRequired[list[Instruction] | None]
+ProtectionName = Literal["pie", "nx", "relro", "canary", "fortify", "branches", "stripped"]
+ProtectionState = Literal["yes", "partial", "no", "unknown"]
+class Protection(TypedDict):
+    name: ProtectionName
+    state: ProtectionState
+    detail: str
+ReferenceKind = Literal["call", "jump", "data", "pointer"]
+class Reference(TypedDict):
+    address: str
+    function: NotRequired[str | None]
+    kind: ReferenceKind
+    text: str
+    target: str
+class StringInfo(TypedDict):
+    address: NotRequired[str | None]
+    text: str
+    length: int
+    offset: int
+    section: NotRequired[str | None]
+class DecompiledLineRangesItem(TypedDict):
+    start: str
+    end: str
+DecompiledTokenKind = Literal["function", "variable", "data", "string"]
+class DecompiledToken(TypedDict):
+    start: int
+    text: str
+    kind: DecompiledTokenKind
+    address: NotRequired[str | None]
+class DecompiledLine(TypedDict):
+    text: str
+    address: NotRequired[str | None]
+    ranges: NotRequired[list[DecompiledLineRangesItem] | None]
+    tokens: NotRequired[list[DecompiledToken] | None]
+class Decompilation(TypedDict):
+    function: FunctionInfo
+    lines: list[DecompiledLine]
+    index: NotRequired[int | None]
+class ChainLink(TypedDict):
+    value: str
+    region: NotRequired[str | None]
+    symbol: NotRequired[str | None]
+    code: NotRequired[bool | None]
+ChunkState = Literal["used", "free", "corrupt"]
+HeapChunkBin = Literal["tcache", "fast", "unsorted", "small", "large", "top"]
+class HeapChunk(TypedDict):
+    address: str
+    size: int
+    state: ChunkState
+    bin: NotRequired[HeapChunkBin | None]
+    arena: NotRequired[int | None]
+    problem: NotRequired[str | None]
+    preview: NotRequired[str | None]
+class MemoryMatch(TypedDict):
+    address: str
+    region: str
+    symbol: NotRequired[str | None]
+    preview: str
+PointerChainEnds = Literal["loop", "limit"]
+class PointerChain(TypedDict):
+    name: str
+    address: NotRequired[str | None]
+    marks: list[str]
+    links: list[ChainLink]
+    text: NotRequired[str | None]
+    ends: NotRequired[PointerChainEnds | None]
 class ChangedUnit(TypedDict):
     module: str
     isCode: bool
@@ -563,6 +643,47 @@ class NameFunctionResult(FunctionInfo):
 class CommentResult(TypedDict):
     address: str
     warning: NotRequired[str | None]
+class StringsResult(TypedDict):
+    strings: list[StringInfo]
+    more: bool
+class XrefsResult(TypedDict):
+    address: str
+    name: NotRequired[str | None]
+    references: list[Reference]
+    more: bool
+    warning: NotRequired[str | None]
+class CfgResult(TypedDict):
+    function: FunctionInfo
+    blocks: list[BasicBlock]
+class ProtectionsResult(TypedDict):
+    binary: str
+    protections: list[Protection]
+class NameVariableResult(TypedDict):
+    name: str
+    warning: NotRequired[str | None]
+class DecompiledResult(TypedDict):
+    address: str
+    function: FunctionInfo
+    decompilation: NotRequired[Decompilation | None]
+    job: NotRequired[str | None]
+class HeapResultUsed(TypedDict):
+    chunks: int
+    bytes: int
+class HeapResult(TypedDict):
+    chunks: list[HeapChunk]
+    more: bool
+    total: int
+    used: HeapResultUsed
+    free: HeapResultUsed
+    corrupt: NotRequired[HeapChunk | None]
+    warnings: list[str]
+class PointersResult(TypedDict):
+    chains: list[PointerChain]
+    more: bool
+class SearchMemoryResult(TypedDict):
+    matches: list[MemoryMatch]
+    more: bool
+    warnings: list[str]
 class CaptureResult(Capture):
     frames: list[Frame]
     errors: dict[str, str]

@@ -16,7 +16,7 @@ from .inspection import (
     variables,
     writes,
 )
-from .machine_code import annotating, calls, disassembly, functions
+from .machine_code import annotating, calls, decompiled, disassembly, functions, surveys
 from .methods import (
     breakpoints,
     console_command,
@@ -26,5 +26,6 @@ from .methods import (
     session_status,
     tracing,
 )
+from .process_memory import handlers as process_memory
 from .rerun import handlers as rerun
 from .views import graph, image, search, table, text

@@ -19,6 +19,13 @@ export const FunctionInfo = z.object({
 });
 export type FunctionInfo = z.infer<typeof FunctionInfo>;
 
+export const Referent = z.object({
+  address: Address,
+  kind: z.enum(['string', 'symbol', 'import']),
+  text: text('The quoted string, or the name'),
+});
+export type Referent = z.infer<typeof Referent>;
+
 export const Instruction = z.object({
   address: Address,
   bytes: text('In hex'),
@@ -27,6 +34,8 @@ export const Instruction = z.object({
   line: z.int().optional(),
   source: text('The source line, on the first instruction of each').optional(),
   target: Address.optional().describe('Where a direct call or jump goes'),
+  refers: Referent.optional().describe('What its operand is the address of'),
+  variables: z.array(z.string()).optional().describe("Those it uses, of the user's naming"),
   comment: z.string().optional(),
 });
 export type Instruction = z.infer<typeof Instruction>;

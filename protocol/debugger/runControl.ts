@@ -14,6 +14,12 @@ const stepping = {
 
 const byInstruction = { ...stepping, reverse: flag('Go backwards; needs `record`') };
 
+const byLine = {
+  ...stepping,
+  rerun,
+  decompiled: flag('By the lines that `decompile` has given for this function'),
+};
+
 export const runControlMethods = {
   run: method('destructive', 'Run the program from its beginning', settle, Stop),
   start: method(
@@ -32,8 +38,8 @@ export const runControlMethods = {
     },
     Stop,
   ),
-  next: method('action', 'Step over one line', { ...stepping, rerun }, Stop),
-  step: method('action', 'Step into one line', { ...stepping, rerun }, Stop),
+  next: method('action', 'Step over one line', byLine, Stop),
+  step: method('action', 'Step into one line', byLine, Stop),
   nexti: method('action', 'Step over one instruction', byInstruction, Stop),
   stepi: method('action', 'Step one instruction', byInstruction, Stop),
   finish: method(

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { instructionNotes } from '../../../presentation/binaries';
 import type { Paint } from '../../../presentation/paint';
 import { table } from '../../../presentation/text';
 import type { Result } from '../../../protocol';
@@ -13,9 +14,10 @@ function withWarning(text: string, warning: string | undefined, paint: Paint): s
 
 function renderDisassembly(result: Result<'disassemble'>, paint: Paint): string {
   const lines = result.instructions.flatMap((instruction, offset) => {
-    const { address, text, file, line, source, comment } = instruction;
+    const { address, text, file, line, source } = instruction;
+    const notes = instructionNotes(instruction);
     const mark = result.start + offset === result.index ? '=>' : '  ';
-    const code = `${mark} ${address}  ${text}${comment ? paint('cyan', `  ; ${comment}`) : ''}`;
+    const code = `${mark} ${address}  ${text}${notes && paint('cyan', `  ; ${notes}`)}`;
     if (source === undefined) return code;
     return [paint('green', `${basename(file ?? '')}:${line}  ${source.trim()}`), code];
   });

@@ -1,4 +1,5 @@
 import type { Verb } from '../verb';
+import { analysisVerbs } from './analysis';
 import { binaryVerbs } from './binary';
 import { breakpointVerbs } from './breakpoints';
 import { comparisonVerbs } from './comparison';
@@ -22,6 +23,7 @@ export const cliVerbs: Verb[] = [
   ...viewVerbs,
   ...navigationVerbs,
   ...binaryVerbs,
+  ...analysisVerbs,
   ...terminalVerbs,
   ...comparisonVerbs,
   ...sharingVerbs,

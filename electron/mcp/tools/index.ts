@@ -1,4 +1,5 @@
 import type { Tool } from '../tool';
+import { binary } from './binary';
 import { bisect } from './bisect';
 import { breakpoint } from './breakpoint';
 import { diff } from './diff';
@@ -23,6 +24,7 @@ export const tools: Tool[] = [
   evaluate,
   view,
   inspect,
+  binary,
   command,
   keys,
   screen,

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { instructionNotes } from '../../../presentation/binaries';
 import { formatBreakpoint } from '../../../presentation/breakpoints';
 import { formatEntry } from '../../../presentation/journal';
 import {
@@ -114,9 +115,11 @@ const VIEWS = {
   async disassembly({ session, target: location, start, count }, call) {
     const around = start === undefined;
     const page = await call.method('disassemble', { session, location, start, count, around });
-    const rows = page.instructions.map(({ address, text, source, line }, index) => {
+    const rows = page.instructions.map((instruction, index) => {
+      const { address, text, source, line } = instruction;
+      const notes = instructionNotes(instruction);
       const mark = page.start + index === page.index ? '>' : ' ';
-      return `${mark} ${address}  ${text}${source ? `  // ${line}: ${source.trim()}` : ''}`;
+      return `${mark} ${address}  ${text}${notes && `  ; ${notes}`}${source ? `  // ${line}: ${source.trim()}` : ''}`;
     });
     return { rows, start: page.start, more: page.more };
   },

@@ -30,6 +30,7 @@ export const resume = tool({
     record: flag('First start recording, or with false stop it'),
     reverse: paramsOf('next').reverse,
     rerun: flag('With `reverse`: go back with no recording'),
+    decompiled: flag('Step by decompiled lines'),
     timeout: patience,
   },
   result: Context,

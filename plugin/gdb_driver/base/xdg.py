@@ -14,3 +14,8 @@ def folder(name: str) -> str | None:
     """The folder that a variable names. A relative one is invalid."""
     value = os.environ.get(name, "")
     return value if os.path.isabs(value) else None
+
+
+def cache_dir() -> str:
+    base = folder("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+    return os.path.join(base, "gdb-driver")

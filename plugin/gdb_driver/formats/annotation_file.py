@@ -7,12 +7,20 @@ import json
 import os
 import time
 from contextlib import contextmanager
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 from ..base import paths, xdg
 from ..base.errors import DriverError
 
-VERSION = 1
+VERSION = 2
+# An older release would drop what it does not know, so it may have only files without variables.
+_WITHOUT_VARIABLES = 1
+
+
+class Variable(NamedTuple):
+    name: str
+    # The instructions that use it, so that disassembly needs no decompiler to show it.
+    uses: list[int]
 
 
 class Notes:
@@ -21,6 +29,8 @@ class Notes:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}
         self.comments: dict[int, str] = {}
+        # By function, and then by what the decompiler knows the variable by.
+        self.variables: dict[int, dict[str, Variable]] = {}
         self.warning: str | None = None
         self.is_damaged = False
 
@@ -101,6 +111,10 @@ def _read(path: str) -> Notes:
             notes.warning = f"{path} was saved by a newer gdb-driver; upgrade to use it."
         else:
             notes.names, notes.comments = _decode(saved["names"]), _decode(saved["comments"])
+            notes.variables = {
+                int(function, 16): {key: _variable(**each) for key, each in variables.items()}
+                for function, variables in saved.get("variables", {}).items()
+            }
     except FileNotFoundError:
         pass
     except OSError as error:
@@ -118,10 +132,26 @@ def _decode(saved: dict[str, object]) -> dict[int, str]:
     return texts
 
 
+def _variable(name: object, uses: list[str]) -> Variable:
+    if not isinstance(name, str):
+        raise ValueError
+    return Variable(name, [int(each, 16) for each in uses])
+
+
 def _encode(notes: Notes, binary: str) -> str:
     names, comments = (
         {hex(offset): text for offset, text in sorted(texts.items())}
         for texts in (notes.names, notes.comments)
     )
-    saved = {"version": VERSION, "binary": binary, "names": names, "comments": comments}
+    saved = {"version": _WITHOUT_VARIABLES, "binary": binary, "names": names, "comments": comments}
+    variables = {
+        hex(function): {
+            key: {"name": name, "uses": [hex(each) for each in uses]}
+            for key, (name, uses) in named.items()
+        }
+        for function, named in sorted(notes.variables.items())
+        if named
+    }
+    if variables:
+        saved.update(version=VERSION, variables=variables)
     return json.dumps(saved, indent=2) + "\n"

@@ -14,7 +14,7 @@ UNTYPED = 0
 
 _SYMBOL_TABLES = (2, 11)  # SHT_SYMTAB and SHT_DYNSYM
 _NO_BITS = 8
-_EXECUTABLE = 0x4
+_WRITABLE, _ALLOCATED, _EXECUTABLE = 0x1, 0x2, 0x4
 _EXTENDED_INDEX = 0xFFFF
 _SHARED_OBJECT = 3  # Position-independent executables are too.
 _ARM = 40
@@ -37,6 +37,18 @@ class Section(NamedTuple):
     @property
     def is_code(self) -> bool:
         return bool(self.flags & _EXECUTABLE)
+
+    @property
+    def is_loaded(self) -> bool:
+        return bool(self.flags & _ALLOCATED)
+
+    @property
+    def is_writable(self) -> bool:
+        return bool(self.flags & _WRITABLE)
+
+    @property
+    def is_stored(self) -> bool:
+        return self.kind != _NO_BITS
 
     @property
     def end(self) -> int:
@@ -65,6 +77,8 @@ class Elf:
         fields = struct.unpack_from(f"{self.order}HHI3{word}I6H", header, 16)
         self.is_relocatable = fields[0] == _SHARED_OBJECT
         self.machine = fields[1]
+        self.entry = fields[3]
+        self._program_headers = fields[4], *fields[8:10]
         self.sections = self._sections(f"{self.order}II4{word}II2{word}", fields[5], *fields[11:])
 
     @property
@@ -76,6 +90,21 @@ class Elf:
 
     def contents(self, section: Section) -> bytes:
         return b"" if section.kind == _NO_BITS else self._read(section.offset, section.size)
+
+    def segment_flags(self) -> dict[int, int]:
+        """The permissions of a segment of each type."""
+        offset, size, count = self._program_headers
+        data = self._read(offset, size * count)
+        layout = self.order + ("II" if self.word_size == 8 else "I20xI")
+        return dict(struct.unpack_from(layout, data, index * size) for index in range(count))
+
+    def symbol_table(self, table: Section) -> list[Symbol]:
+        """Every entry, by its index. One that is imported has the address 0."""
+        names = self.contents(self.sections[table.link])
+        return [
+            Symbol(_string_at(names, name), address if index else 0, size, info & 0xF, info > 0xF)
+            for name, info, index, address, size in self._entries(table)
+        ]
 
     def build_id(self) -> str | None:
         section = self.section(".note.gnu.build-id")

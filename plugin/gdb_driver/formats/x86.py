@@ -172,3 +172,25 @@ def _measure(data: bytes, start: int) -> tuple[int, int, int, bool]:
     if mode < 3 and register == 4:
         at += 5 if mode == 0 and data[at] & 7 == 5 else 1
     return at + (0, 1, 4, 0)[mode] + size, 0, 0, False
+
+
+def constant_fields(code: bytes) -> Iterator[int]:
+    """Where an instruction has a displacement or a constant that is wide enough for an address."""
+    at = len(code) - len(code.lstrip(_PREFIX_BYTES))
+    first, second = code[at : at + 2].ljust(2, b"\0")
+    if first == 0x0F:
+        has_operand, at = second not in _NO_OPERAND_2, at + 2 + (second in (0x38, 0x3A))
+    else:
+        has_operand = first in _OPERAND or first in _VECTOR_PREFIX_SIZES
+        at += 1 + _VECTOR_PREFIX_SIZES.get(first, 0)
+    if has_operand and at + 1 < len(code):
+        mode, base = code[at] >> 6, code[at] & 7
+        has_index = mode < 3 and base == 4
+        at += 1 + has_index
+        if mode == 2 or (mode == 0 and has_index and code[at - 1] & 7 == 5):
+            yield at
+            at += 4
+        else:
+            at += 4 if (mode, base) == (0, 5) else int(mode == 1)
+    if len(code) - at == 4 or code[at + 4 :] == bytes(4):
+        yield at

@@ -30,8 +30,7 @@ def read_memory(
     with scope.selected(frame, thread):
         start = evaluate_address(address)
         end = min(start + length, 2**64)
-        whole = try_read(start, end)
-        pieces = _pieces(start, end) if whole is None else [(start, end, whole)]
+        pieces = read_pieces(start, end)
     chunks = [
         ReadMemoryResultChunksItem(
             address=hex(first), length=last - first, hex=data.hex() if data else None
@@ -48,8 +47,10 @@ def try_read(start: int, end: int) -> bytearray | None:
         return None
 
 
-def _pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
+def read_pieces(start: int, end: int) -> list[tuple[int, int, bytearray | None]]:
     """Readable and unreadable runs. A process is readable by pages, and a file by sections."""
+    if (whole := try_read(start, end)) is not None:
+        return [(start, end, whole)]
     edges = set(range(start - start % PAGE, end, PAGE))
     if not gdb.selected_inferior().pid:
         for image in images.loaded():

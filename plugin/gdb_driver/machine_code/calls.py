@@ -2,31 +2,19 @@
 
 from __future__ import annotations
 
-import functools
-import re
 import sys
-from typing import TYPE_CHECKING, Callable, Iterator
+from typing import Iterator
 
 import gdb
 
 from ..base import log
-from ..base.errors import DriverError
-from ..base.patterns import pattern
 from ..base.slices import Pace, Work
 from ..protocol import Call, CalleesResult, CallersResult, FunctionInfo
 from ..symbols import images, view
 from ..symbols.view import View
 from ..wire.handler import Needs, read
-from . import decoding, locations
+from . import decoding, locations, references
 from .decoding import Branch, Instruction
-
-if TYPE_CHECKING:
-    from ..symbols.function_table import Span
-
-# x86 opcodes that a 32-bit displacement follows: direct branches, then those through a slot.
-_X86_BRANCH = pattern(rb"(?=(?:[\xe8\xe9]|\x0f[\x80-\x8f]|(\xff[\x15\x25]))(....))", re.DOTALL)
-_X86_SHORT_REACH = 130
-_STUB_SUFFIX = "@plt"
 
 
 @read("callees", Needs.STILL)
@@ -35,7 +23,7 @@ def callees(location: str, start: int, count: int) -> Work[CalleesResult]:
     addresses = binary.addresses(function)
     instructions = yield from decoding.decode_all(addresses, Pace("Disassembling", len(addresses)))
     found = []
-    for instruction, branch, target in _branches(instructions, _read_slot):
+    for instruction, branch, target in _branches(instructions):
         if branch.is_call or (target is not None and target not in addresses):
             found.append((instruction, branch, target))
     calls = []
@@ -50,77 +38,38 @@ def callees(location: str, start: int, count: int) -> Work[CalleesResult]:
 
 @read("callers", Needs.STILL)
 def callers(location: str, start: int, count: int) -> Work[CallersResult]:
-    """Searches the function's own binary and the executable."""
     owner, function = yield from view.function_at((yield from locations.resolve(location)))
-    binaries = [owner]
-    if not owner.image.is_main:
-        with log.ignoring(DriverError):  # A process can be debugged without its executable.
-            binaries.insert(0, (yield from view.of(images.executable())))
-    calls: list[Call] = []
-    for binary in binaries:
-        targets = {function.start + owner.bias}
-        stub = binary.table.named(f"{function.name}{_STUB_SUFFIX}")
-        if stub is not None:
-            targets.add(stub.start + binary.bias)
-        calls += yield from _calls_to(targets, binary)
-    more = start + count < len(calls)
-    return {"calls": calls[start : start + count], "more": more, "total": len(calls)}
+    entry = function.start + owner.bias
+    found = yield from references.find(owner, range(entry, entry + 1))
+    branches = [
+        each
+        for each in found
+        # A jump back to the function's own start is a loop.
+        if each.kind == "call"
+        or (each.kind == "jump" and each.address not in owner.addresses(function))
+    ]
+    calls = []
+    for each in branches[start : start + count]:
+        caller = each.binary.function_at(each.address)
+        calls.append(
+            Call(
+                address=hex(each.address),
+                function=caller and each.binary.describe(caller),
+                text=decoding.text_at(each.address, each.binary),
+                tail=each.kind == "jump" or None,
+            )
+        )
+    return {"calls": calls, "more": start + count < len(branches), "total": len(branches)}
 
 
-def _calls_to(targets: set[int], binary: View) -> Work[list[Call]]:
-    read_slot = functools.lru_cache(maxsize=None)(_read_slot)
-    suspects = yield from _suspects(targets, binary, read_slot)
-    pace = Pace("Finding calls", sum(end - span.start for span, end in suspects))
-    calls, done = [], 0
-    for span, end in suspects:
-        addresses = binary.addresses(span)
-        instructions = yield from decoding.decode_all(addresses[: end - span.start], pace, done)
-        done += end - span.start
-        if (span.name or "").endswith(_STUB_SUFFIX):
-            continue
-        caller = binary.describe(span) if span.is_function else None
-        for instruction, branch, target in _branches(instructions, read_slot):
-            # A jump back to the function's own start is a loop.
-            if target in targets and (branch.is_call or target not in addresses):
-                calls.append(_call(instruction, branch, binary, caller))
-    return calls
-
-
-def _suspects(
-    targets: set[int], binary: View, read_slot: Callable[[int], int | None]
-) -> Work[list[tuple[Span, int]]]:
-    """The code worth disassembling, and how far. On x86 its bytes rule out nearly all of it."""
-    table, elf = binary.table, binary.image.elf
-    if not elf.is_x86:
-        return [(span, span.end) for span in table.spans(0, 2**64)]
-    found: dict[Span, int] = {}
-    for target in targets:
-        offset = target - binary.bias
-        for span in table.spans(offset - _X86_SHORT_REACH, offset + _X86_SHORT_REACH):
-            found[span] = span.end
-    for section in table.code:
-        pace = Pace("Searching the code", section.size)
-        for index, match in enumerate(_X86_BRANCH.finditer(elf.contents(section))):
-            after = section.address + match.end(2)
-            target = after + binary.bias + int.from_bytes(match[2], "little", signed=True)
-            if (read_slot(target) if match[1] else target) in targets:
-                for span in table.spans(after - 1, after):
-                    found[span] = max(after, found.get(span, 0))
-            if index % 1024 == 0:
-                yield from pace.tick(match.start())
-    return sorted(found.items(), key=lambda suspect: suspect[0].start)
-
-
-def _branches(
-    instructions: list[Instruction], read_slot: Callable[[int], int | None]
-) -> Iterator[tuple[Instruction, Branch, int | None]]:
+def _branches(instructions: list[Instruction]) -> Iterator[tuple[Instruction, Branch, int | None]]:
     for instruction in instructions:
         branch = decoding.branch_of(instruction)
         if branch is not None:
             yield (
                 instruction,
                 branch,
-                branch.target if branch.slot is None else read_slot(branch.slot),
+                branch.target if branch.slot is None else _read_slot(branch.slot),
             )
 
 

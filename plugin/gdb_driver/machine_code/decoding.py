@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import gdb
 
@@ -17,8 +17,13 @@ _NEUTRAL = {"print address": True, "print asm-demangle": True, "print symbol-fil
 
 _PREFIX = r"(?:(?:bnd|notrack|addr32|data16|rex\.?\w*|[cd]s)\s+)*"
 _CALL = r"call[lqw]?|bl|blx|blr\w*|jalr?"
-_JUMP = r"j\w+|loop\w*|b|b\.\w+|b(?:eq|ne|lt|le|gt|ge|hi|ls|cc|cs|mi|pl)[uz]?(?:\.[nw])?|[ct]bn?z"
-_BRANCH = pattern(rf"{_PREFIX}(?:(?P<call>{_CALL})|{_JUMP})\s+(?P<operands>.*)")
+_ALWAYS = r"jmp[lqw]?|jr?|b|br(?:a[ab]z?)?"
+_JUMP = r"j\w+|loop\w*|b\.\w+|b(?:eq|ne|lt|le|gt|ge|hi|ls|cc|cs|mi|pl)[uz]?(?:\.[nw])?|[ct]bn?z"
+_BRANCH = pattern(
+    rf"{_PREFIX}(?:(?P<call>{_CALL})|(?P<always>{_ALWAYS})|{_JUMP})\s+(?P<operands>.*)"
+)
+_RETURN = pattern(rf"{_PREFIX}(?:repz? +)?(?:ret[lqw]?|reta[ab]|bx\s+lr)\b")
+_TRAP = pattern(r"(?:hlt|ud2|brk|udf)\b")
 _DIRECT = pattern(r"(?:[\w#]+,\s*)*(0x[0-9a-f]+)(?: <.*>)?(?:\s+//.*)?")
 _REFERENCE = pattern(r"# (0x[0-9a-f]+)")
 _THROUGH_SLOT = pattern(r"[^#]*rip[^#]*# (0x[0-9a-f]+)")
@@ -36,6 +41,7 @@ class Branch(NamedTuple):
     is_call: bool
     target: int | None = None
     slot: int | None = None
+    is_conditional: bool = False
 
 
 def decode(start: int, end: int, count: int, flavor: str | None = None) -> list[Instruction]:
@@ -55,12 +61,14 @@ def decode(start: int, end: int, count: int, flavor: str | None = None) -> list[
     return [Instruction(each["addr"], each["length"], each["asm"].strip()) for each in decoded]
 
 
-def decode_all(addresses: range, pace: Pace, done: int = 0) -> Work[list[Instruction]]:
+def decode_all(
+    addresses: range, pace: Pace, done: int = 0, flavor: str | None = None
+) -> Work[list[Instruction]]:
     instructions: list[Instruction] = []
     position = addresses.start
     while position < addresses.stop:
         try:
-            instructions += decode(position, addresses.stop, _BATCH)
+            instructions += decode(position, addresses.stop, _BATCH, flavor)
         except gdb.MemoryError:
             if instructions:
                 break
@@ -76,9 +84,15 @@ def branch_of(instruction: Instruction) -> Branch | None:
         return None
     is_call = bool(match["call"])
     if direct := _DIRECT.fullmatch(match["operands"]):
-        return Branch(is_call, target=int(direct[1], 16))
+        return Branch(is_call, int(direct[1], 16), None, not (is_call or match["always"]))
     slot = _THROUGH_SLOT.match(match["operands"])
     return Branch(is_call, slot=int(slot[1], 16) if slot else None)
+
+
+def ending_of(instruction: Instruction) -> Literal["return", "stop"] | None:
+    if _RETURN.match(instruction.text):
+        return "return"
+    return "stop" if _TRAP.match(instruction.text) else None
 
 
 def labelled(instruction: Instruction, target: int | None, binary: View | None) -> str:
@@ -88,3 +102,9 @@ def labelled(instruction: Instruction, target: int | None, binary: View | None) 
     label = binary.label(target) if binary and target is not None else None
     before, address, _ = instruction.text.rpartition(hex(target or 0))
     return f"{before}{address} <{label}>" if label and address else instruction.text
+
+
+def text_at(address: int, binary: View | None) -> str:
+    (instruction,) = decode(address, address + 1, 1)
+    branch = branch_of(instruction)
+    return labelled(instruction, branch and branch.target, binary)

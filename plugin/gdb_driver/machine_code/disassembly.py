@@ -7,14 +7,13 @@ from typing import Sequence
 
 import gdb
 
-from ..base.errors import DriverError
 from ..base.slices import Pace, Work
-from ..inspection import frames, scope
+from ..inspection import frames
 from ..protocol import DisassembleResult, Instruction
 from ..symbols import images, symbol_names, view
 from ..symbols.view import View
 from ..wire.handler import Needs, read
-from . import decoding, locations, source_lines
+from . import decoding, locations, operands, source_lines
 
 # How much to show of code whose end is not known.
 _WINDOW_BYTES = 2048
@@ -33,7 +32,7 @@ def disassemble(
     around: bool = False,
     flavor: str | None = None,
 ) -> Work[DisassembleResult]:
-    address = _pc() if location is None else (yield from locations.resolve(location))
+    address = yield from locations.resolve_or_pc(location)
     binary = yield from view.at(address)
     span = binary and binary.span_at(address)
     if binary and span:
@@ -43,7 +42,9 @@ def disassemble(
         first = address - min(symbol[1] if symbol else 0, _WINDOW_BYTES)
         starts = yield from _find_starts(range(first, address + _WINDOW_BYTES))
     index = bisect.bisect_right(starts, address) - 1
-    if starts[index] != address and (address == _selected_pc() or not (span and span.is_function)):
+    if starts[index] != address and (
+        address == locations.selected_pc() or not (span and span.is_function)
+    ):
         # Data among the code has put the decoding out of step with what is really executed.
         starts = yield from _find_starts(range(address, address + _WINDOW_BYTES))
         index, span = 0, None
@@ -51,26 +52,12 @@ def disassemble(
         start = max(0, min(index - count // 2, len(starts) - count)) if around else 0
     return DisassembleResult(
         function=binary.describe(span) if binary and span and span.is_function else None,
-        instructions=_page(starts[start : start + count], binary, flavor),
+        instructions=page(starts[start : start + count], binary, flavor),
         start=start,
         more=start + count < len(starts),
         total=len(starts),
         index=index,
     )
-
-
-def _selected_pc() -> int | None:
-    frame = scope.current_frame()
-    return frame.pc() if frame else None
-
-
-def _pc() -> int:
-    pc = _selected_pc()
-    if pc is None:
-        raise DriverError(
-            "not_running", "There is no current instruction.", "Give a location, such as `main`."
-        )
-    return pc
 
 
 def _cached_starts(image: images.Image, addresses: range) -> Work[Sequence[int]]:
@@ -87,13 +74,14 @@ def _find_starts(addresses: range) -> Work[Sequence[int]]:
     return [instruction.address for instruction in instructions]
 
 
-def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> list[Instruction]:
+def page(starts: Sequence[int], binary: View | None, flavor: str | None) -> list[Instruction]:
     if not starts:
         return []
     instructions = decoding.decode(starts[0], starts[-1] + 1, len(starts), flavor)
     size = instructions[-1].address + instructions[-1].length - starts[0]
     code = bytes(gdb.selected_inferior().read_memory(starts[0], size))
-    page, previous = [], None
+    notes = operands.Notes(binary, starts[0])
+    listed, previous = [], None
     for instruction in instructions:
         offset = instruction.address - starts[0]
         branch = decoding.branch_of(instruction)
@@ -103,7 +91,7 @@ def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> lis
             source_lines.text_of(file, line) if line and file and position != previous else None
         )
         previous = position
-        page.append(
+        listed.append(
             Instruction(
                 address=hex(instruction.address),
                 bytes=code[offset : offset + instruction.length].hex(),
@@ -112,7 +100,9 @@ def _page(starts: Sequence[int], binary: View | None, flavor: str | None) -> lis
                 line=line,
                 source=source,
                 target=None if target is None else hex(target),
+                refers=notes.referent(instruction.address),
+                variables=notes.variables(instruction.address),
                 comment=binary and binary.comment(instruction.address),
             )
         )
-    return page
+    return listed

@@ -38,6 +38,20 @@ def resolve(location: str) -> Work[int]:
     return function.start + program.bias
 
 
+def selected_pc() -> int | None:
+    frame = scope.current_frame()
+    return frame.pc() if frame else None
+
+
+def resolve_or_pc(location: str | None) -> Work[int]:
+    address = selected_pc() if location is None else (yield from resolve(location))
+    if address is None:
+        raise DriverError(
+            "not_running", "There is no current instruction.", "Give a location, such as `main`."
+        )
+    return address
+
+
 def _from_gdb(location: str) -> int | None:
     with scope.selected(), settings.temporary(settings.NO_EFFECTS):
         places = _places(location)

@@ -68,12 +68,26 @@ def _define_step(verb: str) -> None:
         count: int | None = None,
         reverse: bool = False,
         rerun: bool = False,
+        decompiled: bool = False,
         snapshot: bool = False,
     ) -> Stop:
+        if decompiled:
+            return _step_decompiled(verb, count or 1, reverse or rerun, snapshot)
         if _goes_back_by_rerun(reverse, rerun):
             return handlers.reverse(request, verb, count, snapshot)
         command = f"reverse-{verb}" if reverse else verb
         return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
+
+
+def _step_decompiled(verb: str, count: int, backwards: bool, snapshot: bool) -> Stop:
+    from .decompiled_steps import step_lines
+
+    if backwards:
+        message = "Decompiled lines are stepped only forwards."
+        raise DriverError("invalid_params", message, "Step backwards by instructions, or rewind.")
+    step_lines(count, enters_calls=verb == "step")
+    observer.settle_action()
+    return stops.current(snapshot)
 
 
 def _goes_back_by_rerun(reverse: bool, rerun: bool) -> bool:

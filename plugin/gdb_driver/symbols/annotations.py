@@ -17,6 +17,7 @@ from . import images, view
 
 NAME = pattern(r"[A-Za-z_]\w*(?:(?:::|\.)\w+)*", re.ASCII)
 MADE_UP_NAME = pattern(r"sub_([0-9a-f]+)(_\w*)?")
+_ROLES = ("main", "_start")
 _ADDRESS = pattern(r"\*?\s*(0x[0-9a-fA-F]+)")
 
 # Padding in an ELF header: always mapped, never read and never executed.
@@ -31,6 +32,8 @@ _bound: dict[str, tuple[str, str | None, int]] = {}
 
 def resolve(name: str) -> int | None:
     """The present address of a function that the user named, or of a `sub_1a2b`."""
+    if name in _ROLES and (address := _by_role(name)):
+        return address
     made_up = MADE_UP_NAME.fullmatch(name)
     if not made_up and not (NAME.fullmatch(name) and annotation_file.exists()):
         return None
@@ -101,6 +104,15 @@ def name_of_unnamed(address: int) -> str | None:
             program = finish(view.of(image))
             function = program.function_at(address)
             return function and program.name(function)
+    return None
+
+
+def _by_role(name: str) -> int | None:
+    with log.ignoring(DriverError):
+        image = images.executable()
+        if not (image.elf.section(".symtab") or image.debug_objfiles()):
+            roles = finish(view.of(image)).table.roles
+            return next((at + image.bias for at, role in roles.items() if role == name), None)
     return None
 
 

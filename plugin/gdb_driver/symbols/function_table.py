@@ -9,7 +9,7 @@ from typing import Iterator, NamedTuple
 from ..base import paths
 from ..base.errors import DriverError
 from ..base.slices import Pace, Work
-from ..formats import unwind
+from ..formats import machines, unwind
 from ..formats.elf import FUNCTION_KINDS, UNTYPED, Elf, ElfError, Section, Symbol
 from ..gdbapi import filenames
 from . import symbol_names
@@ -29,9 +29,11 @@ class Span(NamedTuple):
 
 
 class Table:
-    def __init__(self, functions: list[Span], code: list[Section]) -> None:
+    def __init__(self, functions: list[Span], code: list[Section], roles: dict[int, str]) -> None:
         self.functions = functions
         self.code = code
+        # What functions with no symbol are called after what they do, such as `main`.
+        self.roles = roles
         self._starts = [function.start for function in functions]
 
     def span_at(self, offset: int) -> Span | None:
@@ -108,7 +110,20 @@ def _build(image: Image) -> Work[Table]:
             sizes[address] = 0
         yield from pace.tick(len(sizes))
 
-    return Table((yield from _spans(code, sizes, names)), code)
+    roles = {address: role for address, role in _roles(image).items() if address not in names}
+    for address in roles:
+        sizes.setdefault(address, 0)
+    return Table((yield from _spans(code, sizes, names)), code, roles)
+
+
+def _roles(image: Image) -> dict[int, str]:
+    """The code at a program's entry passes the address of `main` to libc."""
+    machine, entry = machines.of(image.elf), image.elf.entry
+    if not (image.is_main and entry and machine) or image.elf.section(".symtab"):
+        return {}
+    main = machine.first_argument(image.contents, entry)
+    section = image.contents.section_at(main or 0)
+    return {entry: "_start", main: "main"} if main and section and section.is_code else {}
 
 
 def _spans(code: list[Section], sizes: dict[int, int], names: dict[int, str]) -> Work[list[Span]]:

@@ -15,6 +15,7 @@ from ..base.patterns import pattern
 from ..gdbapi import filenames, listings
 
 if TYPE_CHECKING:
+    from ..formats.contents import Contents
     from ..formats.elf import Elf
 
 _SECTION_LINE = pattern(r"^\s*(0x\w+) - (0x\w+)(?: @ \w+)? is (\S+)(?: in (.*))?$", re.MULTILINE)
@@ -66,6 +67,10 @@ class Image:
         return next((loaded[section.name] - section.address for section in known), 0)
 
     @property
+    def contents(self) -> Contents:
+        return _contents(self)
+
+    @property
     def identity(self) -> str | None:
         """What its annotations are saved under: its build id, else a digest of its file."""
         return self.objfile.build_id or _digest(self.objfile)
@@ -76,6 +81,13 @@ class Image:
 
 def local_path(objfile: gdb.Objfile) -> str:
     return _without_remote_prefix(filenames.of(objfile))
+
+
+@functools.lru_cache(maxsize=8)
+def _contents(image: Image) -> Contents:
+    from ..formats.contents import Contents
+
+    return Contents(image.elf)
 
 
 @functools.lru_cache(maxsize=256)
@@ -105,6 +117,7 @@ def loaded() -> list[Image]:
 
 def forget(_event: object = None) -> None:
     _loaded.cache_clear()
+    _contents.cache_clear()
 
 
 def containing(address: int) -> Image | None:

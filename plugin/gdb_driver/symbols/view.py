@@ -11,7 +11,7 @@ from ..base.errors import DriverError
 from ..base.slices import Work
 from ..formats import annotation_file
 from ..protocol import FunctionInfo
-from . import images
+from . import images, symbol_names
 from .images import Image
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class View:
         return range(span.start + self.bias, span.end + self.bias)
 
     def original_name(self, function: Span) -> str:
-        return function.name or f"sub_{function.start:x}{self._suffix}"
+        role = self.table.roles.get(function.start)
+        return function.name or role or f"sub_{function.start:x}{self._suffix}"
 
     def name(self, function: Span) -> str:
         return self.notes.names.get(function.start) or self.original_name(function)
@@ -52,6 +53,13 @@ class View:
         distance = address - self.bias - function.start
         return self.name(function) + (f"+{distance}" if distance else "")
 
+    def data_label(self, address: int) -> str | None:
+        """Such as `table+8`, by the user's name for it or else by its symbol."""
+        if given := self.notes.names.get(address - self.bias):
+            return given
+        name, distance = symbol_names.at(address) or (None, 0)
+        return name and name + (f"+{distance}" if distance else "")
+
     def comment(self, address: int) -> str | None:
         return self.notes.comments.get(address - self.bias)
 
@@ -63,7 +71,7 @@ class View:
         }
         if function.start in self.notes.names:
             result["original"] = self.original_name(function)
-        elif function.name is None:
+        elif function.name is None and function.start not in self.table.roles:
             result["unnamed"] = True
         return result
 

@@ -1,0 +1,1 @@
+"""The heap, pointer chains and searching, in a process or a core."""
