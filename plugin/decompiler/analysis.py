@@ -17,6 +17,22 @@ _BASE = 0x5A5A_0000_0000
 _LARGEST_CALLEE, _ALL_CALLEES = 4 << 10, 32 << 10
 
 
+class _Graph(angr.analyses.CFGFast):
+    """angr takes a function that leaves the regions for one that never returns, and would drop
+    the code after each call to it."""
+
+    def __init__(self, never_return: set[int], **options: Any) -> None:
+        self._never_return = never_return
+        super().__init__(**options)
+
+    def _determine_function_returning(self, func: Any, all_funcs_completed: bool = False) -> bool:
+        is_final = self.project.is_hooked(func.addr) and self.project.hooked_by(func.addr).NO_RET
+        return (
+            not (is_final and not func.name.startswith("Unresolvable"))
+            and func.addr not in self._never_return
+        )
+
+
 @functools.lru_cache(maxsize=2)
 def _project(path: bytes, _identity: str) -> Any:
     with open(path, "rb") as file:
@@ -40,9 +56,16 @@ def decompile(job: dict[str, Any], report: Callable[..., None]) -> dict[str, Any
         if last - first <= min(_LARGEST_CALLEE, left):
             regions.append((first + bias, last + bias))
             left -= last - first
-    graph = project.analyses.CFGFast(
+    starts = [first for first, _ in regions]
+    # The imports that those call say the most about their parameters.
+    stubs = (each for each in main.sections if each.name.startswith(".plt"))
+    stubs = [range(each.min_addr, each.max_addr + 1) for each in stubs]
+    regions = [each for each in regions if not any(each[0] in stub for stub in stubs)]
+    regions += [(each.start, each.stop) for each in stubs]
+    graph = project.analyses[_Graph].prep()(
+        {each + bias for each in job["neverReturn"]},
         regions=regions,
-        function_starts=[first for first, _ in regions],
+        function_starts=starts,
         start_at_entry=False,
         symbols=False,
         function_prologues=False,
@@ -58,6 +81,16 @@ def decompile(job: dict[str, Any], report: Callable[..., None]) -> dict[str, Any
         progress_callback=lambda percent, **_: report("Decompiling", round(percent))
     )(project.kb.functions[start], cfg=graph.model, expr_collapse_depth=10_000)
     if result.codegen is None or result.codegen.cfunc is None:
-        raise RuntimeError(result.errors[-1].exc_value if result.errors else "it produced no code")
+        raise result.errors[-1].exc_value if result.errors else RuntimeError("it produced no code")
     listing = Listing(result.codegen, main, bias)
-    return {"lines": assign(listing.lines, job["blocks"]), "uses": listing.uses()}
+    uses = listing.name_variables()
+    covered = [
+        range(each.addr - bias, each.addr - bias + each.size)
+        for each in project.kb.functions[start].blocks
+    ]
+    missing = [
+        block["instructions"][0]
+        for block in job["blocks"]
+        if not any(block["instructions"][-1] in each for each in covered)
+    ]
+    return {"lines": assign(listing.lines, job["blocks"]), "uses": uses, "missing": missing}

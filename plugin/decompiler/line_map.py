@@ -11,6 +11,7 @@ from collections import defaultdict
 from typing import Any, Dict, List
 
 Claims = Dict[int, List[int]]
+_TESTS = ("if (", "else if (", "while (", "} while (", "for (", "switch (")
 _JUMPS = ("return", "break", "continue", "goto")
 
 
@@ -19,6 +20,8 @@ class Line:
         self.parts: list[dict[str, Any]] = []
         self.statements: set[int] = set()
         self.expressions: set[int] = set()
+        # These count only if they are branches.
+        self.tests: set[int] = set()
         self.is_header = False
 
     @property
@@ -55,11 +58,23 @@ def assign(lines: list[Line], blocks: list[dict[str, Any]]) -> list[dict[str, An
 def _claims(lines: list[Line], blocks: list[dict[str, Any]]) -> tuple[Claims, Claims]:
     """The lines that an instruction is the statement of, and those that it is an expression of."""
     tests = {each["instructions"][-1] for each in blocks if each["exit"] in ("branch", "table")}
+    jumps = {each["instructions"][-1] for each in blocks if each["exit"] == "jump"}
     returns = {each["instructions"][-1] for each in blocks if each["exit"] == "return"}
     anchors: Claims = defaultdict(list)
     hints: Claims = defaultdict(list)
     for index, line in enumerate(lines):
-        for address in line.statements | (line.expressions & tests):
+        # A `goto` or the like is often only the other way out of a test, and has no instruction.
+        if line.text.startswith(("goto", "break", "continue")):
+            claimed = line.statements & jumps
+        elif line.text.endswith(":"):
+            claimed = set()
+        else:
+            claimed = line.statements - tests
+        if line.text.startswith(_TESTS):
+            branches = (line.statements | line.expressions | line.tests) & tests
+            # Each `else if` also has the address of the first `if`.
+            claimed |= branches - anchors.keys() if line.text.startswith("else") else branches
+        for address in claimed:
             anchors[address].append(index)
         for address in line.expressions:
             hints[address].append(index)

@@ -12,7 +12,6 @@ from angr.sim_variable import SimMemoryVariable, SimStackVariable
 from line_map import Line
 
 _LABEL = re.compile(r"LABEL_(?:0x)?([0-9a-f]+)")
-_STRUCTURE = ("{", "}", "else", "do")
 
 
 class Listing:
@@ -21,7 +20,7 @@ class Listing:
         self._function = codegen.cfunc
         self._binary = binary
         self._bias = bias
-        self._variables: dict[str, set[Any]] = {}
+        self._variables: dict[Any, list[dict[str, Any]]] = {}
         for text, node in self._function.c_repr_chunks():
             for index, piece in enumerate(text.split("\n")):
                 if index:
@@ -30,29 +29,41 @@ class Listing:
                     self._add(piece, node)
         while not self.lines[-1].parts:
             self.lines.pop()
-        for line in self.lines:
-            if line.text in _STRUCTURE:
-                line.statements.clear()
-                line.expressions.clear()
 
-    def uses(self) -> dict[str, list[int]]:
+    def name_variables(self) -> dict[str, list[int]]:
+        """Gives each local a key that depends only on the code. Returns the instructions of each."""
         manager = self._function.variable_manager
-        unified = {each: key for key, variables in self._variables.items() for each in variables}
-        found: dict[str, set[int]] = {key: set() for key in self._variables}
+        uses: dict[Any, set[int]] = {variable: set() for variable in self._variables}
         for variable in manager.get_variables():
-            key = unified.get(manager.unified_variable(variable) or variable)
-            for access in manager.get_variable_accesses(variable) if key else ():
-                if key and access.location.ins_addr:
-                    found[key].add(access.location.ins_addr - self._bias)
-        return {key: sorted(addresses) for key, addresses in found.items()}
+            found = uses.get(manager.unified_variable(variable) or variable, set())
+            accesses = (each.location.ins_addr for each in manager.get_variable_accesses(variable))
+            found.update(each - self._bias for each in accesses if each)
+        arguments = [each.unified_variable or each.variable for each in self._function.arg_list]
+        keyed: dict[str, list[int]] = {}
+        for variable, parts in self._variables.items():
+            if variable in arguments:
+                key = f"argument {arguments.index(variable)}"
+            else:
+                key = (
+                    f"{variable.loc_repr(self._binary.arch)} at {min(uses[variable], default=0):#x}"
+                )
+            while key in keyed:
+                key += "+"
+            keyed[key] = sorted(uses[variable])
+            for part in parts:
+                part["key"] = key
+        return keyed
 
     def _add(self, text: str, node: Any) -> None:
         line = self.lines[-1]
         line.is_header |= node is self._function
         address = (getattr(node, "tags", None) or {}).get("ins_addr")
-        if address and not isinstance(node, c.CVariable):
-            is_statement = isinstance(node, (c.CStatement, c.CFunctionCall))
-            (line.statements if is_statement else line.expressions).add(address - self._bias)
+        if address and isinstance(node, (c.CVariable, c.CLoop, c.CIfElse, c.CSwitchCase)):
+            line.tests.add(address - self._bias)
+        elif address and isinstance(node, (c.CStatement, c.CFunctionCall)):
+            line.statements.add(address - self._bias)
+        elif address:
+            line.expressions.add(address - self._bias)
         for part in self._parts(text, node):
             if len(part) == 1 and line.parts and len(line.parts[-1]) == 1:
                 line.parts[-1]["text"] += part["text"]
@@ -76,13 +87,11 @@ class Listing:
         variable = node.unified_variable or node.variable
         if isinstance(variable, SimMemoryVariable) and not isinstance(variable, SimStackVariable):
             return self._placed("data", text, variable.addr)
-        key = (
-            f"stack{variable.offset:+}"
-            if isinstance(variable, SimStackVariable)
-            else str(variable.ident)
-        )
-        self._variables.setdefault(key, set()).add(variable)
-        return {"text": text, "kind": "variable", "key": key}
+        if not text.isidentifier() and isinstance(variable, SimStackVariable):
+            text = f"stack_{abs(variable.offset):x}"
+        part = {"text": text, "kind": "variable"}
+        self._variables.setdefault(variable, []).append(part)
+        return part
 
     def _constant(self, text: str, node: Any) -> list[dict[str, Any]]:
         section = self._binary.find_section_containing(node.value) if node.value > 0 else None

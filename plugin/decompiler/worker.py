@@ -34,7 +34,6 @@ def main() -> None:
     # Nothing that a library prints may pass for a reply.
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
-    os.nice(10)
     logging.disable(logging.CRITICAL)
     sys.setrecursionlimit(10_000)
     jobs: queue.Queue[str] = queue.Queue()

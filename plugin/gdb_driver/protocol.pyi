@@ -267,6 +267,7 @@ class Decompilation(TypedDict):
     function: FunctionInfo
     lines: list[DecompiledLine]
     index: NotRequired[int | None]
+    warning: NotRequired[str | None]
 class ChainLink(TypedDict):
     value: str
     region: NotRequired[str | None]

@@ -30,6 +30,7 @@ export const Decompilation = z.object({
   function: FunctionInfo,
   lines: z.array(DecompiledLine),
   index: natural('Index of the line at the location').optional(),
+  warning: text('What the lines leave out, such as a handler of exceptions').optional(),
 });
 export type Decompilation = z.infer<typeof Decompilation>;
 

@@ -34,7 +34,7 @@ export const analysisVerbs: Verb[] = [
     usage: 'decompile [location]',
     group,
     examples: ['drive decompile main'],
-    render: (result, paint) => show.decompiledRows(result, paint).join('\n'),
+    render: (result, paint) => page(show.decompiledRows(result, paint), false, paint, [result.warning]),
   }),
   methodVerb('nameVariable', {
     usage: 'name-variable <location> <variable> <name>',

@@ -64,9 +64,10 @@ export class Worker {
   }
 
   private start(): ChildProcessWithoutNullStreams {
-    const child = spawn(installedPython(this.core), ['-s', '-E', decompilerFile('worker.py')], {
+    const child = spawn(installedPython(this.core), ['-s', decompilerFile('worker.py')], {
       cwd: '/',
-      env: this.core.env,
+      // angr's output depends on the order of its sets.
+      env: { ...this.core.env, PYTHONHASHSEED: '0', PYTHONPATH: undefined, PYTHONHOME: undefined },
     });
     let output = '';
     const tell = (reply: Reply) => this.child === child && this.listener?.(reply);

@@ -66,7 +66,8 @@ const VIEWS = {
   async decompile(query, call) {
     const { session, target: location } = query;
     const found = await call.method('decompile', { session, location, timeout: DECOMPILE_S });
-    return pageOf(show.decompiledRows(found, unpainted), query);
+    const notes = found.warning ? [found.warning] : [];
+    return { ...pageOf(show.decompiledRows(found, unpainted), query), notes };
   },
 
   async protections(query, call) {

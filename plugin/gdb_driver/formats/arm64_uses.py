@@ -196,6 +196,15 @@ def suspects(contents: Contents, section: Section, targets: range) -> Iterator[i
             yield pc
 
 
+def may_return(contents: Contents, code: range) -> bool:
+    words = _words(contents, code.start, len(code))
+    for index, word in enumerate(words):
+        target = None if _is_call(word) else _branch_target(word, code.start + 4 * index)
+        if (target not in code) if target is not None else not _falls_through(word):
+            return True
+    return not words or (_falls_through(words[-1]) and not _is_call(words[-1]))
+
+
 def first_argument(contents: Contents, start: int) -> int | None:
     known: Known = {}
     for index, word in enumerate(_words(contents, start, 4 * _START_WORDS)):

@@ -75,15 +75,17 @@ class Contents:
         if self.elf.is_relocatable:
             yield from (each for each in self.relocations.pointers.items() if each[1] in targets)
             return
-        size = self.elf.word_size
-        layout = self.elf.order + ("Q" if size == 8 else "I")
-        for section in self.data:
-            skipped = -section.address % size
-            data = self.of(section)[skipped:]
-            words = struct.iter_unpack(layout, data[: len(data) // size * size])
-            for index, (value,) in enumerate(words):
-                if value in targets:
-                    yield section.address + skipped + index * size, value
+        size, is_little = self.elf.word_size, self.elf.order == "<"
+        # `find` looks for all but the lowest byte, or two.
+        low = 1 if len(targets) < 4096 else 2
+        for upper in range(targets.start >> 8 * low, (targets[-1] >> 8 * low) + 1):
+            needle = upper.to_bytes(size - low, "little" if is_little else "big")
+            for section in self.data:
+                data, at = self.of(section), -1
+                while (at := data.find(needle, at + 1)) >= 0:
+                    address = section.address + at - low * is_little
+                    if address % size == 0 and (value := self.pointer(address) or 0) in targets:
+                        yield address, value
 
     def is_slot(self, address: int) -> bool:
         """Whether it is in the global offset table, by way of which code reaches other things."""

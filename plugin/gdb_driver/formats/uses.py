@@ -25,6 +25,10 @@ class Machine(Protocol):
         """An address in each function that may use the targets. It is quick, and misses none."""
         ...
 
+    def may_return(self, contents: Contents, code: range, /) -> bool:
+        """False if nothing but a call or a trap leads out of a function."""
+        ...
+
     def first_argument(self, contents: Contents, start: int, /) -> int | None:
         """The address that the code from there passes to its first call."""
         ...

@@ -13,6 +13,7 @@ _SHORT_REACH = 130
 # An offset counts from the instruction's end, and a constant of up to four bytes may follow it.
 _LONGEST_TAIL = 4
 _START_BYTES = 96
+_RETURNS, _TRAPS = (0xC2, 0xC3), (b"\x0f\x0b", b"\xf4")
 # `lea X(%rip),%rdi`, `mov X(%rip),%rdi`, `mov $X,%rdi` and `mov $X,%edi`.
 _LOADS_RDI = (b"\x48\x8d\x3d", b"\x48\x8b\x3d", b"\x48\xc7\xc7", b"\xbf")
 
@@ -64,6 +65,15 @@ def _fields(
     at, end = max(first, 0) + low - 1, max(last + 4, 0)
     while (at := data.find(needle, at + 1, end)) >= 0:
         yield at - low, int.from_bytes(data[at - low : at - low + 4], "little", signed=True)
+
+
+def may_return(contents: Contents, code: range) -> bool:
+    last = None
+    for last in x86.decode(contents.read(code.start, len(code)), code.start):
+        leaves = last.is_branch and not last.is_call and last.target not in code
+        if leaves or last.is_indirect_jump or last.opcode[0] in _RETURNS:
+            return True
+    return last is None or (last.falls_through and not (last.is_call or last.code in _TRAPS))
 
 
 def first_argument(contents: Contents, start: int) -> int | None:

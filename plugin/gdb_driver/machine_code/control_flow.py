@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from typing import NamedTuple
 
 from ..base.errors import DriverError
 from ..base.patterns import pattern
 from ..base.slices import Pace, Work
+from ..formats import machines
+from ..formats.contents import Contents
 from ..protocol import BasicBlock, BasicBlockExit
 from ..symbols.function_table import Span
 from ..symbols.view import View
@@ -15,6 +18,7 @@ from .decoding import Instruction
 from .jump_tables import Tables
 
 _MOST_BYTES = 1 << 18
+_LARGEST_CALLEE = 8 << 10
 _PAGE = 500
 _PADDING = pattern(r"(?:(?:data16|cs) +)*(?:nop[lw]?\b.*|xchg +%ax,%ax|int3|udf\s.*)")
 _NEVER_RETURNS = pattern(
@@ -90,15 +94,32 @@ def _exit_of(instruction: Instruction, binary: View, own: range, notes: operands
         return Exit(ending) if ending else Exit("next", (following,))
     referent = notes.referent(instruction.address) if branch.slot else None
     if branch.is_call:
-        callee = binary.label(branch.target) if branch.target else referent and referent["text"]
-        return (
-            Exit("stop") if _NEVER_RETURNS.fullmatch(callee or "") else Exit("next", (following,))
+        returns = (
+            may_return(binary, branch.target)
+            if branch.target
+            else not _NEVER_RETURNS.fullmatch(referent["text"] if referent else "")
         )
+        return Exit("next", (following,)) if returns else Exit("stop")
     if branch.target is None:
         return Exit("tail" if referent else "unknown")
     if branch.is_conditional:
         return Exit("branch", (branch.target, following))
     return Exit("jump" if branch.target in own else "tail", (branch.target,))
+
+
+def may_return(binary: View, address: int) -> bool:
+    callee = binary.function_at(address)
+    if callee is None or callee.start + binary.bias != address:
+        return True
+    if _NEVER_RETURNS.fullmatch(callee.name or ""):
+        return False
+    return _may_return(binary.image.contents, range(callee.start, callee.end))
+
+
+@functools.lru_cache(maxsize=4096)
+def _may_return(contents: Contents, code: range) -> bool:
+    machine = machines.of(contents.elf)
+    return machine is None or len(code) > _LARGEST_CALLEE or machine.may_return(contents, code)
 
 
 def _add_tables(

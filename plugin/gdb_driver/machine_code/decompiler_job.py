@@ -33,12 +33,16 @@ def describe(binary: View, function: Span) -> Work[str]:
     uses = list(machine.uses(contents, range(function.start, function.end)))
     reached = {each.target for each in uses if each.kind != "data" and not each.is_indirect}
     callees = {binary.function_at(each + bias) for each in reached} - {function}
+    last = {block.instructions[-1].address - bias for block in blocks if block.exit.kind == "stop"}
     job = {
         "binary": paths.on_disk(contents.elf.path).hex(),
         "output": decompilations.path_of(binary, function),
         "version": decompilations.VERSION,
         "function": [function.start, function.end],
         "callees": sorted([each.start, each.end] for each in callees if each),
+        "neverReturn": sorted(
+            {each.target for each in uses if each.kind == "call" and each.address in last}
+        ),
         "blocks": [
             {
                 "instructions": [each.address - bias for each in block.instructions],

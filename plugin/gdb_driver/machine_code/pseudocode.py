@@ -23,6 +23,16 @@ def render(binary: View, function: Span, found: Decompilation, address: int) -> 
             for index, line in enumerate(found.lines)
         ],
         index=_nearest_line(found, address - binary.bias),
+        warning=_warning([each + binary.bias for each in found.missing]),
+    )
+
+
+def _warning(missing: list[int]) -> str | None:
+    if not missing:
+        return None
+    others = f" and {len(missing) - 1} more" if len(missing) > 1 else ""
+    return (
+        f"The decompiler left out the block at {missing[0]:#x}{others}. The disassembly has it all."
     )
 
 

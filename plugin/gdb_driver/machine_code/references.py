@@ -73,6 +73,7 @@ def _with_aliases(binary: View, is_owner: bool, targets: range, names: set[str])
     slots.update(at for each in wanted for at, _ in contents.pointers_into(each))
     slots = {*filter(contents.is_slot, slots), *_filled_slots(binary, targets)}
     wanted += [range(each, each + 1) for each in slots]
+    names = names | {name for at, name in contents.relocations.names.items() if at in slots}
     wanted += [range(each, each + 1) for each in _stubs(binary, slots, names)]
     # The executable has a copy of each variable of a library's that it uses.
     copies = [] if is_owner else [each for each in contents.dynamic_symbols if each.name in names]
@@ -83,11 +84,13 @@ def _with_aliases(binary: View, is_owner: bool, targets: range, names: set[str])
 
 def _stubs(binary: View, slots: set[int], names: set[str]) -> Iterator[int]:
     for section in binary.table.code if slots else ():
-        if section.name.startswith(".plt"):
-            for stub in binary.table.spans(section.address, section.end):
-                name, is_stub, _ = (stub.name or "").partition(_STUB_SUFFIX)
-                if is_stub and (name in names or not slots.isdisjoint(_slots_of(binary, stub))):
-                    yield stub.start
+        stubs = binary.table.spans(section.address, section.end) if ".plt" in section.name else ()
+        for stub in stubs:
+            name, is_stub, _ = (stub.name or "").partition(_STUB_SUFFIX)
+            # That of a function which is chosen at start-up has no name of its own.
+            is_chosen = name.startswith("*") and not slots.isdisjoint(_slots_of(binary, stub))
+            if is_stub and (name in names or is_chosen):
+                yield stub.start
 
 
 def _filled_slots(binary: View, targets: range) -> Iterator[int]:

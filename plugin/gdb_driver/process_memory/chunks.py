@@ -208,6 +208,10 @@ class Survey:
                 f"It is free, and its link is {link:#x}, which leads to no free chunk. "
                 "It may have been written to after it was freed."
             )
+            if chunk.bin in ("tcache", "fast"):
+                self.warnings.append(
+                    f"The chunks in the list after {chunk.address:#x} count as used."
+                )
         else:
             self.warnings.append(f"A list of free chunks leads to {link:#x}, which is no chunk.")
 

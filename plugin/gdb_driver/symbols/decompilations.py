@@ -39,6 +39,8 @@ class Decompilation(NamedTuple):
     lines: list[Line]
     # The instructions that use each local variable.
     uses: dict[str, list[int]]
+    # The blocks that the decompiler did not get to.
+    missing: list[int]
 
     def line_at(self, offset: int) -> int | None:
         return next(
@@ -75,7 +77,7 @@ def load(binary: View, function: Span) -> Decompilation | None:
             )
             for line in saved["lines"]
         ]
-        return Decompilation(lines, dict(saved["uses"]))
+        return Decompilation(lines, dict(saved["uses"]), list(saved["missing"]))
     return None
 
 

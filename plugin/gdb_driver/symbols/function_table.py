@@ -144,7 +144,8 @@ def _known_only_to_gdb(image: Image, code: list[Section], unnamed: list[int]) ->
     """gdb makes up names for linkage stubs, and unpacks the compressed table that Fedora ships."""
     for section in code:
         if section.name.startswith(".plt"):
-            yield from range(section.address, section.end, _STUB_ALIGNMENT)
+            is_wide = image.elf.is_x86 and section.name != ".plt.got"
+            yield from range(section.address, section.end, _STUB_ALIGNMENT * (1 + is_wide))
     if image.elf.section(".gnu_debugdata"):
         yield from unnamed
 
