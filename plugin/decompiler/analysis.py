@@ -92,5 +92,6 @@ def decompile(job: dict[str, Any], report: Callable[..., None]) -> dict[str, Any
         block["instructions"][0]
         for block in job["blocks"]
         if not any(block["instructions"][-1] in each for each in covered)
+        and (block["exit"] != "stop" or len(block["instructions"]) > 1)
     ]
     return {"lines": assign(listing.lines, job["blocks"]), "uses": uses, "missing": missing}

@@ -31,6 +31,7 @@ class Line:
 
 def assign(lines: list[Line], blocks: list[dict[str, Any]]) -> list[dict[str, Any]]:
     anchors, hints = _claims(lines, blocks)
+    _add_bare_tests(lines, blocks, anchors)
     header = next(index for index, line in enumerate(lines) if line.is_header)
     ranges: list[list[list[int]]] = [[] for _ in lines]
     for block in blocks:
@@ -83,6 +84,26 @@ def _claims(lines: list[Line], blocks: list[dict[str, Any]]) -> tuple[Claims, Cl
         if len(anchors[address]) != 1:
             anchors[address] = [len(lines) - 1]
     return dict(anchors), dict(hints)
+
+
+def _add_bare_tests(lines: list[Line], blocks: list[dict[str, Any]], anchors: Claims) -> None:
+    """A test of a plain variable has no address, but is the one branch to what it guards."""
+    claimed = {
+        index: address for address in sorted(anchors, reverse=True) for index in anchors[address]
+    }
+    starts = {each: block["instructions"][0] for block in blocks for each in block["instructions"]}
+    for index in reversed(range(len(lines) - 2)):
+        body = index + 1 + (lines[index + 1].text == "{")
+        if index in claimed or body not in claimed or not lines[index].text.startswith(_TESTS[:2]):
+            continue
+        ways = [each for each in blocks if starts.get(claimed[body]) in each["successors"]]
+        if (
+            len(ways) == 1
+            and ways[0]["exit"] == "branch"
+            and ways[0]["instructions"][-1] not in anchors
+        ):
+            claimed[index] = ways[0]["instructions"][-1]
+            anchors[claimed[index]] = [index]
 
 
 def _owners(

@@ -31,7 +31,7 @@ class Listing:
             self.lines.pop()
 
     def name_variables(self) -> dict[str, list[int]]:
-        """Gives each local a key that depends only on the code. Returns the instructions of each."""
+        """Gives each local a key that depends only on the code. Returns where each is used."""
         manager = self._function.variable_manager
         uses: dict[Any, set[int]] = {variable: set() for variable in self._variables}
         for variable in manager.get_variables():

@@ -13,7 +13,7 @@ export const TO_TEST = {
   gfortran: 'gfortran',
   clang: 'clang libclang-rt-dev',
   make: 'make',
-  python3: 'python3',
+  python3: 'python3 python3-venv',
   gdbserver: 'gdbserver',
   lldb: 'lldb',
   valgrind: 'valgrind',

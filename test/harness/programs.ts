@@ -39,6 +39,13 @@ export function program(name: string, flags: string[] = []): string {
   return output;
 }
 
+/** Builds a C program of test/programs for AArch64, into a test's own folder. */
+export function programForArm(name: string, folder: string, flags: string[] = []): string {
+  const output = join(folder, basename(name, '.c'));
+  execFileSync('aarch64-linux-gnu-gcc', ['-g', sourceOf(name), '-o', output, ...flags]);
+  return output;
+}
+
 /** The number of the line that holds `marker`, so that tests survive edits to their programs. */
 export function lineOf(name: string, marker: string): number {
   const index = readFileSync(sourceOf(name), 'latin1')

@@ -15,6 +15,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { findExecutable, shellQuote } from '../../electron/platform/executables';
 import { connect, Core, spawn, term } from '../../electron/entries/library';
 import type { CoreOptions, Params, SessionClient } from '../../electron/entries/library';
+import { DECOMPILER } from '../../scripts/setup/decompiler.mjs';
 import { ROOT } from './programs';
 
 export const DRIVE = join(ROOT, 'dist/drive.cjs');
@@ -43,6 +44,7 @@ export class Sandbox {
       XDG_RUNTIME_DIR: folder('run'),
       XDG_STATE_HOME: folder('state'),
       XDG_CONFIG_HOME: folder('config'),
+      GDB_DRIVER_DECOMPILER: DECOMPILER,
       TMUX_TMPDIR: this.dir,
       GDB_DRIVER_GDB: systemSymbols ? GDB : this.gdbWithoutSystemSymbols(),
     };

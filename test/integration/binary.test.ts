@@ -88,7 +88,7 @@ test('names the functions of a stripped binary, and breaks on the names', async 
   const [leaf, middle] = [madeUpName('leaf'), madeUpName('middle')];
   const gdb = await box.spawn(stripped);
   expect((await gdb.functions({ filter: leaf })).functions).toMatchObject([{ unnamed: true }]);
-  expect(others(await gdb.callers({ location: leaf }))).toEqual([middle, madeUpName('main')]);
+  expect(others(await gdb.callers({ location: leaf }))).toEqual([middle, 'main']);
 
   expect(await gdb.nameFunction({ location: leaf, name: 'tally' })).toMatchObject({
     name: 'tally',
@@ -157,9 +157,9 @@ test('shares saved notes between sessions, and sets a damaged file aside', async
 
   const [path] = savedNotes(box) as [string];
   expect(JSON.parse(readFileSync(path, 'utf8'))).toMatchObject({ version: 1 });
-  writeFileSync(path, '{"version": 2}');
+  writeFileSync(path, '{"version": 99}');
   await expect(one.comment({ location: 'main', text: 'x' })).rejects.toThrow('newer');
-  expect(readFileSync(path, 'utf8')).toBe('{"version": 2}');
+  expect(readFileSync(path, 'utf8')).toBe('{"version": 99}');
 
   writeFileSync(path, '{"version": 1, "nam');
   expect((await one.functions()).warning).toContain('damaged');

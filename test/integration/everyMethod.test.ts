@@ -55,6 +55,17 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
     'starts here',
   );
 
+  expect((await call('strings', { filter: 'libc.so' })).strings[0]?.section).toBe('.dynstr');
+  expect((await call('xrefs', { location: 'square' })).references[0]?.kind).toBe('call');
+  expect((await call('cfg', { location: 'square' })).blocks[0]?.exit).toBe('return');
+  expect((await call('protections')).protections[0]).toMatchObject({ name: 'pie', state: 'yes' });
+  expect((await call('decompiled', { location: 'square' })).function.name).toBe('square');
+  const { lines } = await gdb.decompile({ location: 'square' });
+  const variable = lines.flatMap(({ tokens = [] }) => tokens).find(({ address }) => !address)!.text;
+  expect(await call('nameVariable', { location: 'square', variable, name: 'side' })).toEqual({
+    name: 'side',
+  });
+
   // Breakpoints and run control
   const { number } = await call('break', { location: 'square' });
   expect((await call('editBreakpoint', { number, condition: 'n == 2' })).condition).toBe('n == 2');
@@ -113,6 +124,9 @@ test('every method in `methods` is driven, and answers as its schema says', asyn
     value: '0x77',
   });
   expect((await call('memoryMap')).regions.map(({ path }) => path)).toContain('[stack]');
+  expect((await call('heap')).corrupt).toBeUndefined();
+  expect((await call('pointers')).chains[0]?.marks).toContain('rsp');
+  expect((await call('searchMemory', { pattern: 'libc.so' })).matches[0]?.region).toBe('tour');
   expect((await call('libraries')).libraries.map(({ path }) => path).join()).toContain('libc.so');
   expect((await call('threads')).threads).toHaveLength(1);
   expect((await call('inferiors')).processes).toHaveLength(1);

@@ -26,7 +26,7 @@ __attribute__((noinline)) void second(int kind) {
 void (*const handlers[])(int) = {first, second};
 
 int main(int argc, char **argv) {
-  if (argc > 9) abort();
+  if (argc > 9) exit(3);
   counts[3] = argc;
   handlers[argc & 1](argc);
   printf("\nAfter a break: %s\n", names[argc & 1]);

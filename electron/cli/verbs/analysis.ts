@@ -34,7 +34,8 @@ export const analysisVerbs: Verb[] = [
     usage: 'decompile [location]',
     group,
     examples: ['drive decompile main'],
-    render: (result, paint) => page(show.decompiledRows(result, paint), false, paint, [result.warning]),
+    render: (result, paint) =>
+      page(show.decompiledRows(result, paint), false, paint, [result.warning]),
   }),
   methodVerb('nameVariable', {
     usage: 'name-variable <location> <variable> <name>',

@@ -31,7 +31,11 @@ export const installDecompiler: Handler<'installDecompiler'> = async ({ python }
   const { core, signal, progress } = context;
   const path = findExecutable(python, core.env, core.cwd);
   if (!path)
-    throw new DriverError('missing_tool', `Cannot find ${python}.`, 'Install Python 3.10 or later.');
+    throw new DriverError(
+      'missing_tool',
+      `Cannot find ${python}.`,
+      'Install Python 3.10 or later.',
+    );
   signal.throwIfAborted();
   const folder = folderOf(core);
   // A group of its own, so that giving up ends pip too.

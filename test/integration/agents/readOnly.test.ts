@@ -82,6 +82,11 @@ test('a read-only library client is refused too, in every read that takes an exp
     await expect(reader.children(`numbers[${effect}]@2`)).rejects.toThrow();
     for (const method of ['lookup', 'callers', 'callees', 'disassemble'] as const)
       await expect(reader[method]({ location })).rejects.toThrow();
+    for (const method of ['xrefs', 'cfg', 'decompile'] as const)
+      await expect(reader[method]({ location })).rejects.toThrow();
+    await expect(reader.heap({ holding: effect })).rejects.toThrow();
+    await expect(reader.pointers({ address: effect })).rejects.toThrow();
+    await expect(reader.searchMemory({ pattern: effect, kind: 'pointer' })).rejects.toThrow();
     await reader.complete({ text: `print (&first + (${effect}))->` });
   }
   expect((await reader.evaluate('counter')).value).toBe('5');
