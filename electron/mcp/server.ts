@@ -15,6 +15,7 @@ import { validate } from '../../protocol/validate';
 import { createClient } from '../core';
 import { swallow } from '../platform/log';
 import { packageVersion } from '../platform/paths';
+import { Context } from './context';
 import { failure } from './errors';
 import { instructions } from './instructions';
 import { ProgressReporter } from './progress';
@@ -88,13 +89,17 @@ async function runTool(tool: Tool, given: unknown, call: ToolCall): Promise<Call
   }
 }
 
+/** Many tools answer with a stop, whose fields need explaining only once. */
+const STOP_FIELDS = new Set(Object.keys(Context.shape));
+const isStop = ({ shape }: z.ZodObject) => [...STOP_FIELDS].every((field) => field in shape);
+
 function describeTool({ name, title, description, effect, params, result }: Tool): ListedTool {
   return {
     name,
     title,
     description,
     inputSchema: toJsonSchema(params, 'input'),
-    outputSchema: toJsonSchema(result, 'output'),
+    outputSchema: toJsonSchema(result, 'output', isStop(result) && name !== 'resume'),
     annotations: {
       readOnlyHint: effect === 'read',
       destructiveHint: effect === 'destructive',
@@ -105,16 +110,22 @@ function describeTool({ name, title, description, effect, params, result }: Tool
 }
 
 /** Every schema takes room in the model's context, so what tells it nothing is left out. */
-function toJsonSchema(schema: z.ZodObject, io: 'input' | 'output'): ListedTool['inputSchema'] {
+function toJsonSchema(
+  schema: z.ZodObject,
+  io: 'input' | 'output',
+  isBare = false,
+): ListedTool['inputSchema'] {
   const json = z.toJSONSchema(schema, {
     io,
     target: 'draft-7',
-    override: ({ jsonSchema }) => {
+    override: ({ jsonSchema, path }) => {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       // Results may gain fields.
       if (io === 'output' && jsonSchema.additionalProperties === false)
         delete jsonSchema.additionalProperties;
+      if (isBare && STOP_FIELDS.has(path[1] as string)) delete jsonSchema.description;
+      delete jsonSchema.propertyNames;
       delete jsonSchema.pattern;
       delete jsonSchema.id;
     },

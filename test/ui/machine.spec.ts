@@ -83,7 +83,7 @@ test('browses and renames the functions of a stripped binary', async ({ app }) =
   await expect(rows(reopened, 'breakpoints')).toHaveText(/^0x\w+greet$/);
   await open(reopened, 'Stack');
   await reopened.keyboard.press('F5');
-  await expect(rows(reopened, 'stack')).toContainText([/greet/, /sub_/]);
+  await expect(rows(reopened, 'stack')).toContainText([/greet/, /main/]);
 });
 
 test('scrolls a function of 50,000 instructions', async ({ app }) => {
