@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import { clip } from '../../presentation/text';
 import type { DriverError, ErrorCode } from '../../protocol';
 import { remedyFor } from '../../protocol/remedies';

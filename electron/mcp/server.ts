@@ -1,13 +1,13 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
+  CLIENT_INFO_META_KEY,
+  McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
   type CallToolResult,
+  type Implementation,
   type Tool as ListedTool,
-} from '@modelcontextprotocol/sdk/types.js';
+} from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { oneLine } from '../../presentation/text';
 import { DriverError } from '../../protocol';
@@ -30,23 +30,42 @@ interface Options {
 
 /** Serves until the client closes stdin. Sessions live on, for the person to take over. */
 export async function serve({ readOnly, signal }: Options): Promise<void> {
+  let conversation: Conversation | undefined;
+  const converse = (name: string) =>
+    (conversation ??= new Conversation(
+      createClient({ author: { kind: 'agent', name }, readOnly }),
+    ));
+  // The client's first message chooses the revision of MCP.
+  const connection = serveStdio(() => createServer(readOnly, converse));
+  await new Promise((resolve) => {
+    // The transport pauses stdin when it gives up on a client.
+    process.stdin.once('end', resolve).once('pause', resolve);
+    signal.addEventListener('abort', resolve);
+  });
+  await connection.close();
+  conversation?.core.dispose();
+}
+
+function createServer(readOnly: boolean, converse: (name: string) => Conversation) {
   // Our own handlers, because a read-only server must explain the tools that it does not list.
   const { server } = new McpServer(
     { name: 'gdb-driver', version: packageVersion() },
     { instructions: instructions(readOnly) },
   );
   server.registerCapabilities({ tools: {} });
-  let conversation: Conversation | undefined;
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({
+  server.setRequestHandler('tools/list', () => ({
     tools: tools.filter(({ effect }) => !readOnly || effect === 'read').map(describeTool),
   }));
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
+  server.setRequestHandler('tools/call', async ({ params }, { mcpReq: request }) => {
     const tool = tools.find(({ name }) => name === params.name);
-    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
-    const name = oneLine(server.getClientVersion()?.name || 'agent').slice(0, 100);
-    conversation ??= new Conversation(createClient({ author: { kind: 'agent', name }, readOnly }));
+    if (!tool)
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    // From revision 2026-07-28 a client names itself in each request, and not at the start.
+    const envelope = request.envelope as Record<string, Implementation> | undefined;
+    const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+    const conversation = converse(oneLine(client?.name || 'agent').slice(0, 100));
 
     const progressToken = params._meta?.progressToken;
     const reporter =
@@ -54,22 +73,14 @@ export async function serve({ readOnly, signal }: Options): Promise<void> {
         ? undefined
         : new ProgressReporter((progress, message) => {
             const params = { progressToken, progress, message };
-            extra
-              .sendNotification({ method: 'notifications/progress', params })
+            request
+              .notify({ method: 'notifications/progress', params })
               .catch(swallow('mcp.progress'));
           });
-    const call = new ToolCall(conversation, extra.signal, reporter?.report);
+    const call = new ToolCall(conversation, request.signal, reporter?.report);
     return runTool(tool, params.arguments, call).finally(() => reporter?.stop());
   });
-
-  await server.connect(new StdioServerTransport());
-  await new Promise((resolve) => {
-    server.onclose = () => resolve(undefined);
-    process.stdin.once('end', resolve);
-    signal.addEventListener('abort', resolve);
-  });
-  await server.close();
-  conversation?.core.dispose();
+  return server;
 }
 
 async function runTool(tool: Tool, given: unknown, call: ToolCall): Promise<CallToolResult> {

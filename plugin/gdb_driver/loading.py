@@ -10,7 +10,7 @@ from typing import Iterator
 
 import gdb
 
-from .base import xdg
+from .base import late_imports, xdg
 
 OLDEST_GDB = 13
 
@@ -24,6 +24,7 @@ def start() -> None:
     with _quick_imports():
         from . import lifecycle, registration  # noqa: F401
 
+    late_imports.keep("gdb_driver", os.path.dirname(__file__))
     lifecycle.start()
 
 

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as pty from 'node-pty';
 import { quote } from '../../electron/core/hosts/tmux/controlParser';
-import { typingCommands } from '../../electron/core/hosts/tmux/input';
+import { PASTE_USAGE, Typist } from '../../electron/core/hosts/tmux/input';
 import type { HostName } from '../../electron/entries/library';
 import { ROOT } from '../harness/programs';
 import type { Sandbox } from '../harness/sandbox';
@@ -78,10 +78,12 @@ function bareRelay(box: Sandbox): Promise<Route> {
 /** The least that tmux can cost, without or with the spool and the guard against copy mode. */
 async function controlClient(box: Sandbox, safeguards: boolean): Promise<Route> {
   const server = ['-S', join(box.dir, `bare-${safeguards}`), '-f', '/dev/null'];
+  const usage = await box.run('tmux', ['-L', 'usage', 'start-server', ';', ...PASTE_USAGE]);
+  const typist = new Typist('%0', usage.stdout);
   const { stdin, stdout } = box.start('tmux', [...server, '-C', 'new-session', ...ECHOER]);
   const lineFor = (key: string) =>
     safeguards
-      ? typingCommands('keys', '%0', Buffer.from(key))[0]!.map(quote).join(' ')
+      ? typist.typingCommands(Buffer.from(key))[0]!.map(quote).join(' ')
       : `send-keys -t %0 ${key}`;
   const lines = new Map(Array.from(KEYS, (key) => [key, `${lineFor(key)}\n`]));
   const route = new Route(

@@ -25,8 +25,10 @@ export function planLaunch(
       throw wrongOption(`The option ${name} needs ${option.needs}.`, 'Give both.');
     return option.arguments.map((word) => fill([word], { value: given[name] }));
   });
+  // Not a template: other braces have always been plain text here.
+  const own = profile.arguments.map((word) => word.replaceAll('{folder}', () => profile.folder));
   return {
-    command: [executable!, ...profile.arguments, ...words, ...rest],
+    command: [executable!, ...own, ...words, ...rest],
     attaches: chosen.some(([, option]) => option.attaches),
     startsRunning: chosen.some(([, option]) => option.startsRunning),
   };

@@ -6,15 +6,14 @@ after Python has been shut down. By then gdb has done all its own cleaning up, s
 
 from __future__ import annotations
 
-import gdb
-
 from ..base import log
+from . import version
 
 _LAST_AFFECTED = 14
 
 
 def skip_destructors(exit_code: int) -> None:
-    if int(gdb.VERSION.split(".")[0]) > _LAST_AFFECTED:
+    if version.major() > _LAST_AFFECTED:
         return
     with log.ignoring(ImportError, OSError, AttributeError):
         import ctypes

@@ -12,7 +12,7 @@ import gdb
 from ..base import log
 from ..base.errors import DriverError
 from ..findings.hooks import has_leak_checker, hooks
-from ..gdbapi import debuggee, listings, settings
+from ..gdbapi import debuggee, listings, settings, version
 from ..prompt.console import console, integer_argument, quoted
 from ..prompt.console_output import ConsoleOutput
 from ..protocol import ChangedEvent, Done, Stop
@@ -100,7 +100,7 @@ def attach(*, request: Request, pid: int) -> Stop:
 @action("openCore")
 def open_core(*, request: Request, path: str) -> Stop:
     # From gdb 16 on, `core-file` reads quotes; before, it takes the rest of the line.
-    reads_quotes = int(gdb.VERSION.split(".")[0]) >= 16
+    reads_quotes = version.major() >= 16
     return _open(request, f"core-file {quoted(path) if reads_quotes else path}", _run_core)
 
 

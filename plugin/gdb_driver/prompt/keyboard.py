@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import functools
 import os
 import re
 import select
@@ -21,12 +22,12 @@ from typing import NamedTuple
 
 import gdb
 
-from ..base import log
+from ..base import log, paths
+from ..base.errors import DriverError
 from ..base.patterns import pattern
 from . import pane
 
 DRIVEN_COMMAND = "driven"
-_BLANK_SCRIPT = os.path.join(os.path.dirname(__file__), "blank.gdb")
 
 # Readline binds these in its emacs and its vi keymaps alike.
 _HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
@@ -123,9 +124,8 @@ class Keyboard:
 
     def command_ended(self) -> None:
         """Ends `server`, which lasts until gdb reads a line and would let Ctrl-D quit unasked."""
-        # The file is gone if gdb-driver has been moved since, and gdb may refuse its name.
-        with log.ignoring(gdb.error, UnicodeError):
-            gdb.execute(f"source {_BLANK_SCRIPT}", to_string=True)
+        with log.ignoring(gdb.error, OSError, DriverError):
+            gdb.execute(f"source {_blank_script()}", to_string=True)
 
     def before_prompt(self) -> None:
         """Starts to type the person's line back; `feed` sends it once readline is listening."""
@@ -156,3 +156,13 @@ def _readable(descriptor: int) -> bool:
 
 
 keyboard = Keyboard()
+
+
+@functools.lru_cache(maxsize=None)
+def _blank_script() -> str:
+    """A line for gdb to read, in an open file with no name, which nobody can remove."""
+    path = os.path.join(paths.runtime_dir(), f"blank-{os.getpid()}")
+    paths.write_atomically(path, "#\n")
+    descriptor = os.open(path, os.O_RDONLY)
+    paths.remove(path)
+    return f"/proc/self/fd/{descriptor}"

@@ -31,6 +31,8 @@ _REMEDIES: dict[str, Remedy] = {
     "not defined": "find_function",
     "Undefined command": "list_commands",
     "ptrace: Operation not permitted": "allow_attaching",
+    # Ubuntu's gdb loses the real errno as it prints its own advice about Yama.
+    "ptrace: Inappropriate ioctl for device": "allow_attaching",
     "Reverse execution is not": "start_recording",
     "does not support this command": "start_recording",
 }

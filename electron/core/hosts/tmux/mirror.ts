@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { swallow } from '../../../platform/log';
 import type { Spool } from '../../output/spool';
 import type { Mirror, MirrorListener, Size } from '../host';
@@ -6,7 +5,7 @@ import { Pacer } from '../pacer';
 import { clientsCommand, parseClients } from './clients';
 import { ControlClient, textOf } from './controlClient';
 import { Format } from './formats';
-import { typingCommands } from './input';
+import type { Typist } from './input';
 import { parseSeed, seedCommands, type Seed } from './seed';
 import type { TmuxServer } from './server';
 import { resizeCommand } from './size';
@@ -21,6 +20,7 @@ const [ESC, LETTER_K, UNDERSCORE] = [0x1b, 0x6b, 0x5f];
 export interface MirroredPane {
   server: TmuxServer;
   id: string;
+  typist: Typist;
   spool: Spool;
   resizable: boolean;
   /** The tmux session that holds the pane now, if it still exists. */
@@ -29,7 +29,6 @@ export interface MirroredPane {
 
 /** Follows one pane through a control client, wherever the pane is moved. */
 export class TmuxMirror implements Mirror {
-  private readonly buffer = `gdb-driver-${randomUUID()}`;
   private readonly pacer = new Pacer({
     start: (history) => this.seed(history),
     stop: () => this.stopStream(),
@@ -54,7 +53,7 @@ export class TmuxMirror implements Mirror {
   }
 
   write(bytes: Uint8Array): void {
-    this.client.run(typingCommands(this.buffer, this.pane.id, bytes));
+    this.client.run(this.pane.typist.typingCommands(bytes));
   }
 
   resize(cols: number, rows: number): void {

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DriverError, remedy, type PaneName, type Result } from '../../../../protocol';
 import { shellQuote } from '../../../platform/executables';
@@ -11,7 +10,7 @@ import type { TmuxPlacement } from '../placement';
 import { signalName } from '../signalName';
 import { clientsCommand, parseClients } from './clients';
 import { Format, pipeTo } from './formats';
-import { pasteCommand } from './input';
+import { PASTE_USAGE, Typist } from './input';
 import { Launch } from './launch';
 import { removeFiles } from '../launchScript';
 import { TmuxMirror } from './mirror';
@@ -34,6 +33,8 @@ const STATUS = new Format([
 type Status = ReturnType<typeof STATUS.parse>;
 
 export class TmuxTerminal implements host.Terminal {
+  private pasteUsage?: string;
+
   constructor(
     private readonly context: host.HostContext,
     private readonly sessionId: string,
@@ -46,8 +47,8 @@ export class TmuxTerminal implements host.Terminal {
 
   async send(pane: PaneName, bytes: Uint8Array): Promise<void> {
     if (bytes.length === 0) return;
-    const buffer = `gdb-driver-${randomUUID()}`;
-    const paste = (id: string) => [['load-buffer', '-b', buffer, '-'], pasteCommand(buffer, id)];
+    const typist = await this.typist(pane);
+    const paste = () => [['load-buffer', '-b', typist.buffer, '-'], typist.pasteCommand()];
     if (await this.server.lock.during('announcing', () => this.inPane(pane, paste, bytes)))
       throw commandEnded();
   }
@@ -85,6 +86,7 @@ export class TmuxTerminal implements host.Terminal {
     const mirrored = {
       server: this.server,
       id: this.idOf(pane),
+      typist: await this.typist(pane),
       spool: new Spool(this.context.paths, this.sessionId, pane),
       resizable: this.isPrivate && !this.placement.adopted,
       locate: async () => (await this.status(pane))?.session_id,
@@ -150,6 +152,7 @@ export class TmuxTerminal implements host.Terminal {
     await this.removePanes('now');
     const launched = await launch.start();
     this.placement = launched.placement as TmuxPlacement;
+    this.pasteUsage = undefined;
     return launched;
   }
 
@@ -177,6 +180,11 @@ export class TmuxTerminal implements host.Terminal {
     const id = pane === 'main' ? this.placement.pane : this.placement.programPane;
     if (!id) throw noProgramPane();
     return id;
+  }
+
+  private async typist(pane: PaneName): Promise<Typist> {
+    this.pasteUsage ??= await this.inPane(pane, () => [PASTE_USAGE]);
+    return new Typist(this.idOf(pane), this.pasteUsage);
   }
 
   private async ask(...request: Parameters<TmuxServer['run']>): Promise<string | undefined> {

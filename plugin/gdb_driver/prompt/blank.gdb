@@ -1,1 +1,0 @@
-# Sourced for the sake of reading a line: see `keyboard.command_ended`.
