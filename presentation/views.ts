@@ -13,7 +13,7 @@ export function fieldText({ value, pointer }: GraphField): string {
   return pointer === 'unfollowed' ? `${value} …` : value;
 }
 
-export function graphSummary({ nodes, edges, root, more }: Graph): string {
+export function graphSummary({ nodes, edges, root, more, heapUnchecked }: Graph): string {
   if (root && nodes.length === 0) return `${root.name} is ${fieldText(root)}`;
   const fields = nodes.flatMap((node) => node.fields);
   const edgesOf = (kind: string) => edges.filter((edge) => edge.kind === kind).length;
@@ -24,6 +24,7 @@ export function graphSummary({ nodes, edges, root, more }: Graph): string {
     edgesOf('shared') && `${edgesOf('shared')} shared`,
     pointers('dangling') && `${pointers('dangling')} dangling`,
     pointers('freed') && `${pointers('freed')} freed`,
+    heapUnchecked && 'heap too large to check for freed ones',
   ]
     .filter(Boolean)
     .join(', ');

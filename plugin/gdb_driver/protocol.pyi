@@ -544,6 +544,7 @@ class GraphResult(TypedDict):
     nodes: list[GraphNode]
     edges: list[GraphEdge]
     more: bool
+    heapUnchecked: NotRequired[bool | None]
     root: NotRequired[GraphField | None]
 class TableResultRowsItem(TypedDict):
     name: str

@@ -85,6 +85,7 @@ export const viewMethods = {
       nodes: z.array(GraphNode),
       edges: z.array(GraphEdge),
       more: z.boolean().describe('Whether a limit left something out'),
+      heapUnchecked: flag('The heap is too large to tell which pointers are `freed`'),
       root: GraphField.optional().describe('The value itself, if it is a pointer'),
     }),
   ),

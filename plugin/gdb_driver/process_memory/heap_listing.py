@@ -67,6 +67,13 @@ def page(start: int, count: int, state: str | None, holding: str | None) -> Work
     )
 
 
+def free_blocks() -> Work[list[range]]:
+    """In order. The corrupt among them too, as a write after `free` makes one so."""
+    chunks = (yield from _listing()).chunks[None]
+    blocks = (range(each.address, each.header + each.size) for each in chunks if each.bin)
+    return sorted(blocks, key=lambda block: block.start)
+
+
 def _listing() -> Work[_Listing]:
     inferior = gdb.selected_inferior()
     key = inferior.num, inferior.pid

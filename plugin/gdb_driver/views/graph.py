@@ -16,6 +16,7 @@ from ..inspection.library_objects import CONTAINED_CHILD, LibraryObject
 from ..inspection.node import AGGREGATES, UNREADABLE, Node, Style, address_of, referent
 from ..protocol import GraphEdge, GraphField, GraphNode, GraphResult
 from ..wire.handler import Needs, read
+from .freed import FreedBlocks
 from .sequences import Sequence, is_opaque, is_record, members_of, pointer_in
 from .subject import Subject
 
@@ -72,11 +73,13 @@ class _Walk:
         self._more = False
         self._fields_left = _MOST_ELEMENTS + limit * _MOST_FIELDS_A_NODE
         self._locator = naming.Locator()
+        self._freed = FreedBlocks()
 
     def from_root(self, subject: Subject) -> Work[GraphResult]:
         root, pointer = None, pointer_in(subject.value)
         if pointer is not None and is_opaque(pointer.type.strip_typedefs().target()):
             raise subject.refusal("points to no known type", "Cast it, as in `(struct node *)p`.")
+        yield from self._freed.find()
         if pointer is not None:
             root = self._link(None, subject.expression, pointer)
         elif subject.value.type.strip_typedefs().code in (*AGGREGATES, gdb.TYPE_CODE_ARRAY):
@@ -96,7 +99,13 @@ class _Walk:
                 yield from pace.tick(done)
             done += 1
         nodes = [found.node for found in self._found]
-        return GraphResult(nodes=nodes, edges=self._edges, more=self._more, root=root)
+        return GraphResult(
+            nodes=nodes,
+            edges=self._edges,
+            more=self._more,
+            root=root,
+            heapUnchecked=self._freed.is_too_large or None,
+        )
 
     def note_locals(self, frame: gdb.Frame | None, taken: set[str]) -> None:
         """A name that is `taken` by the frame of the view is given with its function."""
@@ -177,6 +186,8 @@ class _Walk:
             field["pointer"] = "null"
         elif not _is_readable(address, pointer.type.strip_typedefs().target().sizeof):
             field["pointer"] = "dangling"
+        elif self._freed.holds(address):
+            field["pointer"] = "freed"
         elif source and _BACKWARD.search(name):
             self._put_off.append((source, field, pointer))
         else:
