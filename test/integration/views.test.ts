@@ -36,6 +36,8 @@ test('values are seen as graphs, tables, images, texts and matches', async ({ bo
   expect(await lastField('head')).toBe('null');
   expect(await lastField('wild')).toBe('dangling');
   expect(await lastField('stale')).toBe('freed');
+  await gdb.command('call (void)free(wild->next)');
+  expect(await lastField('wild')).toBe('freed');
   const cut = await gdb.graph({ expression: 'many', limit: 10 });
   expect([cut.nodes.length, cut.edges.length, cut.more]).toEqual([10, 9, true]);
   expect((await gdb.evaluate(`(${cut.nodes[9]!.expression}).value`)).value).toBe('10');

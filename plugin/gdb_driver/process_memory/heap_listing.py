@@ -38,6 +38,7 @@ class _Listing:
 _listings: dict[tuple[int, int], _Listing | None] = {}
 for _registry in (
     gdb.events.cont,
+    gdb.events.inferior_call,
     gdb.events.memory_changed,
     gdb.events.exited,
     gdb.events.new_objfile,
