@@ -28,7 +28,8 @@ function spanningForest(shape: Shape) {
     for (const { id, chain } of queue) {
       const onward = new Map<string, number>();
       for (const index of leaving.get(id)!) {
-        const { to } = links[index]!;
+        const { to, dashed } = links[index]!;
+        if (dashed && shape.asTree) continue;
         if (!layers.has(to) && !onward.has(to)) onward.set(to, index);
       }
       const next = layers.get(id)! + 1;

@@ -32,7 +32,8 @@ function rightward(from: Rectangle, to: Rectangle, port: number, entry: number):
   if (end.x > start.x)
     return [start, { ...start, x: start.x + CLEARANCE }, { ...end, x: end.x - CLEARANCE }, end];
   const gap = from.x - (to.x + to.width);
-  if (gap > 0 && gap < 6 * CLEARANCE) {
+  // Straight back, if no box like these could lie between.
+  if (gap > 0 && gap < 5 * CLEARANCE + Math.min(from.width, to.width)) {
     const back = { x: to.x + to.width, y: Math.max(to.y, Math.min(start.y, to.y + to.height - 6)) };
     return [{ ...start, x: from.x }, back];
   }

@@ -13,9 +13,9 @@ export type Rectangle = Point & Size;
 /** All that a layout depends on. Layers start from the first box. */
 export interface Shape {
   boxes: ({ id: string } & Size)[];
-  links: { from: string; to: string }[];
+  links: { from: string; to: string; dashed?: boolean }[];
   direction: 'down' | 'right';
-  /** Only the first link to each box places it, so that other links come and go without a move. */
+  /** Only the first solid link to each box places it, so that others come and go without a move. */
   asTree?: boolean;
   /** A chain without branches starts a new line after this many boxes. */
   wrap?: number;

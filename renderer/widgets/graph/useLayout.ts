@@ -26,7 +26,7 @@ export function useLayout<G extends Shape>(graph: G) {
   const key = useMemo(() => {
     const { direction, asTree, wrap } = graph;
     const boxes = graph.boxes.map(({ id, width, height }) => ({ id, width, height }));
-    const links = graph.links.map(({ from, to }) => ({ from, to }));
+    const links = graph.links.map(({ from, to, dashed }) => ({ from, to, dashed }));
     return JSON.stringify({ boxes, links, direction, asTree, wrap } satisfies Shape);
   }, [graph]);
   const [done, setDone] = useState<{ key: string; layout: Layout }>();
