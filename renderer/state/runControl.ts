@@ -1,5 +1,6 @@
 import type { Stop } from '../../protocol';
 import { locationOf } from './breakpoints';
+import { holds } from './codeTrail';
 import { dismissFailedBuild } from './builds';
 import { rerun, showWarnings } from './reruns';
 import type { Place, Session } from './session';
@@ -44,6 +45,10 @@ function perform(session: Session, { method, reverse }: Step): Promise<Stop | un
   if (target === 'none' || target === 'exited') {
     return session.act(method !== 'continue' && session.supports('start') ? 'start' : 'run', {});
   }
+  const { shown } = session.decompiled ?? {};
+  const isDecompiled = shown && frame?.level === 0 && holds(shown, frame.pc);
+  if (isDecompiled && !reverse && (method === 'next' || method === 'step'))
+    return session.act(method, { decompiled: true });
   // With no line information, a line step would run to the end of the function.
   const finer = frame && !frame.line ? BY_INSTRUCTION[method] : undefined;
   return session.act(finer && session.supports(finer) ? finer : method, reverse ? { reverse } : {});

@@ -1,6 +1,13 @@
 import { createStore, type StoreApi } from 'zustand';
 import { hasCode } from '../../protocol';
-import type { DebuggerMethod, Method, Params, Result, SessionInfo } from '../../protocol';
+import type {
+  DebuggerMethod,
+  FunctionInfo,
+  Method,
+  Params,
+  Result,
+  SessionInfo,
+} from '../../protocol';
 import { transport, type CallOptions } from '../transport';
 import { initialView, supports, type Destinations, type SessionView } from './sessionView';
 import { reportError } from './toasts';
@@ -16,6 +23,8 @@ export class Session {
   readonly store: StoreApi<SessionView>;
   /** Where F9 and "Run to cursor" act. */
   cursor?: Place;
+  /** Set while the decompiled view is in sight. In the function that it shows, steps are by its lines. */
+  decompiled?: { shown?: FunctionInfo };
   private panelListener?: (id: string, focus: boolean) => void;
 
   constructor(info: SessionInfo) {
@@ -33,6 +42,15 @@ export class Session {
 
   supports(method: DebuggerMethod): boolean {
     return supports(this.view, method);
+  }
+
+  setDecompiled(decompiled: Session['decompiled']): void {
+    this.decompiled = decompiled;
+  }
+
+  /** Shows an instruction in whichever view of the machine's code the person is using. */
+  revealCode(location: string): void {
+    this.reveal(this.decompiled ? 'decompiled' : 'code', { location });
   }
 
   setCursor(place: Place | undefined): void {

@@ -47,6 +47,13 @@ export interface Destinations {
   source: { file: string; line?: number; focus?: boolean };
   /** Anything that `disassemble` takes as a location. */
   code: { location: string };
+  decompiled: { location: string };
+  flow: { location: string };
+  references: { location: string } & BeforeRun;
+  memorySearch: Pick<Params<'searchMemory'>, 'pattern' | 'kind'>;
+  pointers: { address: string };
+  /** A pointer into the chunk. */
+  heap: { holding: string };
   memory: { address: string } & BeforeRun;
   function: { location: string } & BeforeRun;
   /** A type or an expression, as it is meant at a line. */

@@ -8,7 +8,7 @@ const DOUBLE_CLICK_MS = 350;
 interface AddressLinkProps {
   address: string;
   /** Where it leads. By default, code to the disassembly and anything else to the memory view. */
-  to?: 'code' | 'memory';
+  to?: 'code' | 'flow' | 'memory';
   /** A double click there edits, so a click waits to see whether another follows. */
   inEditableRow?: boolean;
   className?: string;
@@ -21,7 +21,7 @@ export function AddressLink(props: AddressLinkProps) {
   const session = useSession();
   const timer = useRef<number>(undefined);
   function follow() {
-    if (to === 'code') session.reveal('code', { location: address });
+    if (to === 'code' || to === 'flow') session.reveal(to, { location: address });
     else if (to === 'memory') session.reveal('memory', { address });
     else void session.revealAddress(address);
   }

@@ -41,3 +41,19 @@ export async function askForComment(session: Session, address: string): Promise<
       session.call('comment', { location: address, text: text.trim() }).then(warnOf),
   });
 }
+
+export function askForVariableName(session: Session, { address }: FunctionInfo, variable: string) {
+  showForm({
+    title: `Rename ${variable}`,
+    fields: {
+      name: {
+        label: 'Name',
+        initial: variable,
+        hint: 'It is saved for this binary, and shows in the disassembly too. Empty forgets it.',
+      },
+    },
+    submitLabel: 'Rename',
+    submit: ({ name }) =>
+      session.call('nameVariable', { location: address, variable, name: name.trim() }).then(warnOf),
+  });
+}

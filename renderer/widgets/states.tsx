@@ -40,6 +40,18 @@ export function Loading({ label = 'Loading…' }: { label?: string }) {
   );
 }
 
+/** Long work, with its stage in `hint`. */
+export function Working({ title, hint, children }: Omit<EmptyProps, 'icon' | 'tone'>) {
+  return (
+    <div className="empty" role="status" data-tone="neutral">
+      <Spinner />
+      <p className="empty-title">{title}</p>
+      <p className="empty-hint">{hint}</p>
+      <div className="empty-actions">{children}</div>
+    </div>
+  );
+}
+
 export function ErrorState({ error, onRetry }: { error: DriverError; onRetry?: () => void }) {
   return (
     <Empty icon={CircleAlert} tone="danger" title={error.message} hint={error.hint}>

@@ -41,7 +41,9 @@ function useDisassemblyFallback(): void {
   const shown = useRef<string>(undefined);
   useEffect(() => {
     // Only at a crossing: someone who chose the disassembly keeps it while they step.
-    if (wanted && wanted !== shown.current) session.showPanel((shown.current = wanted));
+    if (!wanted || wanted === shown.current) return;
+    shown.current = wanted;
+    if (wanted === 'source' || !session.decompiled) session.showPanel(wanted);
   }, [session, wanted]);
 }
 

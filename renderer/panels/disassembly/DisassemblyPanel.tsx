@@ -1,17 +1,17 @@
-import { ArrowLeft, Binary, CornerDownRight, Crosshair, Settings2 } from 'lucide-react';
+import { Binary, Settings2 } from 'lucide-react';
 import { useMemo, useState } from 'react';
-import { useSession, useSessionView } from '../../state/context';
+import { useTrail } from '../../state/codeTrail';
+import { useSessionView } from '../../state/context';
 import { useQuery } from '../../state/query';
-import { Button, IconButton } from '../../widgets/Button';
+import { IconButton } from '../../widgets/Button';
 import { CallerBanner } from '../../widgets/CallerBanner';
-import { BarInput } from '../../widgets/inputs';
+import { CodeBar } from '../../widgets/code/CodeBar';
 import { openMenu, type MenuItem } from '../../widgets/Menu';
 import { QueryView } from '../../widgets/QueryView';
 import { Empty, PanelBar } from '../../widgets/states';
 import { KeepsFocus } from './KeepsFocus';
 import { Listing, type ListingOptions } from './Listing';
 import { MissingSource } from './MissingSource';
-import { useTrail } from './useTrail';
 import './disassembly.css';
 
 function optionsMenu(options: ListingOptions, set: (options: ListingOptions) => void): MenuItem[] {
@@ -34,9 +34,7 @@ function optionsMenu(options: ListingOptions, set: (options: ListingOptions) => 
 }
 
 export function DisassemblyPanel() {
-  const session = useSession();
-  const trail = useTrail();
-  const [typed, setTyped] = useState('');
+  const trail = useTrail('code');
   const [options, setOptions] = useState<ListingOptions>({});
   // Code does not change between stops, so a past stop can show it too.
   const follows = useSessionView((view) => (view.past ? 'symbols' : 'values'));
@@ -50,38 +48,10 @@ export function DisassemblyPanel() {
   const { index = 0, function: info } = place.data ?? {};
   const reveal = useMemo(() => ({ index, visit }), [index, visit]);
 
-  function goToTyped() {
-    if (typed.trim()) session.reveal('code', { location: typed });
-    setTyped('');
-  }
-
   return (
     <KeepsFocus>
       <PanelBar>
-        <BarInput
-          label="Go to a function or address"
-          icon={CornerDownRight}
-          value={typed}
-          onChange={setTyped}
-          onEnter={goToTyped}
-        />
-        {info && (
-          <Button
-            variant="quiet"
-            className="disassembly-function"
-            title={`Show the calls to and from ${info.name}`}
-            onClick={() => session.reveal('function', { location: info.address })}
-          >
-            <span className="mono truncate">{info.name}</span>
-          </Button>
-        )}
-        <IconButton icon={ArrowLeft} label="Back" disabled={!trail.back} onClick={trail.back} />
-        <IconButton
-          icon={Crosshair}
-          label="Go to the current instruction"
-          disabled={!trail.pc}
-          onClick={trail.goHome}
-        />
+        <CodeBar kind="code" trail={trail} info={info} />
         <IconButton
           icon={Settings2}
           label="Disassembly options"

@@ -6,9 +6,9 @@ import type { Follows } from '../../state/query';
 import { shownFrame } from '../../state/sessionView';
 import { askForComment, askForName } from '../../widgets/annotationForms';
 import { classes } from '../../widgets/classes';
+import { instructionMenu } from '../../widgets/code/instructionMenu';
 import { QueryView } from '../../widgets/QueryView';
 import { RowPlaceholder, VirtualList } from '../../widgets/VirtualList';
-import { instructionMenu } from './instructionMenu';
 import { InstructionRow } from './InstructionRow';
 
 export interface ListingOptions {

@@ -1,4 +1,4 @@
-import { Library, Network, Pencil, SearchX } from 'lucide-react';
+import { Network, Pencil, SearchX } from 'lucide-react';
 import { useEffect, useMemo, useState, type MouseEvent } from 'react';
 import { baseName } from '../../../presentation/text';
 import type { FunctionInfo } from '../../../protocol';
@@ -10,8 +10,8 @@ import { askForName } from '../../widgets/annotationForms';
 import { Badge } from '../../widgets/Badge';
 import { IconButton } from '../../widgets/Button';
 import { classes } from '../../widgets/classes';
+import { BinaryChooser } from '../../widgets/code/BinaryChooser';
 import { BarInput } from '../../widgets/inputs';
-import { openMenu } from '../../widgets/Menu';
 import { PagedList } from '../../widgets/PagedList';
 import { Empty, PanelBar } from '../../widgets/states';
 import { functionMenu, goTo } from './functionMenu';
@@ -32,17 +32,6 @@ export function FunctionList() {
   });
   useEffect(() => void (warning && toast(warning, 'warning')), [warning]);
 
-  async function chooseBinary(button: Element) {
-    const { libraries = [] } = (await session.act('libraries', {})) ?? {};
-    const item = (label: string, path?: string) => ({
-      label,
-      checked: path === library,
-      run: () => setLibrary(path),
-    });
-    const others = libraries.map(({ path }) => item(baseName(path), path));
-    openMenu(button, [item('The executable'), 'separator', ...others]);
-  }
-
   return (
     <>
       <PanelBar>
@@ -53,13 +42,7 @@ export function FunctionList() {
           onChange={setFilter}
         />
         {paged.data && <Badge>{paged.data.count.toLocaleString('en')}</Badge>}
-        <IconButton
-          icon={Library}
-          label="Choose the binary"
-          aria-haspopup="menu"
-          pressed={library !== undefined}
-          onClick={(event) => void chooseBinary(event.currentTarget)}
-        />
+        <BinaryChooser library={library} onChange={setLibrary} />
       </PanelBar>
       <PagedList
         label="Functions"

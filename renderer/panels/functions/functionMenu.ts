@@ -1,15 +1,16 @@
-import { Binary, Copy, MessageSquareText, Network, Pencil } from 'lucide-react';
+import { Copy, MessageSquareText, Network, Pencil } from 'lucide-react';
 import type { FunctionInfo } from '../../../protocol';
 import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
 import { askForComment, askForName } from '../../widgets/annotationForms';
+import { codeViewItems, referencesItem } from '../../widgets/code/codeViews';
 import type { MenuItem } from '../../widgets/Menu';
 
-/** Opens a function's source if it has any, and else its disassembly. */
+/** Opens a function's source if it has any, and else its machine code. */
 export async function goTo(session: Session, address: string): Promise<void> {
   const symbol = await session.act('lookup', { location: address });
   if (symbol?.file) session.reveal('source', { file: symbol.file, line: symbol.line });
-  else if (symbol) session.reveal('code', { location: address });
+  else if (symbol) session.revealCode(address);
 }
 
 async function breakAt(session: Session, { address }: FunctionInfo): Promise<void> {
@@ -25,7 +26,8 @@ export function functionMenu(session: Session, info: FunctionInfo): MenuItem[] {
   const location = info.address;
   return [
     { label: 'Show calls', icon: Network, run: () => session.reveal('function', { location }) },
-    { label: 'Disassemble', icon: Binary, run: () => session.reveal('code', { location }) },
+    referencesItem(session, location),
+    ...codeViewItems(session, location),
     { label: 'Add breakpoint', run: () => breakAt(session, info) },
     'separator',
     { label: 'Rename…', icon: Pencil, run: () => askForName(session, info) },

@@ -2,6 +2,7 @@ import { Copy, Pencil } from 'lucide-react';
 import { DriverError } from '../../../protocol';
 import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
+import { addressItems } from '../../widgets/code/codeViews';
 import { showForm } from '../../widgets/FormDialog';
 import type { MenuItem } from '../../widgets/Menu';
 import { whoWroteItem } from '../../widgets/whoWroteItem';
@@ -51,6 +52,7 @@ export function byteMenu(
     whoWroteItem(session, { expression: address }),
     !!pointer && { label: `Follow ${pointer}`, run: () => session.revealAddress(pointer) },
     { label: 'Disassemble here', run: () => session.reveal('code', { location: address }) },
+    ...addressItems(session, address),
     'separator',
     { label: 'Copy address', icon: Copy, run: () => copyText(address) },
     { label: 'Copy bytes', items: COPIED_LENGTHS.map(copy) },

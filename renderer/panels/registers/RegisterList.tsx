@@ -6,6 +6,7 @@ import { copyText } from '../../state/toasts';
 import { AddressLink } from '../../widgets/AddressLink';
 import { IconButton } from '../../widgets/Button';
 import { classes } from '../../widgets/classes';
+import { addressItems } from '../../widgets/code/codeViews';
 import { InlineEdit } from '../../widgets/inputs';
 import type { MenuItem } from '../../widgets/Menu';
 import { VirtualList } from '../../widgets/VirtualList';
@@ -82,6 +83,7 @@ export function RegisterList({ registers, earlier = [] }: RegisterListProps) {
       },
       { label: 'Copy value', icon: Copy, run: () => copyText(value) },
       mayBeAddress(value) && { label: 'Go to address', run: () => session.revealAddress(value) },
+      ...(mayBeAddress(value) ? addressItems(session, value) : []),
     ];
   }
 

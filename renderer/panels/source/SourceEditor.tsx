@@ -3,12 +3,12 @@ import { useMemo, useState, type MouseEvent, type Ref } from 'react';
 import { createPortal } from 'react-dom';
 import { toggleBreakpoint } from '../../state/breakpoints';
 import { useSession, useSessionView } from '../../state/context';
-import { statusOf } from '../../state/status';
 import { useLocals } from '../../state/locals';
 import type { Session } from '../../state/session';
-import { shownFrame, type SessionView } from '../../state/sessionView';
+import { shownFrame } from '../../state/sessionView';
 import { openMenu } from '../../widgets/Menu';
-import { SourceView, type LineMark } from '../../widgets/source/SourceView';
+import { markOf } from '../../widgets/source/lineMarks';
+import { SourceView } from '../../widgets/source/SourceView';
 import { ValueTree } from '../../widgets/values/ValueTree';
 import { breakpointGutter, setBreakpoints } from '../../widgets/source/breakpointGutter';
 import { expressionAt, valueHover, type Hovered } from './hover';
@@ -29,12 +29,6 @@ function cursorTracking(session: Session, file: string) {
     if (!selectionSet && !(focusChanged && view.hasFocus)) return;
     session.setCursor({ file, line: state.doc.lineAt(state.selection.main.head).number });
   });
-}
-
-function markOf(view: SessionView): LineMark['kind'] {
-  if (view.past) return 'past';
-  if (view.frame?.level) return 'caller';
-  return statusOf(view) === 'Crashed' && view.thread === view.stop?.thread ? 'crash' : 'current';
 }
 
 function HoverCard({ hovered: { element, value, revision } }: { hovered: Hovered }) {

@@ -7,6 +7,7 @@ import {
   FolderOpen,
   LocateFixed,
   Search,
+  Quote,
   SquareFunction,
   TriangleAlert,
 } from 'lucide-react';
@@ -55,6 +56,9 @@ function NoSource() {
       >
         <Button icon={SquareFunction} onClick={() => session.showPanel('functions')}>
           Show its functions
+        </Button>
+        <Button icon={Quote} onClick={() => session.showPanel('strings', { focus: true })}>
+          Show its strings
         </Button>
       </Empty>
     );

@@ -1,10 +1,19 @@
 import { RangeSet, StateEffect, StateField } from '@codemirror/state';
 import { Decoration, EditorView, gutterLineClass, GutterMarker } from '@codemirror/view';
+import type { SessionView } from '../../state/sessionView';
+import { statusOf } from '../../state/status';
 
 export interface LineMark {
   line: number;
   /** Where the program is or crashed, where a caller is, where it once was, or where two runs part. */
   kind: 'current' | 'crash' | 'caller' | 'past' | 'difference';
+}
+
+/** How to mark the line of the frame that is shown. */
+export function markOf(view: SessionView): LineMark['kind'] {
+  if (view.past) return 'past';
+  if (view.frame?.level) return 'caller';
+  return statusOf(view) === 'Crashed' && view.thread === view.stop?.thread ? 'crash' : 'current';
 }
 
 class GutterClass extends GutterMarker {

@@ -3,16 +3,18 @@ import type { FunctionInfo, Instruction } from '../../../protocol';
 import { breakpointsAt, toggleBreakpoint } from '../../state/breakpoints';
 import type { Session } from '../../state/session';
 import { copyText } from '../../state/toasts';
-import { askForComment, askForName } from '../../widgets/annotationForms';
-import type { MenuItem } from '../../widgets/Menu';
+import { askForComment, askForName } from '../annotationForms';
+import type { MenuItem } from '../Menu';
+import { codeViewItems, referencesItem, type CodeView } from './codeViews';
 
 export function instructionMenu(
   session: Session,
   instruction?: Instruction,
   info?: FunctionInfo,
+  from: CodeView = 'code',
 ): MenuItem[] {
   if (!instruction) return [];
-  const { address, target, file, line, text } = instruction;
+  const { address, target, file, line, text, refers } = instruction;
   const hasBreakpoint = breakpointsAt(session.view.breakpoints, { address }).length > 0;
   return [
     {
@@ -29,10 +31,12 @@ export function instructionMenu(
     !!target && {
       label: 'Follow the branch',
       keys: 'Enter',
-      run: () => session.reveal('code', { location: target }),
+      run: () => session.reveal(from, { location: target }),
     },
+    ...codeViewItems(session, address, from),
     !!file && { label: 'Show the source', run: () => session.reveal('source', { file, line }) },
     { label: 'Show in memory', run: () => session.reveal('memory', { address }) },
+    refers && referencesItem(session, refers.address, refers.text),
     info && {
       label: 'Show calls',
       icon: Network,
