@@ -83,7 +83,8 @@ def decompile(job: dict[str, Any], report: Callable[..., None]) -> dict[str, Any
     if result.codegen is None or result.codegen.cfunc is None:
         raise result.errors[-1].exc_value if result.errors else RuntimeError("it produced no code")
     listing = Listing(result.codegen, main, bias)
-    uses = listing.name_variables()
+    branches = {each["instructions"][-1] for each in job["blocks"] if each["exit"] == "branch"}
+    variables = listing.variables(branches)
     covered = [
         range(each.addr - bias, each.addr - bias + each.size)
         for each in project.kb.functions[start].blocks
@@ -94,4 +95,8 @@ def decompile(job: dict[str, Any], report: Callable[..., None]) -> dict[str, Any
         if not any(block["instructions"][-1] in each for each in covered)
         and (block["exit"] != "stop" or len(block["instructions"]) > 1)
     ]
-    return {"lines": assign(listing.lines, job["blocks"]), "uses": uses, "missing": missing}
+    return {
+        "lines": assign(listing.lines, job["blocks"]),
+        "variables": variables,
+        "missing": missing,
+    }

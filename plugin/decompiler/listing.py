@@ -30,7 +30,7 @@ class Listing:
         while not self.lines[-1].parts:
             self.lines.pop()
 
-    def name_variables(self) -> dict[str, list[int]]:
+    def variables(self, branches: set[int]) -> dict[str, dict[str, Any]]:
         """Gives each local a key that depends only on the code. Returns where each is used."""
         manager = self._function.variable_manager
         uses: dict[Any, set[int]] = {variable: set() for variable in self._variables}
@@ -39,7 +39,7 @@ class Listing:
             accesses = (each.location.ins_addr for each in manager.get_variable_accesses(variable))
             found.update(each - self._bias for each in accesses if each)
         arguments = [each.unified_variable or each.variable for each in self._function.arg_list]
-        keyed: dict[str, list[int]] = {}
+        keyed: dict[str, dict[str, Any]] = {}
         for variable, parts in self._variables.items():
             if variable in arguments:
                 key = f"argument {arguments.index(variable)}"
@@ -49,7 +49,10 @@ class Listing:
                 )
             while key in keyed:
                 key += "+"
-            keyed[key] = sorted(uses[variable])
+            arrival = variable.loc_repr(self._binary.arch) if variable in arguments else ""
+            home = "stack" if isinstance(variable, SimStackVariable) else arrival
+            # All that a condition reads is put down to its branch, which reads none of it.
+            keyed[key] = {"home": home, "uses": sorted(uses[variable] - branches)}
             for part in parts:
                 part["key"] = key
         return keyed

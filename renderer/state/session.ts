@@ -104,7 +104,7 @@ export class Session {
   reveal<K extends keyof Destinations>(kind: K, destination: Destinations[K]): void {
     const { requests, target, timeline } = this.view;
     const isBeforeRun = target === 'none' && timeline.length === 0;
-    const mayMove = (kind === 'memory' || kind === 'function') && { isBeforeRun };
+    const mayMove = ['memory', 'function', 'references'].includes(kind) && { isBeforeRun };
     this.update({ requests: { ...requests, [kind]: { ...destination, ...mayMove } } });
   }
 

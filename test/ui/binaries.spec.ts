@@ -41,6 +41,8 @@ for (const processor of ['x86-64', 'AArch64']) {
 
     await page.keyboard.press('F5');
     await expect(current(page)).toContainText('^ 66');
+    // The run has moved the string.
+    await expect(rows(page, 'references')).toContainText(/^0x55\w+main/);
     await page.keyboard.press('F10');
     await expect(current(page)).toContainText('return 0;');
 

@@ -58,6 +58,7 @@ def comment(location: str, text: str) -> CommentResult:
 @action("nameVariable")
 def name_variable(variable: str, name: str, location: str | None = None) -> NameVariableResult:
     from ..symbols import decompilations
+    from . import variable_uses
     from .pseudocode import name_of
 
     binary, function = finish(view.function_at(finish(locations.resolve_or_pc(location))))
@@ -89,7 +90,8 @@ def name_variable(variable: str, name: str, location: str | None = None) -> Name
         if part.key is None:
             _put(notes.names, part.offset or 0, name)
         elif name:
-            given = annotation_file.Variable(name, found.uses.get(part.key, []))
+            uses = variable_uses.find(binary, function, *found.variables[part.key])
+            given = annotation_file.Variable(name, uses)
             notes.variables.setdefault(function.start, {})[part.key] = given
         else:
             notes.variables.get(function.start, {}).pop(part.key, None)

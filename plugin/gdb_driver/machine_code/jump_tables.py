@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from typing import Iterable, Iterator, NamedTuple
 
 from ..base.patterns import pattern
 from ..formats import machines
 from ..symbols.function_table import Span
 from ..symbols.view import View
-from . import operands
+from . import operands, places
 from .decoding import Instruction
 
 _MOST_CASES = 4096
@@ -17,10 +16,6 @@ _MOST_CASES = 4096
 # the index and the jump.
 _DEPTH, _TEST_REACH = 4, 12
 
-_X86_REGISTER = pattern(r"%(?:(r\d+)[dwb]?|[re]?([abcd])[xl]|[re]?(si|di|bp)l?)\b")
-_X86_READS_ONLY = pattern(r"(cmp|test|bt[lqw]?\s|push|call|j|notrack|bnd|nop)")
-_ARM_REGISTER = pattern(r"\b[wx](\d+)\b")
-_ARM_READS_ONLY = pattern(r"(st|c[cb]|cm|tb|tst|b(\.|r|l|\s)|prfm)")
 _ARM_ENTRY = pattern(r"ldr(s?)([bhw]?)\s+([wx])\d+, \[x(\d+), [wx]")
 _ARM_SUM = pattern(r"add\s+x\d+, x\d+, [wx]\d+(?:, (\w+)(?: #(\d))?)?")
 _ARM_TEST = pattern(r"cmp\s+[wx]\d+, #(\w+)")
@@ -80,7 +75,7 @@ class Tables:
             elif total is not None and (added := _ARM_SUM.fullmatch(self._code[total].text)):
                 is_signed = bool(entry[1]) or (added[1] or "").startswith("s")
                 width = {"b": 1, "h": 2}.get(entry[2], 4)
-                for base in self._addresses(total, self._registers(total)[1]):
+                for base in self._addresses(total, self._effect(total).read):
                     yield Table(
                         address, width, base, int(added[2] or 0), is_signed, self._count(jump)
                     )
@@ -99,11 +94,13 @@ class Tables:
                 is_tested = text.startswith(("b.hi", "b.ls"))
         return _MOST_CASES
 
-    def _addresses(self, index: int, registers: list[str]) -> Iterator[int]:
+    def _addresses(self, index: int, registers: list[str], depth: int = 2) -> Iterator[int]:
         for register in registers:
             for writer in self._writers(index, register):
                 if (address := self._target_of(writer)) is not None:
                     yield address
+                elif depth and self._effect(writer).is_copy:
+                    yield from self._addresses(writer, self._effect(writer).read, depth - 1)
 
     def _target_of(self, index: int) -> int | None:
         return self._targets.get(self._code[index].address - self._binary.bias)
@@ -116,7 +113,7 @@ class Tables:
                 writer
                 for index in latest
                 if self._target_of(index) is None
-                for register in self._registers(index)[1]
+                for register in self._effect(index).read
                 for writer in self._writers(index, register)
                 if writer not in found
             ]
@@ -124,28 +121,19 @@ class Tables:
         return found
 
     def _writers(self, index: int, register: str) -> Iterator[int]:
-        """The last instruction that sets a register, on each way to another."""
+        """The last instruction that sets a register or a slot, on each way to another."""
         pending, seen = [index], {index}
         for each in pending:
             for earlier in self._before.get(each, ()):
                 if earlier not in seen:
                     seen.add(earlier)
-                    if self._registers(earlier)[0] == register:
+                    if self._effect(earlier).written == register:
                         yield earlier
                     else:
                         pending.append(earlier)
 
-    def _registers(self, index: int) -> tuple[str | None, list[str]]:
-        """The one that an instruction writes, and those that it reads."""
-        text = re.split(r"<|# |//", self._code[index].text)[0].strip()
-        if self._is_arm:
-            names = _ARM_REGISTER.findall(text)
-            is_written = names and not _ARM_READS_ONLY.match(text)
-            return (names[0], names[1:]) if is_written else (None, names)
-        names = ["".join(each) for each in _X86_REGISTER.findall(text)]
-        if _X86_READS_ONLY.match(text) or not _X86_REGISTER.fullmatch(re.split(r"[, ]", text)[-1]):
-            return None, names
-        return names[-1], names[:-1] if text.startswith(("mov", "lea")) else names
+    def _effect(self, index: int) -> places.Effect:
+        return places.effect_of(self._code[index].text, self._is_arm)
 
     def _read(self, table: Table) -> list[int]:
         found: list[int] = []

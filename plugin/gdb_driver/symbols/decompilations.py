@@ -29,6 +29,13 @@ class Part(NamedTuple):
     key: str | None = None
 
 
+class Variable(NamedTuple):
+    """`home` is `stack`, the register that an argument arrives in, or else empty."""
+
+    home: str
+    uses: list[int]
+
+
 class Line(NamedTuple):
     parts: list[Part]
     entry: int | None
@@ -37,8 +44,7 @@ class Line(NamedTuple):
 
 class Decompilation(NamedTuple):
     lines: list[Line]
-    # The instructions that use each local variable.
-    uses: dict[str, list[int]]
+    variables: dict[str, Variable]
     # The blocks that the decompiler did not get to.
     missing: list[int]
 
@@ -66,7 +72,7 @@ def path_of(binary: View, function: Span) -> str:
 
 def load(binary: View, function: Span) -> Decompilation | None:
     """None for a damaged one too, which is then made again."""
-    with log.ignoring(OSError, ValueError, TypeError, KeyError):
+    with log.ignoring(OSError, ValueError, TypeError, KeyError, AttributeError):
         with open(path_of(binary, function), encoding="utf-8") as file:
             saved = json.load(file)
         lines = [
@@ -77,7 +83,11 @@ def load(binary: View, function: Span) -> Decompilation | None:
             )
             for line in saved["lines"]
         ]
-        return Decompilation(lines, dict(saved["uses"]), list(saved["missing"]))
+        return Decompilation(
+            lines,
+            {key: Variable(**each) for key, each in saved["variables"].items()},
+            list(saved["missing"]),
+        )
     return None
 
 

@@ -7,7 +7,7 @@ import type { Box, Drawing, Link } from '../../widgets/graph/GraphView';
 export const MOST_BLOCKS = 1500;
 const CHARACTERS = { least: 20, most: 72, width: 0.6 };
 /** The gutter and the margins. */
-const PADDING = { across: 34, down: 4 };
+const PADDING = { across: 40, down: 4 };
 
 export const ENDINGS: Partial<Record<BasicBlock['exit'], string>> = {
   table: 'switch',

@@ -43,6 +43,7 @@ export function PointersPanel() {
           <Button
             key={`${each}`}
             variant="quiet"
+            className="chain-source"
             aria-pressed={each === registers && !address}
             onClick={() => setChosen({ request, text: '', registers: each })}
           >
