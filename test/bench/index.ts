@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { GDB, Sandbox } from '../harness/sandbox';
 import { electronBinary } from '../ui/shells';
+import { binaries } from './binaries';
 import { breakpoints } from './breakpoints';
 import { divergence } from './divergence';
 import { formatRow, type Row } from './measure';
@@ -31,6 +32,7 @@ const all: Record<string, Benchmark> = {
   echo,
   bigStops,
   breakpoints,
+  binaries,
   divergence,
   farHit,
   why,

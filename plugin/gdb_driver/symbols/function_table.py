@@ -17,6 +17,8 @@ from .images import Image
 
 # Stubs in the procedure linkage table start on such a boundary on every common architecture.
 _STUB_ALIGNMENT = 8
+# More would hold up the program's first stop.
+_MOST_DECODED_BYTES = 1 << 19
 
 
 class Span(NamedTuple):
@@ -111,8 +113,10 @@ def _build(image: Image) -> Work[Table]:
         yield from pace.tick(len(sizes))
 
     roles = {address: role for address, role in _roles(image).items() if address not in names}
-    for address in roles:
+    # If `main` has no unwind entry, then nor have the program's other functions.
+    for address in (*roles, *_called(image)) if roles.keys() - sizes.keys() else ():
         sizes.setdefault(address, 0)
+        yield from pace.tick(len(sizes))
     return Table((yield from _spans(code, sizes, names)), code, roles)
 
 
@@ -124,6 +128,14 @@ def _roles(image: Image) -> dict[int, str]:
     main = machine.first_argument(image.contents, entry)
     section = image.contents.section_at(main or 0)
     return {entry: "_start", main: "main"} if main and section and section.is_code else {}
+
+
+def _called(image: Image) -> Iterator[int]:
+    machine, text = machines.of(image.elf), image.elf.section(".text")
+    if machine and text and text.size <= _MOST_DECODED_BYTES:
+        code = range(text.address, text.end)
+        uses = machine.uses(image.contents, code)
+        yield from (each.target for each in uses if each.kind == "call" and each.target in code)
 
 
 def _spans(code: list[Section], sizes: dict[int, int], names: dict[int, str]) -> Work[list[Span]]:

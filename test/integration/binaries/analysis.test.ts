@@ -50,6 +50,13 @@ test.for(BUILDS)('finds references and jump tables on $name', async (build, { bo
   await expect(gdb.xrefs({ location: '0x10' })).rejects.toMatchObject({ code: 'not_found' });
 });
 
+test('finds the functions of a program with neither symbols nor unwind tables', async ({ box }) => {
+  const gdb = await box.spawn(program('password.c', ['-s', '-fno-asynchronous-unwind-tables']));
+  const { calls } = await gdb.callers({ location: 'strlen' });
+  const callers = await gdb.callers({ location: calls[0]!.function!.name });
+  expect(callers.calls.map((call) => call.function?.name)).toEqual(['main']);
+});
+
 test('a variable is referred to by its parts, and an import from where it is loaded', async ({
   box,
 }) => {

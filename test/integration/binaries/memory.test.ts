@@ -11,26 +11,29 @@ async function ready(box: Sandbox, flags: string[] = []): Promise<SessionClient>
   return gdb;
 }
 
-test.for(['-pie', '-static'])("lists the heap without libc's symbols: %s", async (flag, { box }) => {
-  const gdb = await ready(box, [flag]);
-  const { chunks, corrupt, warnings } = await gdb.heap();
-  expect([corrupt, warnings]).toEqual([undefined, []]);
-  for (const [name, expected] of Object.entries({
-    kept: { state: 'used', size: 32, arena: 0, preview: '"hunter2"' },
-    cached: { state: 'free', bin: 'tcache' },
-    fast: { state: 'free', bin: 'fast' },
-    small: { state: 'free', bin: 'small' },
-    large: { state: 'free', bin: 'large' },
-    unsorted: { state: 'free', bin: 'unsorted' },
-    threaded: { state: 'used', arena: 1 },
-    mapped: { state: 'used', size: (1 << 20) + 4096 },
-  })) {
-    const address = await pointer(gdb, name);
-    const chunk = chunks.find((each) => each.address === address);
-    expect(chunk, name).toMatchObject(expected);
-    expect((await gdb.heap({ holding: `${name} + 20` })).chunks).toEqual([chunk]);
-  }
-});
+test.for(['-pie', '-static'])(
+  "lists the heap without libc's symbols: %s",
+  async (flag, { box }) => {
+    const gdb = await ready(box, [flag]);
+    const { chunks, corrupt, warnings } = await gdb.heap();
+    expect([corrupt, warnings]).toEqual([undefined, []]);
+    for (const [name, expected] of Object.entries({
+      kept: { state: 'used', size: 32, arena: 0, preview: '"hunter2"' },
+      cached: { state: 'free', bin: 'tcache' },
+      fast: { state: 'free', bin: 'fast' },
+      small: { state: 'free', bin: 'small' },
+      large: { state: 'free', bin: 'large' },
+      unsorted: { state: 'free', bin: 'unsorted' },
+      threaded: { state: 'used', arena: 1 },
+      mapped: { state: 'used', size: (1 << 20) + 4096 },
+    })) {
+      const address = await pointer(gdb, name);
+      const chunk = chunks.find((each) => each.address === address);
+      expect(chunk, name).toMatchObject(expected);
+      expect((await gdb.heap({ holding: `${name} + 20` })).chunks).toEqual([chunk]);
+    }
+  },
+);
 
 test('names the first corrupt chunk', async ({ box }) => {
   const gdb = await ready(box);
