@@ -10,6 +10,7 @@ import { withoutElectron } from './desktop/environment';
 import { declareScheme, serveScheme } from './desktop/scheme';
 import { openWindow } from './desktop/window';
 import { openingOf } from './launcher/opening';
+import { UNSANDBOXED } from './launcher/sandbox';
 import { WINDOW_AUTHOR } from './window/launch';
 
 const env = withoutElectron(process.env);
@@ -17,6 +18,8 @@ const env = withoutElectron(process.env);
 async function run(invocation: Invocation): Promise<void> {
   const { options, json, print } = invocation;
   const [opening] = await Promise.all([openingOf(invocation), app.whenReady()]);
+  if (app.commandLine.hasSwitch('no-sandbox') && process.getuid?.() !== 0)
+    opening.notices.push(UNSANDBOXED);
   serveScheme();
   const window = await openWindow(env, opening);
   const { session } = opening;

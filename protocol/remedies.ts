@@ -144,6 +144,11 @@ export const REMEDIES = {
     window: 'Install it (`sudo apt install tmux`), or leave "Host" at "Automatic".',
     agent: 'Ask the person to install tmux.',
   },
+  build_node_pty: {
+    cli: 'Install tmux (`sudo apt install tmux`). Or install g++, make and python3, then gdb-driver again with `--allow-scripts=node-pty`, which npm 12 needs.',
+    window: 'Install tmux (`sudo apt install tmux`), and leave "Host" at "Automatic".',
+    agent: 'Ask the person to install tmux.',
+  },
   check_gdb: {
     cli: '`drive doctor` checks the set-up.',
     window: 'Check that gdb 13 or later, with Python, is the one on PATH or in GDB_DRIVER_GDB.',

@@ -38,7 +38,8 @@ execFileSync(process.execPath, ['--import', 'tsx', 'scripts/warmCli.ts'], { stdi
 await packExtension('dist/gdb-driver.vsix');
 
 if (!process.argv.includes('--no-renderer')) {
-  execFileSync('npx', ['tsc', '-p', 'tsconfig.library.json'], { stdio: 'inherit' });
+  // Not through npx, which looks elsewhere during a global install.
+  execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.library.json'], { stdio: 'inherit' });
   // The typings describe a CommonJS bundle, and their imports have no extensions.
   writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');
 

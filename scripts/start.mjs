@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureBuilt, tryToFetchElectron } from './setup/project.mjs';
+import { ensureBuilt } from './setup/project.mjs';
 import { ROOT, run } from './setup/run.mjs';
 import { ensureSystemPackages, TO_RUN } from './setup/system.mjs';
 
@@ -16,7 +16,6 @@ function buildExample() {
 
 await ensureSystemPackages(TO_RUN);
 ensureBuilt();
-if (process.env.DISPLAY || process.env.WAYLAND_DISPLAY) tryToFetchElectron();
 
 const args = process.argv.length > 2 ? process.argv.slice(2) : [buildExample()];
 // npm's own variables would otherwise reach the debugged program.

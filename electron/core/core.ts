@@ -8,6 +8,7 @@ import {
   type Params,
   type Result,
 } from '../../protocol';
+import { withoutPackaging } from '../platform/packaged';
 import { Paths, type Env } from '../platform/paths';
 import { logRequest } from '../platform/log';
 import { catalog, describeMethod } from './catalog';
@@ -45,7 +46,7 @@ export class Core implements Client, Services {
   private readonly releases: (() => void)[] = [];
 
   constructor(options: CoreOptions = {}) {
-    this.env = options.env ?? process.env;
+    this.env = options.env ?? withoutPackaging(process.env);
     this.cwd = options.cwd ?? process.cwd();
     this.author = options.author ?? { kind: 'script', name: 'library' };
     this.readOnly = options.readOnly ?? false;

@@ -1,3 +1,4 @@
+import { withoutPackaging } from '../platform/packaged';
 import type { Env } from '../platform/paths';
 
 /** Chromium sets these in its own process as it starts. */
@@ -13,7 +14,10 @@ const CHROMIUM_VARIABLES = [
 export function withoutElectron(env: Env): Env {
   const original = env.ORIGINAL_XDG_CURRENT_DESKTOP ?? env.XDG_CURRENT_DESKTOP;
   // Electron 25 keeps an unset variable as this word.
-  const restored = { ...env, XDG_CURRENT_DESKTOP: original === 'undefined' ? undefined : original };
+  const restored = {
+    ...withoutPackaging(env),
+    XDG_CURRENT_DESKTOP: original === 'undefined' ? undefined : original,
+  };
   return Object.fromEntries(
     Object.entries(restored).filter(
       ([name, value]) =>

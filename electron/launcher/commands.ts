@@ -17,7 +17,12 @@ export async function openCommand(invocation: Invocation): Promise<number | void
   for (const { message, hint = '' } of opening?.notices ?? [])
     errors.print(`warning: ${message} ${hint}`);
   const args = opening ? argumentsFor(opening, json) : process.argv.slice(2);
-  const outcome = await runDesktop(args, { env: core.env, signal: options.signal, opened: print });
+  const outcome = await runDesktop(args, {
+    env: core.env,
+    signal: options.signal,
+    opened: print,
+    tell: (line) => errors.print(line),
+  });
   if ('refusal' in outcome) errors.print(outcome.refusal);
   if ('status' in outcome) return outcome.status;
   errors.print(`Serving the web mode, because ${outcome.unavailable}.`);

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { packageFile, type Env } from '../platform/paths';
-import { findElectron, SANDBOX_FLAGS } from './electronBinary';
+import { findOrFetchElectron, SANDBOX_FLAGS } from './electronBinary';
+import { sandboxProblem } from './sandbox';
 
 export type Outcome =
   { status: number } | { status: number; refusal: string } | { unavailable: string };
@@ -11,13 +12,16 @@ interface Run {
   signal: AbortSignal;
   /** Gets the line that the app prints once its window is open. */
   opened: (line: string) => void;
+  tell: (line: string) => void;
 }
 
 /** Runs the desktop app until its window closes, or says why there can be no window. */
-export async function runDesktop(args: string[], { env, signal, opened }: Run): Promise<Outcome> {
+export async function runDesktop(args: string[], run: Run): Promise<Outcome> {
+  const { env, signal, opened, tell } = run;
   if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY)
     return { unavailable: 'there is no display' };
-  const electron = findElectron(env, packageFile());
+  const electron = await findOrFetchElectron(env, packageFile(), signal, tell);
+  if (signal.aborted) return { status: 0 };
   if ('missing' in electron) return { unavailable: electron.missing };
 
   const child = spawn(electron.path, [...SANDBOX_FLAGS, packageFile(), ...args], {
@@ -43,6 +47,8 @@ export async function runDesktop(args: string[], { env, signal, opened }: Run): 
     // The app itself ran, and refused its arguments.
     const refusal = /^error: .*/ms.exec(complaints)?.[0].trim();
     if (refusal && status) return { status, refusal };
+    const sandbox = sandboxProblem(complaints, electron.path);
+    if (sandbox) return { unavailable: sandbox };
     const lastWords = complaints.trim().split('\n').slice(-3).join(' ');
     return { unavailable: `Electron could not start (${lastWords || (cause ?? status)})` };
   } catch (error) {

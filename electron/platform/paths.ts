@@ -36,6 +36,10 @@ export class Paths {
     return join(this.xdg('XDG_CONFIG_HOME') ?? join(this.home, '.config'), 'gdb-driver');
   }
 
+  get cache(): string {
+    return join(this.xdg('XDG_CACHE_HOME') ?? join(this.home, '.cache'), 'gdb-driver');
+  }
+
   socket(name: string): string {
     const path = join(this.runtime, `${name}.sock`);
     if (Buffer.byteLength(path) <= MAX_SOCKET_PATH) return path;
@@ -83,9 +87,8 @@ function privateFolder(path: string): string {
   );
 }
 
-/** A file of this package. Other programs must read it, so it is never inside the asar archive. */
 export function packageFile(...parts: string[]): string {
-  return join(packageRoot().replace(/\.asar$/, '.asar.unpacked'), ...parts);
+  return join(packageRoot(), ...parts);
 }
 
 export function packageVersion(): string {

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { extname, join, normalize } from 'node:path';
 import { swallow } from '../platform/log';
 
-/** Beside the bundles, and so inside the asar archive when there is one. */
 const ROOT = join(__dirname, 'renderer');
 
 const TYPES: Record<string, string> = {

@@ -32,6 +32,7 @@ REMEDY_HINTS = {
     "install_gdb": "Install gdb 13 or later (sudo apt-get install gdb), or name one with --gdb PATH.",
     "install_full_gdb": "Install a full gdb (sudo apt-get install gdb, not gdb-minimal), or name one with --gdb PATH.",
     "install_tmux": "Install it (`sudo apt install tmux`), or pass `--host pty`.",
+    "build_node_pty": "Install tmux (`sudo apt install tmux`). Or install g++, make and python3, then gdb-driver again with `--allow-scripts=node-pty`, which npm 12 needs.",
     "check_gdb": "`drive doctor` checks the set-up.",
     "check_tmux": "`drive doctor` checks the tmux installation.",
     "correct_start": "Correct what it reports, or try --no-init.",

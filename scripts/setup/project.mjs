@@ -9,6 +9,9 @@ const SOURCES = [
   'editors',
   'renderer',
   'scripts',
+  'assets',
+  'vite.config.ts',
+  'package.json',
   'package-lock.json',
 ];
 /** The last thing that a whole build writes. */
@@ -18,8 +21,13 @@ const ELECTRON_DOWNLOAD_MS = 180_000;
 /** Installs the npm packages and builds, unless both are current. */
 export function ensureBuilt() {
   if (!packagesAreCurrent()) run(['npm', 'ci', '--include=dev']);
+  buildIfStale();
+}
+
+export function buildIfStale() {
   const builtAt = statSync(join(ROOT, BUILT), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (SOURCES.some((path) => changedAt(join(ROOT, path)) > builtAt)) run(['npm', 'run', 'build']);
+  if (SOURCES.some((path) => changedAt(join(ROOT, path)) > builtAt))
+    run([process.execPath, '--import', 'tsx', 'scripts/build.ts']);
 }
 
 /** Electron's npm package comes without its binary. Doing without is no failure. */
@@ -27,9 +35,12 @@ export function tryToFetchElectron() {
   const folder = join(ROOT, 'node_modules/electron');
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH || existsSync(join(folder, 'path.txt'))) return;
   console.log("Downloading Electron's binary.");
-  const options = { stdio: /** @type {const} */ ('ignore'), timeout: ELECTRON_DOWNLOAD_MS };
+  const options = {
+    env: { ELECTRON_GET_USE_PROXY: 'true', ...process.env },
+    timeout: ELECTRON_DOWNLOAD_MS,
+  };
   if (!tryToRun([process.execPath, join(folder, 'install.js')], options))
-    console.log('The download failed.');
+    console.log('The download failed, so the window is tested in Chromium alone.');
 }
 
 function packagesAreCurrent() {

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Sandbox } from '../harness/sandbox';
 import { expect, program, ROOT, terminal, test, typeLine } from '../ui/fixtures';
-import { firstJson } from '../ui/shells';
+import { displayEnv, firstJson } from '../ui/shells';
+import { startElectronMirror } from './electronMirror';
 
 test.use({ shell: 'web' });
 
@@ -19,46 +21,77 @@ function cleanCopy(box: Sandbox): string {
   return copy;
 }
 
-/** Each gives the arguments of `npm install`. */
-const SOURCES = {
-  // The other one builds from nothing, and compiles node-pty. This one shows that tmux needs none.
-  'npm pack'(box: Sandbox) {
-    const flags = ['--silent', '--ignore-scripts', '--pack-destination', box.dir];
-    return ['--omit=optional', join(box.dir, run(ROOT, 'npm', 'pack', ...flags).trim())];
-  },
-  'a git URL'(box: Sandbox) {
-    const copy = cleanCopy(box);
-    run(copy, 'git', 'init');
-    run(copy, 'git', 'add', '.');
-    const author = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
-    run(copy, 'git', ...author, 'commit', '--no-gpg-sign', '-m', 'Test');
-    return [`git+file://${copy}`];
-  },
-};
-
-for (const [name, prepare] of Object.entries(SOURCES)) {
-  test(`installed from ${name}, both commands debug a program`, async ({ box, systemBrowser }) => {
-    const project = join(box.dir, 'project');
-    box.write('project/package.json', '{}');
-    run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...prepare(box));
-    const bin = (command: string) => join(project, 'node_modules/.bin', command);
-    const drive = async (...args: string[]) => (await box.run(bin('drive'), args)).stdout;
-
-    await drive('spawn', '--no-init', program('parcels.c'));
-    await drive('break', 'area');
-    await drive('run');
-    expect(await drive('print', 'parcel.width * 7')).toContain('42');
-    await drive('stop');
-
-    const { url } = await firstJson(
-      box.start(bin('gdb-driver'), ['--json', '--no-init', program('parcels.c')]),
-    );
-    const page = await (await systemBrowser()).newPage();
-    await page.goto(url);
-    await typeLine(page, 'break area');
-    await expect(terminal(page)).toContainText('Breakpoint 1');
-    await page.keyboard.press('F5');
-    await expect(page.locator('.tab-body[data-active="true"]')).toContainText('width = 6');
-    await page.close();
-  });
+/** Runs the README's own command, and gives the path of each command that it installed. */
+function install(box: Sandbox, source: string, ...more: string[]) {
+  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
+  const flags = /^npm (install --global.*?) SOURCE/m.exec(readme)![1]!.split(' ');
+  const prefix = join(box.dir, 'global');
+  run(box.dir, 'npm', ...flags, '--prefix', prefix, '--prefer-offline', ...more, source);
+  return (command: string) => join(prefix, 'bin', command);
 }
+
+async function expectDebugs(box: Sandbox, bin: string, host: string) {
+  const drive = async (...args: string[]) => (await box.run(bin, args)).stdout;
+  await drive('spawn', '--no-init', '--host', host, program('parcels.c'));
+  await drive('break', 'area');
+  await drive('run');
+  expect(await drive('print', 'parcel.width * 7')).toContain('42');
+  await drive('stop');
+}
+
+test('a tarball gives `drive`, and a window once Electron can be fetched', async ({ box }) => {
+  const flags = ['--silent', '--ignore-scripts', '--pack-destination', box.dir];
+  const tarball = join(box.dir, run(ROOT, 'npm', 'pack', ...flags).trim());
+  // With no scripts, node-pty is not compiled. tmux needs none.
+  const bin = install(box, tarball, '--ignore-scripts');
+  await expectDebugs(box, bin('drive'), 'tmux');
+  const refusal = await box.run(bin('drive'), ['term', '--host', 'pty', '--', 'cat']);
+  expect(refusal.stderr).toContain('--allow-scripts=node-pty');
+
+  await using mirror = await startElectronMirror(box);
+  const open = (path: string) => {
+    const env = {
+      // npm needs its own settings to reach its registry.
+      ...process.env,
+      ...displayEnv(box),
+      XDG_CACHE_HOME: join(box.dir, 'cache'),
+      npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), '.npmrc'),
+      npm_config_cache: process.env.npm_config_cache ?? join(homedir(), '.npm'),
+      ELECTRON_OVERRIDE_DIST_PATH: undefined,
+      ELECTRON_MIRROR: `${mirror.url}/${path}/`,
+      electron_use_remote_checksums: '1',
+    };
+    return box.start(bin('gdb-driver'), ['--json', '--no-init', program('parcels.c')], { env });
+  };
+  const offline = open('missing');
+  let said = '';
+  offline.stderr!.on('data', (text) => (said += text));
+  expect(await firstJson(offline)).toHaveProperty('url');
+  expect(said).toMatch(/could not be downloaded.*404.*ELECTRON_MIRROR/);
+
+  const window = open('electron');
+  expect(await firstJson(window)).toEqual({ session: expect.any(String) });
+  window.kill();
+  await expect.poll(() => window.exitCode).toBe(0);
+});
+
+test('a git URL gives both commands, and node-pty', async ({ box, systemBrowser }) => {
+  const copy = cleanCopy(box);
+  run(copy, 'git', 'init');
+  run(copy, 'git', 'add', '.');
+  const author = ['-c', 'user.name=test', '-c', 'user.email=test@localhost'];
+  run(copy, 'git', ...author, 'commit', '--no-gpg-sign', '-m', 'Test');
+  const bin = install(box, `git+file://${copy}`);
+  await expectDebugs(box, bin('drive'), 'pty');
+
+  const { url } = await firstJson(
+    box.start(bin('gdb-driver'), ['--json', '--no-init', program('parcels.c')]),
+  );
+  const page = await (await systemBrowser()).newPage();
+  await page.goto(url);
+  await typeLine(page, 'break area');
+  await expect(terminal(page)).toContainText('Breakpoint 1');
+  await page.keyboard.press('F5');
+  await expect(page.locator('.tab-body[data-active="true"]')).toContainText('width = 6');
+  await page.close();
+});

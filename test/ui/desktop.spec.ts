@@ -111,6 +111,11 @@ test(
   async ({ box }) => {
     const broken = box.write('broken/electron', '#!/bin/sh\necho "no libgtk" >&2\nexit 127\n');
     chmodSync(broken, 0o755);
+    // What Electron says on Ubuntu 24.04.
+    const fatal =
+      'FATAL: The SUID sandbox helper binary was found, but is not configured correctly';
+    const confined = box.write('confined/electron', `#!/bin/sh\necho "${fatal}" >&2\nexit 133\n`);
+    chmodSync(confined, 0o755);
     const withElectronIn = (folder: string) => ({
       DISPLAY: ':0',
       ELECTRON_OVERRIDE_DIST_PATH: folder,
@@ -119,6 +124,7 @@ test(
       [{}, 'no display'],
       [withElectronIn(box.dir), 'holds no Electron'],
       [withElectronIn(dirname(broken)), 'no libgtk'],
+      [withElectronIn(dirname(confined)), `sudo chmod 4755 ${box.dir}/confined/chrome-sandbox`],
     ] as const) {
       const bin = box.start(process.execPath, [BIN], { env: { ...box.env, ...env } });
       let said = '';

@@ -1,10 +1,8 @@
 // The front end's side of starting an adapter: runs the debugger, then its holder.
-import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { DriverError, remedy, type Advice } from '../../../protocol';
 import type { CallContext } from '../context';
-import { withoutInheritedFiles } from '../../platform/inheritedFiles';
-import { packageFile } from '../../platform/paths';
+import { startDetached } from '../../platform/detached';
 import { log } from '../../platform/log';
 import type { Session } from '../session/session';
 import { lastOutput } from '../lifecycle/readiness';
@@ -56,18 +54,7 @@ async function startHolder(
   timeoutS: number,
   { core, signal }: CallContext,
 ): Promise<Problem | undefined> {
-  const script = packageFile('dist/adapter-holder.cjs');
-  const [program, ...args] = withoutInheritedFiles([
-    process.execPath,
-    script,
-    JSON.stringify(orders),
-  ]);
-  const holder = spawn(program, args, {
-    cwd: '/',
-    env: { ...core.env, ELECTRON_RUN_AS_NODE: '1' },
-    detached: true,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const holder = startDetached('adapter-holder', JSON.stringify(orders), core.env);
   let settle: (problem?: Problem) => void = () => {};
   const outcome = new Promise<Problem | undefined>((resolve) => (settle = resolve));
   const fail = (message: string) => settle({ message });

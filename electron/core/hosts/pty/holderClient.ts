@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
 import { DriverError, remedy } from '../../../../protocol';
 import { Connection } from '../../connection';
-import { withoutInheritedFiles } from '../../../platform/inheritedFiles';
-import { packageFile, type Env } from '../../../platform/paths';
+import { startDetached } from '../../../platform/detached';
+import type { Env } from '../../../platform/paths';
 import { log } from '../../../platform/log';
 import type { HolderMethod, HolderParams, HolderResult, MirrorEvent } from './holderProtocol';
 
@@ -54,16 +53,7 @@ export class HolderClient {
 
 /** Starts a holder. It leaves again if it has no command to hold by the time of `release`. */
 export function startHolder(socket: string, env: Env): Promise<{ pid: number; release(): void }> {
-  const [file, ...args] = withoutInheritedFiles([
-    process.execPath,
-    packageFile('dist/ptyHolder.cjs'),
-    socket,
-  ]);
-  const child = spawn(file, args, {
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-    cwd: '/',
-    detached: true,
-  });
+  const child = startDetached('ptyHolder', socket, env);
   const release = () => {
     for (const stream of child.stdio) stream?.destroy();
     child.unref();
@@ -84,6 +74,6 @@ function holderFailed(complaint: string): DriverError {
   return new DriverError(
     'missing_tool',
     `The pty host needs node-pty, which did not load: ${cause}`,
-    'Install tmux (`sudo apt install tmux`); or g++, make and python3, and then gdb-driver again.',
+    remedy('build_node_pty'),
   );
 }
