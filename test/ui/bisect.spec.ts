@@ -27,7 +27,8 @@ test('the Bisect form ends at the hunk, with both sides paused', async ({ app })
     'Build command': 'gcc -g app.c -o app',
     'Command to run': './app',
   };
-  for (const [label, text] of Object.entries(fields)) await page.getByLabel(label).fill(text);
+  for (const [label, text] of Object.entries(fields))
+    await page.getByLabel(label).filter({ visible: true }).fill(text);
   await page.getByRole('button', { name: 'Bisect' }).click();
   const outcome = page.locator('.banner').filter({ visible: true });
   await expect(outcome).toContainText('Raise the fee', { timeout: 30_000 });

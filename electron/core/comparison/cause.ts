@@ -7,7 +7,7 @@ import type { Explanation, Suspect } from './experiments';
 import type { Focus } from './investigation';
 import { operandsOf } from './operands';
 import { each, SIDES, together, type Pair } from './pair';
-import { Sources } from './sources';
+import type { SourceTexts } from './sourceTexts';
 import type { Verdict } from './verdict';
 
 const PAUSE_SECONDS = 20;
@@ -17,6 +17,7 @@ const BISECT = 'With the source in git, bisecting would settle it.';
 /** The two debuggers, as far as a known cause needs them. */
 export interface Debuggers {
   sessions: Pair<string>;
+  texts: SourceTexts;
   /** An answer with nothing in it as yet. */
   blank: Divergence;
   search(focus: Focus): Promise<Divergence>;
@@ -135,7 +136,6 @@ async function paused(
   const suspect = suspects[0]!;
   const exact = origins && (await debuggers.pauseAt(origins));
   const stacks = exact ?? (await firstRunOf(suspect, debuggers.sessions, context));
-  const sources = new Sources();
   const frames = each((side) => {
     const top = suspect.isVariable ? undefined : stacks?.[side][0];
     return { ...top, ...suspect[side] };
@@ -148,7 +148,7 @@ async function paused(
     kind: 'data',
     summary: `The cause is the change at ${describePlace(suspect.right)}.`,
     ...frames,
-    source: each((side) => sources.line(suspect[side])),
+    source: each((side) => debuggers.texts.line(suspect[side])),
     stacks,
     notes: [
       isEarly && `That line is still ahead: the right stands at ${describePlace(exact.right[0])}.`,

@@ -10,6 +10,7 @@ import { translateLocation } from './locations';
 import { withCounters } from './loops';
 import { each, SIDES, together, type Pair } from './pair';
 import { Sources } from './sources';
+import { SourceTexts } from './sourceTexts';
 
 const DEFAULT_BUDGET_S = 300;
 /** Once the cause is known, the search only adds its values. */
@@ -25,6 +26,7 @@ interface Run {
   params: DiffParams;
   context: CallContext;
   budget: Budget;
+  texts: SourceTexts;
 }
 
 /** Finds where two runs part. Sessions that it opens stay only if there is something to see. */
@@ -54,7 +56,7 @@ async function investigate(
   const { core } = context;
   const statuses = await together((side) => core.call('info', { session: sessions[side] }));
   const programs = each((side) => statuses[side].program ?? params[side]);
-  const run = { sessions, programs, params, context, budget };
+  const run = { sessions, programs, params, context, budget, texts: new SourceTexts() };
   // The search refuses a program that its session has not launched, so nothing may run it before.
   const mayRun = await together(async (side) => {
     const { methods } = await core.call('methods', { session: sessions[side] });
@@ -66,6 +68,8 @@ async function investigate(
     params.first || !(mayRun.left && mayRun.right)
       ? await firstDifference(run)
       : await symptomFirst(run);
+  if (result.outcome === 'agreed' && result.symptom === undefined)
+    result.notes.push('Files that the programs write are not compared.');
   const inputs = each((side) => core.session(sessions[side]).inputs);
   const seconds = Math.round(performance.now() - budget.from) / 1000;
   return {
@@ -80,7 +84,7 @@ async function firstDifference(run: Run, focus?: Focus): Promise<Divergence> {
   const { sessions, programs, params, context } = run;
   const { core } = context;
   const budget = focus ? { from: performance.now(), ms: SEARCH_FOR_VALUES_MS } : run.budget;
-  const investigation = new Investigation(programs, params, context, budget, focus);
+  const investigation = new Investigation(programs, params, context, budget, focus, run.texts);
   const checkpoints = params.checkpoint
     ? await translateLocation(core, sessions, params.checkpoint, investigation.sources)
     : undefined;
@@ -100,7 +104,7 @@ async function symptomFirst(run: Run): Promise<Divergence> {
   // These say what counts as a difference, which only the search for the first can honour.
   if (ignore.length > 0 || tolerance || checkpoint || exhaustive) return firstDifference(run);
   const limits = { hangAfter, seconds: budget.ms / 2000 };
-  const explanation = await explain(sessions, programs, limits, context);
+  const explanation = await explain(sessions, programs, limits, run.texts, context);
   if (explanation.suspects.length === 0)
     return unconfirmed(await firstDifference(run), explanation);
   const found = await withCause(explanation, debuggersOf(run), context);
@@ -112,6 +116,7 @@ function debuggersOf(run: Run): Debuggers {
   const lists = { differences: [], unstable: [], notes: [], runs: 0, comparisons: 0, seconds: 0 };
   return {
     sessions,
+    texts: run.texts,
     blank: { diverged: false, outcome: 'agreed', summary: '', programs, ...lists },
     search: (focus) => firstDifference(run, focus),
     async pauseAt(origins) {
@@ -119,7 +124,7 @@ function debuggersOf(run: Run): Debuggers {
         const route = { origin: origins[name], name: programs.left };
         const side = new GdbSide(context.core, sessions[name], context.signal, route);
         const { end, stack } = await side.walkTo({ stay: true, scrub: !params.rawHeap });
-        return end ? [] : withCounters(side, stack, new Sources());
+        return end ? [] : withCounters(side, stack, new Sources(undefined, run.texts));
       });
       return SIDES.every((side) => stacks[side].length > 0) ? stacks : undefined;
     },

@@ -4,7 +4,7 @@ import type { ChangedUnit, Frame, Origin, Symptom } from '../../../protocol';
 import { isOwnCode } from '../../../protocol/ownCode';
 import type { CallContext } from '../context';
 import { each, together, type Pair } from './pair';
-import { Sources } from './sources';
+import type { SourceTexts } from './sourceTexts';
 
 /** A shorter name is too likely to be an ordinary word. */
 const MIN_NAME = 3;
@@ -43,6 +43,7 @@ export async function explain(
   sessions: Pair<string>,
   programs: Pair<string>,
   limits: { hangAfter: number; seconds: number },
+  sources: SourceTexts,
   context: CallContext,
 ): Promise<Explanation> {
   const { core, signal, progress } = context;
@@ -68,7 +69,6 @@ export async function explain(
       )
       .then(({ places }) => places);
 
-  const sources = new Sources();
   const suspectsIn = async (units: ChangedUnit[] = []) => {
     const all: Suspect[] = [];
     for (const unit of units)
@@ -141,7 +141,7 @@ async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core
 }
 
 /** One suspect for each edit of the source among these places, or else for each line, with no `lines`. */
-function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Sources): Suspect[] {
+function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: SourceTexts): Suspect[] {
   const isVariable = !isCode;
   const firsts = each((side) => places[side][0]!);
   // Files of different names are versions of each other only if they hold the same function.
@@ -160,7 +160,7 @@ function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Source
         right: twinFile('right', place),
         [side]: place.file,
       };
-      const edit = place.line && sources.ofFiles(files)?.changeAt(side, place.line);
+      const edit = place.line && sources.map(files)?.changeAt(side, place.line);
       if (!edit) continue;
       const known = edits.get(edit) ?? { lines: edit.right };
       edits.set(edit, { [side]: place, ...known });

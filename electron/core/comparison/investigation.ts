@@ -8,6 +8,7 @@ import { each, together, type Pair } from './pair';
 import { Search, type Finding, type Scope } from './search';
 import type { Side } from './side';
 import { Sources } from './sources';
+import type { SourceTexts } from './sourceTexts';
 import { PairWalker } from './pairWalker';
 import { verdictOn, type Verdict } from './verdict';
 import { Walker } from './walker';
@@ -33,7 +34,7 @@ export interface Focus {
 
 /** One `diff` of two sides: the search within its budget, and the answer. */
 export class Investigation {
-  readonly sources = new Sources((files) => this.rules.addOwnPaths(files));
+  readonly sources: Sources;
   private readonly halt = new AbortController();
   private readonly rules: IgnoreRules;
   private pairWalker!: PairWalker;
@@ -45,7 +46,9 @@ export class Investigation {
     private readonly context: Pick<CallContext, 'signal' | 'progress'>,
     private readonly budget: Budget,
     private readonly focus?: Focus,
+    texts?: SourceTexts,
   ) {
+    this.sources = new Sources((files) => this.rules.addOwnPaths(files), texts);
     this.rules = new IgnoreRules(params);
     this.rules.addOwnPaths(programs);
   }

@@ -3,6 +3,7 @@ import { firstMismatch } from './cells';
 import { each, other, SIDES, type Pair, type SideName } from './pair';
 
 const DIFF_TIMEOUT_MS = 10_000;
+const CONTEXT_LINES = 200;
 const STRING_OR_COMMENT = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|\/\/.*|\/\*[^]*?\*\//g;
 
 /** A line's number, and whatever stands for its content. */
@@ -16,6 +17,28 @@ export class LineMap {
   readonly changes: Change[] = [];
   private readonly partners = each(() => new Map<number, number>());
   private readonly changed = each(() => new Map<number, Change>());
+
+  /** The last line of the beginning that both share, and the first of the end. */
+  private margins = { head: 0, tail: each(() => Infinity) };
+
+  /** Only the stretch in which two files differ is parsed, since they may be very long. */
+  static ofTexts({ left, right }: Pair<string[]>): LineMap | undefined {
+    const most = Math.min(left.length, right.length);
+    let [head, tail] = [0, 0];
+    while (head < most && left[head] === right[head]) head++;
+    while (head + tail < most && left.at(-1 - tail) === right.at(-1 - tail)) tail++;
+    [head, tail] = [Math.max(head - CONTEXT_LINES, 0), Math.max(tail - CONTEXT_LINES, 0)];
+    // The end of a function is not within a comment.
+    while (head > 0 && left[head - 1] !== '}') head--;
+    while (tail > 0 && left.at(-1 - tail) !== '}') tail--;
+    const texts = { left, right };
+    const ends = each((side) => texts[side].length - tail);
+    const map = LineMap.between(
+      each((side) => codeLines(texts[side].slice(head, ends[side]).join('\n'), head + 1)),
+    );
+    if (map) map.margins = { head, tail: each((side) => (tail ? ends[side] + 1 : Infinity)) };
+    return map;
+  }
 
   /** Undefined if the two have too little in common to be matched in good time. */
   static between(lines: Pair<NumberedLine[]>): LineMap | undefined {
@@ -44,6 +67,9 @@ export class LineMap {
   }
 
   partner(side: SideName, line: number): number | undefined {
+    const { head, tail } = this.margins;
+    if (line <= head) return line;
+    if (line >= tail[side]) return line - tail[side] + tail[other(side)];
     return this.partners[side].get(line);
   }
 
@@ -62,6 +88,7 @@ export class LineMap {
   /** Pairs of partners at which the distance between the two versions changes. */
   anchors(): [number, number][] {
     const pairs = [...this.partners.left];
+    if (this.margins.head > 0) pairs.unshift([1, 1]);
     const gap = (pair?: [number, number]) => pair && pair[1] - pair[0];
     return pairs.filter((pair, index) => gap(pair) !== gap(pairs[index - 1]));
   }
@@ -101,13 +128,13 @@ function keepWithBody(match: Pair<number>, limit: Pair<number>, lines: Pair<Numb
 }
 
 /** Comments, blank lines and spacing make no difference to a program. */
-export function codeLines(source: string): NumberedLine[] {
+export function codeLines(source: string, firstLine = 1): NumberedLine[] {
   return source
     .replace(STRING_OR_COMMENT, (token) => (token[0] === '/' ? token.replace(/[^\n]/g, '') : token))
     .split('\n')
     .map((text, index): NumberedLine => [
-      index + 1,
-      text.trim().replace(/\s+/g, ' '),
+      index + firstLine,
+      text.trim().replace(/\s\s+|[^\S ]/g, ' '),
       text.search(/\S/),
     ])
     .filter(([, text]) => text !== '');

@@ -40,7 +40,6 @@ export function notesOn(
       !search.areUnlike &&
       !options.exhaustive &&
       'Only an exhaustive search finds a difference that does not outlast its call or loop.',
-    outcome === 'agreed' && 'Files that the programs write are not compared.',
     outcome === 'timeout' && 'Give the search more time, or narrow it with a checkpoint.',
     search.sawThreads &&
       'One thread was followed. A checkpoint in another thread follows that one.',

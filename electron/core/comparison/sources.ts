@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { onDisk } from '../../platform/files';
-import { logSwallowed } from '../../platform/log';
-import { sourceLines } from '../sourceLines';
-import { codeLines, LineMap, type NumberedLine } from './lineMap';
+import { LineMap, type NumberedLine } from './lineMap';
+import { SourceTexts } from './sourceTexts';
 import { each, other, SIDES, whole, type Pair, type SideName } from './pair';
 import { withoutParameters } from '../../../presentation/comparison';
 
@@ -20,19 +17,20 @@ export type Relation = 'same' | 'within' | 'apart';
 
 /** Matches places in two builds, by their source files or, failing those, by their code. */
 export class Sources {
-  private readonly texts = new Map<string, string[] | undefined>();
-  private readonly codes = new Map<string, NumberedLine[] | undefined>();
-  private readonly byFiles = new Map<string, LineMap | undefined>();
+  private readonly paired = new Set<string>();
   /** By file, or by function where it has a map of its own. */
   private readonly maps = each(() => new Map<string, LineMap>());
   private readonly outlines = each(() => new Map<string, number[][]>());
   /** Each function's namesake on the other side. */
   private readonly twins = each(() => new Map<string, string>());
 
-  constructor(private readonly onFilesPaired?: (files: Pair<string>) => void) {}
+  constructor(
+    private readonly onFilesPaired?: (files: Pair<string>) => void,
+    private readonly texts = new SourceTexts(),
+  ) {}
 
-  line({ file, line }: Omit<Place, 'function'>): string | undefined {
-    return file && line ? this.text(file)?.[line - 1]?.trim() : undefined;
+  line(place: Omit<Place, 'function'>): string | undefined {
+    return this.texts.line(place);
   }
 
   learn(side: SideName, place: Place): void {
@@ -42,14 +40,13 @@ export class Sources {
   /** Undefined where the two are one file, or one cannot be read. */
   ofFiles(files: Pair<string>): LineMap | undefined {
     const key = `${files.left}\0${files.right}`;
-    if (!this.byFiles.has(key) && files.left !== files.right) {
+    const map = this.texts.map(files);
+    if (!this.paired.has(key) && files.left !== files.right) {
+      this.paired.add(key);
       this.onFilesPaired?.(files);
-      const lines = whole(each((side) => this.code(files[side])));
-      const map = lines ? LineMap.between(lines) : undefined;
-      this.byFiles.set(key, map);
       if (map) for (const side of SIDES) this.maps[side].set(files[side], map);
     }
-    return this.byFiles.get(key);
+    return map;
   }
 
   relate(places: Pair<Place>): Relation {
@@ -86,19 +83,6 @@ export class Sources {
     return map ? map.partner(side, place.line!) : place.line;
   }
 
-  private text(file: string): string[] | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readSource(file));
-    return this.texts.get(file);
-  }
-
-  private code(file: string): NumberedLine[] | undefined {
-    if (!this.codes.has(file)) {
-      const text = this.text(file)?.join('\n');
-      this.codes.set(file, text ? codeLines(text) : undefined);
-    }
-    return this.codes.get(file);
-  }
-
   private mapAt(side: SideName, place: Place): LineMap | undefined {
     return this.maps[side].get(keyOf(place)) ?? this.maps[side].get(place.file ?? '');
   }
@@ -113,7 +97,7 @@ export class Sources {
     const partners = outlines.left.flatMap(([line]) => ofFiles.partner('left', line!) ?? []);
     if (partners.length > 0 && partners.every((line) => isInside('right', line))) return undefined;
     const map = LineMap.between(
-      each((side) => this.code(places[side].file!)!.filter(([line]) => isInside(side, line))),
+      each((side) => this.texts.code(places[side].file!)!.filter(([line]) => isInside(side, line))),
     );
     if (map) for (const side of SIDES) this.maps[side].set(keyOf(places[side]), map);
     return map;
@@ -143,12 +127,4 @@ const keyOf = (place: Place) => `${place.file}\0${place.function}`;
 function nameOf(place: Place): string {
   const name = withoutParameters(place.function);
   return place.file?.endsWith('.rs') ? name.replace(/^\w+::/, '') : name;
-}
-
-function readSource(file: string): string[] | undefined {
-  try {
-    return sourceLines(readFileSync(onDisk(file)));
-  } catch (error) {
-    return logSwallowed('comparison: read source', error);
-  }
 }

@@ -21,6 +21,7 @@ _RUST_HASH = re.compile(r"17h[0-9a-f]{16}E.*")
 _SUFFIX = re.compile(rf"\.\d+|@.*|{_RUST_HASH.pattern}")
 _LEA, _MOVE_CONSTANT = 0x8D, 0xB8
 _MAX_LENGTH = 4096
+_REFERRED_TO = (".rodata", ".data", ".got", ".plt", ".rela", ".dynstr")
 
 
 class Key(NamedTuple):
@@ -75,6 +76,14 @@ class Build:
     def unit_at(self, address: int) -> Unit | None:
         index = bisect.bisect(self._starts, address) - 1
         return self._ordered[index] if index >= 0 and address < self._ordered[index].end else None
+
+    def is_laid_out_like(self, other: Build) -> bool:
+        """Equal bytes of a function then have the same meaning in both."""
+        constants = [
+            [each.elf.contents(s) for s in each.elf.sections if s.name.startswith(_REFERRED_TO)]
+            for each in (self, other)
+        ]
+        return self._ordered == other._ordered and constants[0] == constants[1]
 
     def rekey(self, keys: dict[Unit, Key]) -> None:
         self._index(unit._replace(key=keys.get(unit, unit.key)) for unit in self._ordered)

@@ -56,7 +56,8 @@ class Changes:
             if module in good.builds and build.image != good.builds[module].image
         }
         for module, pair in self._pairs.items():
-            renames.match(pair.host, pair.donor, bad.ran(module))
+            if not pair.is_aligned:
+                renames.match(pair.host, pair.donor, bad.ran(module))
         self._donor = functools.lru_cache(maxsize=None)(lambda module: Donor(self._pairs[module]))
         units = (each for pair in self._pairs.values() for each in pair.host.units.values())
         self._data = {each.key for each in units if not each.is_code}

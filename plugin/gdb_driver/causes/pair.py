@@ -28,6 +28,7 @@ class Pair:
 
     def __init__(self, host: Build, donor: Build, line_start: Callable[[int], int]) -> None:
         self.host, self.donor, self.line_start = host, donor, line_start
+        self.is_aligned = host.is_laid_out_like(donor)
         self.outline_twins = functools.lru_cache(maxsize=None)(self._match_outlines)
         self.alignment = functools.lru_cache(maxsize=None)(self._align)
 
@@ -37,6 +38,9 @@ class Pair:
         if not (ours and theirs) or ours.is_code != theirs.is_code or ours.is_cold:
             return False
         if ours.size < 5 if ours.is_code else ours.size != theirs.size:
+            return False
+        span = slice(ours.address, ours.end)
+        if self.is_aligned and self.host.image[span] == self.donor.image[span]:
             return False
         if self.host.meaning(ours) != self.donor.meaning(theirs):
             return True

@@ -10,7 +10,7 @@ from typing import Iterator
 
 import gdb
 
-from ..gdbapi import settings
+from ..gdbapi import listings, settings
 from ..rerun.journey import recorder
 from ..tracking.breakpoint_table import breakpoint_table
 from ..wire.request import Request
@@ -65,7 +65,11 @@ def launch(request: Request, function: str, scrub: bool, stay: bool) -> None:
             cleanup.enter_context(settings.temporary(unseen))
         if scrub:
             cleanup.enter_context(_scrubbed_heap())
-        cleanup.callback(gdb.Breakpoint(function=function, qualified=True, internal=True).delete)
+        # A library's function is "not defined" as yet.
+        stop = listings.unheard(
+            lambda: gdb.Breakpoint(function=function, qualified=True, internal=True)
+        )
+        cleanup.callback(stop.delete)
         gdb.execute("run", to_string=True)
     check_alive(request)
 

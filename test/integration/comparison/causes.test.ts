@@ -30,6 +30,9 @@ async function diffOf(
   return { found, line: text.split('\n').findIndex((each) => each.includes('CAUSE')) + 1 };
 }
 
+const padding = (name: string) =>
+  Array.from({ length: 150 }, (_, index) => `void ${name}${index}() {\n}\n`).join('');
+
 const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = {
   'past a harmless constant and a harmless branch': [
     `const char release[] = "«1.0¦1.1»";
@@ -106,6 +109,14 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
        return n * «2¦3»; // CAUSE
      }
      int main(int count) { printf("%d\\n", run(count, 7)); }`,
+  ],
+  'in the middle of a long file': [
+    `${padding('before')}
+     int main(int count) {
+       return count «+¦-» twice(); // CAUSE
+     }
+     ${padding('after')}
+     int twice() { return 1; }`,
   ],
   'of a hang': [
     `int main() {
@@ -244,6 +255,18 @@ test('ranks the edits of builds whose parts do not fit, with what the line reads
     }`;
   const { found, line } = await diffOf(box, source);
   expect(found).toMatchObject({ right: { line }, operands: { right: { 'of->items': '10' } } });
+});
+
+test('aligns long files around an edit in their middle', async ({ box }) => {
+  const text = (middle: string) => `${padding('before')}${middle}${padding('after')}`;
+  const files = { left: box.write('a.c', text('')), right: box.write('b.c', text('int added;\n')) };
+  expect(await box.core.call('alignSources', files)).toEqual({
+    changes: [{ left: [], right: [301] }],
+    anchors: [
+      [1, 1],
+      [301, 302],
+    ],
+  });
 });
 
 test('says that runs with no symptom behave the same', async ({ box }) => {
