@@ -116,7 +116,7 @@ class Variables:
         if key not in self._facts:
             type = symbol.type
             layout = None if type is None or type.dynamic else self._layouts.of(type)
-            has_code = symbol.symtab is not None and symbol.symtab.linetable().has_line(symbol.line)
+            has_code = _has_code(symbol)
             self._facts[key] = (layout, has_code)
         return self._facts[key]
 
@@ -172,3 +172,11 @@ def _is_own_global(symbol: gdb.Symbol) -> bool:
         and own_code.is_own_source(symbol.symtab)
         and not symbol.name.startswith("__")
     )
+
+
+def _has_code(symbol: gdb.Symbol) -> bool:
+    try:
+        return symbol.symtab is not None and symbol.symtab.linetable().has_line(symbol.line)
+    except RuntimeError:
+        # An included file with only declarations has no table of lines.
+        return False

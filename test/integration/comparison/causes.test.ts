@@ -257,6 +257,17 @@ test('ranks the edits of builds whose parts do not fit, with what the line reads
   expect(found).toMatchObject({ right: { line }, operands: { right: { 'of->items': '10' } } });
 });
 
+test('gives values in a function that includes a file of data', async ({ box }) => {
+  const table = box.write('table.inc', 'static const int weights[] = {1, 2, 3};\n');
+  const source = `int main(int count) {
+    #include "${table}"
+    int weight = weights[«1¦2»]; // CAUSE
+    return weight;
+  }`;
+  const { found, line } = await diffOf(box, source, { first: true });
+  expect(found).toMatchObject({ right: { line }, differences: [{ path: 'weight' }] });
+});
+
 test('aligns long files around an edit in their middle', async ({ box }) => {
   const text = (middle: string) => `${padding('before')}${middle}${padding('after')}`;
   const files = { left: box.write('a.c', text('')), right: box.write('b.c', text('int added;\n')) };
