@@ -9,6 +9,7 @@ import type { SourceTexts } from './sourceTexts';
 /** A shorter name is too likely to be an ordinary word. */
 const MIN_NAME = 3;
 const MAX_LISTED = 20;
+const NEARBY = [-2, -1, 1, 2];
 const SMALL_PROGRAM = 40;
 const NO_TIMEOUT_S = 2_000_000;
 
@@ -173,7 +174,13 @@ function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: Source
     const byLine = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
     const left = (right: Frame) =>
       places.left.toSorted((a, b) => distance(a, right) - distance(b, right))[0]!;
-    return [...byLine.values()].map((right) => ({
+    // It also gives an edit's instructions to other lines, so those beside an edit are likeliest.
+    const isNearEdit = (right: Frame) => {
+      const map = sources.map({ left: twinFile('left', right), right: right.file ?? '' });
+      return Number(NEARBY.some((by) => map?.changeAt('right', (right.line ?? 0) + by)));
+    };
+    const likeliest = [...byLine.values()].sort((a, b) => isNearEdit(b) - isNearEdit(a));
+    return likeliest.map((right) => ({
       left: left(right),
       right,
       lines: [],

@@ -57,7 +57,7 @@ class Changes:
         }
         for module, pair in self._pairs.items():
             if not pair.is_aligned:
-                renames.match(pair.host, pair.donor, bad.ran(module))
+                renames.match(pair.host, pair.donor, bad.ran(module), good.ran(module))
         self._donor = functools.lru_cache(maxsize=None)(lambda module: Donor(self._pairs[module]))
         units = (each for pair in self._pairs.values() for each in pair.host.units.values())
         self._data = {each.key for each in units if not each.is_code}

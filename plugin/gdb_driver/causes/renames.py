@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import collections
 import difflib
+import re
 from typing import Collection, Iterator
 
 from .build import Build, Key, Unit
 
+_MANGLED = re.compile(r"_Z[NKL]*")
+_LENGTH = re.compile(r"\d+")
 
-def match(one: Build, other: Build, ran: Collection[int]) -> None:
+
+def match(one: Build, other: Build, ran: Collection[int], other_ran: Collection[int]) -> None:
     """Gives `other` the keys of `one`. Namesakes and renamed ones are known by who refers to them.
 
-    `ran` has the addresses of the functions of `one` that are worth looking into.
+    `ran` and `other_ran` have the addresses of the functions that are worth looking into.
     """
     ours, theirs = _by_name(one), _by_name(other)
-    twins = {
-        theirs[name][0]: units[0]
-        for name, units in ours.items()
-        if len(units) == len(theirs.get(name, ())) == 1
-    }
+    twins = _sole_namesakes(ours, theirs)
+    twins.update(_sole_namesakes(_strays(ours, theirs, ran), _strays(theirs, ours, other_ran)))
     taken = set(twins.values())
     loose = {unit.address for unit in one.units.values() if unit not in taken}
     pending = [pair for pair in twins.items() if pair[1].is_code and pair[1].address in ran]
@@ -38,6 +39,34 @@ def match(one: Build, other: Build, ran: Collection[int]) -> None:
         if len(rest) == len(free):
             twins.update(zip(rest, free))
     other.rekey({unit: _key_of(unit, twins) for unit in other.units.values()})
+
+
+def _sole_namesakes(ours: dict[str, list[Unit]], theirs: dict[str, list[Unit]]) -> dict[Unit, Unit]:
+    return {
+        theirs[name][0]: units[0]
+        for name, units in ours.items()
+        if len(units) == len(theirs.get(name, ())) == 1
+    }
+
+
+def _strays(
+    names: dict[str, list[Unit]], others: Collection[str], ran: Collection[int]
+) -> dict[str, list[Unit]]:
+    """Functions that only one build has, by the name that outlasts a change of class or module."""
+    found = collections.defaultdict(list)
+    for name in names.keys() - others:
+        found[_own_name(name)] += [each for each in names[name] if each.address in ran]
+    return found
+
+
+def _own_name(symbol: str) -> str:
+    """The last part of a mangled name; for a closure of Rust, the last two."""
+    prefix = _MANGLED.match(symbol)
+    parts, at = [symbol], prefix.end() if prefix else len(symbol)
+    while length := _LENGTH.match(symbol, at):
+        at = length.end() + int(length[0])
+        parts.append(symbol[length.end() : at])
+    return "".join(parts[-2:]) if "closure$" in parts[-1] else parts[-1]
 
 
 def _key_of(unit: Unit, twins: dict[Unit, Unit]) -> Key:

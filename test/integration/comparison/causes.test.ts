@@ -53,6 +53,16 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
      }
      int main(int count, char **words) { printf("%d\\n", «size¦length»(words[0])); }`,
   ],
+  'in a method of a renamed class, with a rewritten caller': [
+    `struct «Cart¦Basket» { int price(int n); };
+     int «Cart¦Basket»::price(int n) {
+       return n * «10¦11»; // CAUSE
+     }
+     int main(int count, char **) {
+       «printf("%d\\n", Cart().price(count));¦auto by = &Basket::price; printf("%d\\n", (Basket().*by)(count));»
+     }`,
+    { suffix: 'cpp' },
+  ],
   'in a worker thread': [
     `long sum;
      void *work(void *unused) {
