@@ -10,6 +10,8 @@ import { Trials } from './trials';
 import { Workspace } from './workspace';
 
 const DEFAULT_BUDGET_S = 4 * 3600;
+/** Few subsets of a large rewrite build, so reducing one could take hours. */
+const MAX_TRIES = 100;
 
 type Params = ValidParams<'bisect'>;
 
@@ -92,12 +94,16 @@ class Narrowing {
 
     const changes = new Changes(this.shell, workspace, parent);
     const all = await changes.upTo(sha);
+    let tries = 0;
     const needed = await fewest(all, async (part) => {
+      if (++tries > MAX_TRIES) return false;
       context.progress({
         message: `Trying ${part.length} of the ${all.length} hunks of ${sha.slice(0, 10)}`,
       });
       return (await trials.verdict(await changes.commitOf(part))) === 'bad';
     });
+    if (tries > MAX_TRIES)
+      this.notes.push(`Fewer hunks may be enough: only ${MAX_TRIES} sets of them were tried.`);
     // The closer the two builds, the surer the search between them.
     const without = await changes.commitOf(all.filter((each) => !needed.includes(each)));
     const left = (await trials.verdict(without)) === 'good' ? without : parent;
