@@ -9,7 +9,7 @@ import bdb
 import contextlib
 import os
 import pdb
-import reprlib
+import runpy
 import signal
 import sys
 import termios
@@ -22,9 +22,7 @@ _dispatch_call: Any = pdb.Pdb.dispatch_call
 _lookupmodule: Any = pdb.Pdb.lookupmodule
 _default: Any = pdb.Pdb.default
 
-_summary = reprlib.Repr()
-_summary.maxstring = _summary.maxother = 200
-_summary.maxlist = _summary.maxtuple = _summary.maxset = _summary.maxdict = 20
+_values = runpy.run_path(os.path.join(os.path.dirname(__file__), "pdb_values.py"))
 
 
 def install(token: str) -> None:
@@ -34,7 +32,7 @@ def install(token: str) -> None:
     def set_prompt(debugger: Any, prompt: str) -> None:
         vars(debugger)["prompt"] = prompt
 
-    commands = (do_show_locals, do_show_value, do_select_frame)
+    commands = (do_show_value, do_select_frame, *(_values[it] for it in _values if it[:3] == "do_"))
     additions = (
         interaction,
         default,
@@ -118,15 +116,6 @@ def lookupmodule(debugger: Any, filename: str) -> str | None:
     return found or (os.path.abspath(filename) if os.path.isfile(filename) else None)
 
 
-def do_show_locals(debugger: Any, _: str) -> None:
-    """show_locals
-    Print the selected frame's variables, each with its type and a summary."""
-    variables = getattr(debugger, "curframe_locals", None) or debugger.curframe.f_locals
-    for name, value in list(variables.items()):
-        if not name.startswith("__"):
-            debugger.message(f"{name}: {type(value).__name__} = {_one_line(value)}")
-
-
 def do_show_value(debugger: Any, expression: str) -> None:
     """show_value expression
     Print the type and the value of the expression."""
@@ -152,10 +141,3 @@ def do_select_frame(debugger: Any, level: str) -> None:
 def _is_editing_line() -> bool:
     """A prompt inside the program's own `input` would end it: readline cannot be entered twice."""
     return os.isatty(0) and not termios.tcgetattr(0)[3] & termios.ICANON
-
-
-def _one_line(value: object) -> str:
-    try:
-        return " ".join(_summary.repr(value).splitlines())
-    except Exception as error:
-        return f"<{type(error).__name__}>"

@@ -23,4 +23,11 @@ test('the panels follow pdb, whoever steps', async ({ app, box }) => {
   await pdb.locals();
   expect((await pdb.screen()).text.trimEnd()).toMatch(/\n501\n\(Pdb \w+\)$/);
   await expect(page.locator('.dv-tab', { hasText: 'Registers' })).toHaveCount(0);
+
+  await typeLine(page, 'up');
+  await panel('locals')
+    .getByRole('treeitem', { name: /prices/ })
+    .click();
+  await page.keyboard.press('ArrowRight');
+  await expect(panel('locals').getByRole('treeitem', { name: /^\[1\]/ })).toContainText('4');
 });

@@ -1,10 +1,12 @@
 // The adapter's own reads. They show in the pane, so each is typed once between two commands.
 import { isDeepStrictEqual } from 'node:util';
 import { DriverError, type Breakpoint, type Snapshot, type Value } from '../../../protocol';
+import type { Format, Stop } from '../../../protocol';
 import type { Dialogue } from './dialogue';
 import type { Extractor } from './extract';
 import type { Profile } from './profile';
 import { fill } from './template';
+import { formatted, ValueTrees } from './values/trees';
 
 /** Frames are asked for in blocks, so that a snapshot and the first page share one read. */
 const FRAME_BLOCK = 64;
@@ -15,6 +17,8 @@ export class Inspector {
   breakpoints: Breakpoint[] = [];
   /** What the debugger printed for our read, if that is the last thing that it was given. */
   lastAnswer?: string;
+  /** Absent if the profile's values are only summaries. */
+  readonly trees?: ValueTrees;
   private readonly answers = new Map<string, string>();
 
   constructor(
@@ -22,7 +26,11 @@ export class Inspector {
     private readonly dialogue: Dialogue,
     private readonly extract: Extractor,
     private readonly onBreakpoints: (breakpoints: Breakpoint[]) => void,
-  ) {}
+    stop: () => Stop,
+  ) {
+    const prompt = { read: this.read.bind(this), error: extract.error.bind(extract) };
+    this.trees = profile.values && new ValueTrees(profile.values, prompt, stop);
+  }
 
   /** A command has been entered, so anything may have changed. */
   forget({ keepsAnswers = false }): void {
@@ -46,9 +54,11 @@ export class Inspector {
     return this.extract.frames(backtrace ? await this.read(fill(backtrace.command, values)) : '');
   }
 
-  async locals(): Promise<Value[]> {
+  async locals(format?: Format): Promise<Value[]> {
+    if (this.trees) return this.trees.locals(format);
     const { locals } = this.profile;
-    return locals ? this.extract.variables(await this.read(locals.command)) : [];
+    const variables = locals ? this.extract.variables(await this.read(locals.command)) : [];
+    return variables.map((variable) => formatted(variable, format));
   }
 
   async snapshot(): Promise<Snapshot> {

@@ -127,6 +127,7 @@ const Keys = z.strictObject({
     })
     .optional(),
   select: template('level').optional(),
+  values: z.enum(['lldb', 'pdb']).optional(),
   locals: z.strictObject({ command: text, pattern: pattern(VALUE, ['name', 'value']) }).optional(),
   evaluate: z
     .strictObject({ command: template('expression'), pattern: pattern(VALUE, ['value']) })

@@ -1,7 +1,7 @@
 // Follows a debugger from prompt to prompt, whoever types, and publishes what happens.
 import { randomBytes } from 'node:crypto';
 import { DriverError, type Author, type JournalEntry, type Snapshot } from '../../../protocol';
-import type { Stop } from '../../../protocol';
+import type { Breakpoint, Stop } from '../../../protocol';
 import { logSwallowed, swallow } from '../../platform/log';
 import type { DebuggerRecord } from '../session/registry';
 import { Dialogue, type DialogueListener, type DialogueTerminal } from './dialogue';
@@ -65,10 +65,17 @@ export class PromptDebugger implements DialogueListener {
     this.journal = new Journal(events);
     this.extract = new Extractor(profile, cwd);
     this.dialogue = new Dialogue(profile.prompt, terminal, this);
-    this.inspector = new Inspector(profile, this.dialogue, this.extract, (breakpoints) => {
+    const onBreakpoints = (breakpoints: Breakpoint[]) => {
       record({ breakpoints });
       events.publish('breakpoints', { breakpoints });
-    });
+    };
+    this.inspector = new Inspector(
+      profile,
+      this.dialogue,
+      this.extract,
+      onBreakpoints,
+      () => program.stop,
+    );
     this.action = { exchange: this.dialogue.current!, resumed: false };
     this.prepared = new Promise((resolve, reject) => {
       this.prepare = () => this.setUp().then(resolve, reject);
@@ -102,6 +109,7 @@ export class PromptDebugger implements DialogueListener {
   markRunning(): void {
     if (!this.action || this.action.resumed) return;
     this.action.resumed = true;
+    this.inspector.trees?.invalidate();
     this.status.enter('running');
     this.around.events.publish('running', { author: this.action.exchange.author! });
   }
