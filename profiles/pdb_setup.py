@@ -12,7 +12,6 @@ import pdb
 import runpy
 import signal
 import sys
-import termios
 import threading
 from types import FrameType
 from typing import Any
@@ -140,4 +139,10 @@ def do_select_frame(debugger: Any, level: str) -> None:
 
 def _is_editing_line() -> bool:
     """A prompt inside the program's own `input` would end it: readline cannot be entered twice."""
-    return os.isatty(0) and not termios.tcgetattr(0)[3] & termios.ICANON
+    try:
+        import ctypes
+
+        # The terminal's mode would not tell: libedit restores it for a signal.
+        return bool(ctypes.c_void_p.in_dll(ctypes.pythonapi, "_PyOS_ReadlineTState"))
+    except (ImportError, ValueError):
+        return True

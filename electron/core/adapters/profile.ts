@@ -88,6 +88,7 @@ const Keys = z.strictObject({
   version: z.literal(PROFILE_VERSION, `This gdb-driver reads version ${PROFILE_VERSION}`),
   description: text.optional(),
   arguments: z.array(text).default([]),
+  env: z.record(text, z.string()).default({}),
   options: z.record(text, Option).default({}),
   prompt: Prompt,
   setup: z.array(text).default([]),

@@ -26,11 +26,12 @@ interface AdapterRequest {
 export async function openAdapter(
   { adapter = '', command: given, options, timeout = START_TIMEOUT_S }: AdapterRequest,
   context: CallContext,
-  openTerminal: (command: string[]) => Promise<Session>,
+  openTerminal: (command: string[], env: Record<string, string>) => Promise<Session>,
 ): Promise<Session> {
   const { core, signal } = context;
-  const { command, ...plan } = planLaunch(loadProfile(core.paths, adapter), given, options);
-  const session = await openTerminal(command);
+  const profile = loadProfile(core.paths, adapter);
+  const { command, ...plan } = planLaunch(profile, given, options);
+  const session = await openTerminal(command, profile.env);
   try {
     const problem = await startHolder({ id: session.id, ...plan }, timeout, context);
     signal.throwIfAborted();

@@ -15,7 +15,8 @@ import { discard } from '../lifecycle/stop';
 const MAX_TITLE = 200;
 
 export const term: Handler<'term'> = async (params, context) => {
-  const open = (command: string[]) => openTerminal(context.core, { ...params, command });
+  const open = (command: string[], env?: Record<string, string>) =>
+    openTerminal(context.core, { ...params, command, env: { ...env, ...params.env } });
   if (params.options && !params.adapter) {
     const message = 'Options belong to an adapter, and none is named.';
     throw new DriverError('invalid_params', message, remedy('name_adapter'));
