@@ -62,7 +62,7 @@ Version: ${manifest.version}
 Architecture: ${architecture}
 Maintainer: ${DEBFULLNAME} <${DEBEMAIL}>
 Installed-Size: ${parseInt(run(work, 'du', '-sk', root))}
-Depends: gdb (>= 13), tmux (>= 3.2), ${libraries(work, join(root, HOME))}
+Depends: gdb (>= 13), tmux (>= 3.3), ${libraries(work, join(root, HOME))}
 Recommends: gcc, libc6-dev
 Suggests: gdb-multiarch, lldb, openssh-client, qemu-user, valgrind
 Section: devel

@@ -96,6 +96,7 @@ def _connect_events() -> None:
     events.inferior_call.connect(stops.on_call)
     events.new_objfile.connect(lambda event: observer.on_load(event.new_objfile))
     events.new_objfile.connect(lambda event: restoring.on_load(event.new_objfile))
+    events.before_prompt.connect(observer.event_loop.note_prompt)
     events.before_prompt.connect(scheduler.before_prompt)
     stops.hits.recount()
     breakpoint_table.on_new_code()

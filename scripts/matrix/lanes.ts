@@ -19,6 +19,7 @@ const TELLING = [
   'targets',
   'past/why',
   'terminals/adapters',
+  'terminals/adapterValues',
   'terminals/mirrors',
   'terminals/sessions',
   'terminals/tmux',
@@ -39,7 +40,7 @@ export const LANES: Record<string, Lane> = {
     // No registry has gdb 13 on Python 3.8. `npm test` on Debian 12 runs gdb 13.
     tools: [
       conda('gdb', 'gdb=14.2', 'python=3.8'),
-      conda('tmux', 'tmux=3.2a'),
+      conda('tmux', 'tmux=3.3'),
       debianLldb(13),
       conda('python3', 'python=3.7'),
       conda('node', 'nodejs=20.19.3'),
@@ -50,7 +51,7 @@ export const LANES: Record<string, Lane> = {
   },
   newest: { tools: NEWEST, tests: TELLING, installs: '.' },
   // Debian has a newer lldb than conda-forge.
-  lldb: { tools: [debianLldb(22)], tests: ['terminals/adapters'] },
+  lldb: { tools: [debianLldb(22)], tests: ['terminals/adapters', 'terminals/adapterValues'] },
 };
 
 /** These run only when named. */

@@ -12,7 +12,7 @@ const ZIP = `import pathlib, sys, zipfile
 with zipfile.ZipFile(sys.argv[1], "w") as archive:
     for path in pathlib.Path().rglob("*"): archive.write(path)`;
 
-/** Serves the tests' own Electron under /electron/, as whatever version is asked for. */
+/** Serves the tests' own Electron under /electron/, as any version, and gives its address. */
 export async function startElectronMirror(box: Sandbox) {
   const file = join(box.dir, 'electron.zip');
   const cwd = dirname((electronBinary as { path: string }).path);
@@ -26,8 +26,6 @@ export async function startElectronMirror(box: Sandbox) {
     else response.end(`${sum} *electron-${version}-linux-${process.arch}.zip\n`);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    [Symbol.asyncDispose]: async () => void server.close(),
-  };
+  server.unref();
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

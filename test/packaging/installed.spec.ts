@@ -48,7 +48,7 @@ test('a tarball gives `drive`, and a window once Electron can be fetched', async
   const refusal = await box.run(bin('drive'), ['term', '--host', 'pty', '--', 'cat']);
   expect(refusal.stderr).toContain('--allow-scripts=node-pty');
 
-  await using mirror = await startElectronMirror(box);
+  const mirror = await startElectronMirror(box);
   const open = (path: string) => {
     const env = {
       // npm needs its own settings to reach its registry.
@@ -58,7 +58,7 @@ test('a tarball gives `drive`, and a window once Electron can be fetched', async
       npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), '.npmrc'),
       npm_config_cache: process.env.npm_config_cache ?? join(homedir(), '.npm'),
       ELECTRON_OVERRIDE_DIST_PATH: undefined,
-      ELECTRON_MIRROR: `${mirror.url}/${path}/`,
+      ELECTRON_MIRROR: `${mirror}/${path}/`,
       electron_use_remote_checksums: '1',
     };
     return box.start(bin('gdb-driver'), ['--json', '--no-init', program('parcels.c')], { env });

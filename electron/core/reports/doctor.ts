@@ -10,7 +10,7 @@ import { findGdb } from '../lifecycle/launchPlan';
 import { bugReport, logFileOf } from './bugReport';
 
 const OLDEST_GDB = 13;
-const OLDEST_TMUX = '3.2';
+const OLDEST_TMUX = '3.3';
 const PROBE_TIMEOUT_MS = 30_000;
 const PROBE_BYTES = 64 << 10;
 const PTRACE_SCOPE = '/proc/sys/kernel/yama/ptrace_scope';

@@ -10,10 +10,14 @@ from __future__ import annotations
 
 from typing import Callable
 
+import gdb
+
 from ..base import log
 
 # The outermost loop's depth varies by a frame or two with how Python happens to make its calls.
 _TOLERANCE = 6
+# A prompt is up to 2 frames deeper than an event after an error, and 9 or more after a success.
+_UNWOUND = 5
 _MAX_FRAMES = 96
 
 
@@ -33,6 +37,8 @@ class EventLoop:
     def __init__(self) -> None:
         self._count_frames = _load_counter()
         self._outermost = _MAX_FRAMES
+        self._at_prompt = _MAX_FRAMES
+        self._at_event: int | None = None
 
     def is_nested(self) -> bool | None:
         """For a posted event. None where frames cannot be counted."""
@@ -42,8 +48,16 @@ class EventLoop:
         self._outermost = min(self._outermost, depth)
         return depth > self._outermost + _TOLERANCE
 
+    def note_prompt(self, *_: object) -> None:
+        """Connect this itself to `before_prompt`, ahead of whatever calls `command_failed`."""
+        self._at_prompt = self._count_frames() if self._count_frames else _MAX_FRAMES
+
     def command_failed(self) -> bool:
         """For a `before_prompt` handler: an error unwinds the stack before the prompt is shown."""
-        return (
-            self._count_frames is not None and self._count_frames() <= self._outermost + _TOLERANCE
-        )
+        gdb.post_event(self._note_event)
+        return self._at_event is not None and self._at_prompt <= self._at_event + _UNWOUND
+
+    def _note_event(self) -> None:
+        # Before 3.11 each Python call takes C frames, so this and `note_prompt` are equally deep.
+        if self._count_frames:
+            self._at_event = min(self._count_frames(), self._at_event or _MAX_FRAMES)

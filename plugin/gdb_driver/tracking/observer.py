@@ -44,7 +44,7 @@ class Observer:
         self.facts = Facts()
         # The program that was launched, if an `exec` has put another in its place.
         self.replaced: str | None = None
-        self._event_loop = EventLoop()
+        self.event_loop = EventLoop()
         self._history = TypedHistory()
         self._software_watchpoints = SoftwareWatchpoints()
         self._first_entry = 0
@@ -56,7 +56,7 @@ class Observer:
 
     def look_around(self, serving: bool) -> bool:
         """Updates the state from a posted event. Returns whether gdb is idle at its top prompt."""
-        nested = self._event_loop.is_nested()
+        nested = self.event_loop.is_nested()
         if not (serving or nested):
             stops.follow_threads()
         if debuggee.is_running():
@@ -89,7 +89,7 @@ class Observer:
         if self._prompt_follows_action:
             self._prompt_follows_action = False
             return
-        self._persons_command_failed = self._event_loop.command_failed()
+        self._persons_command_failed = self.event_loop.command_failed()
         if session.state == "starting":
             self._history.skip_past()
             session.enter("running" if debuggee.is_running() else "idle")
