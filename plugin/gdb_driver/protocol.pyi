@@ -712,6 +712,8 @@ class ExplainResult(TypedDict):
     symptom: NotRequired[Symptom | None]
     cause: NotRequired[list[ChangedUnit] | None]
     narrowed: NotRequired[list[ChangedUnit] | None]
+    resized: NotRequired[list[ChangedUnit] | None]
+    helpers: NotRequired[list[ChangedUnit] | None]
     misfits: NotRequired[list[ChangedUnit] | None]
     ranked: NotRequired[list[ChangedUnit] | None]
     functions: NotRequired[int | None]

@@ -55,6 +55,14 @@ export const causeMethods = internal({
       symptom: Symptom.optional(),
       cause: z.array(ChangedUnit).optional().describe('The symptom comes and goes with these'),
       narrowed: z.array(ChangedUnit).optional().describe('The same, with the fewest instructions'),
+      resized: z
+        .array(ChangedUnit)
+        .optional()
+        .describe('Variables that the cause names, and whose size has changed'),
+      helpers: z
+        .array(ChangedUnit)
+        .optional()
+        .describe('New functions that the cause calls, beside what the left has in their place'),
       misfits: z
         .array(ChangedUnit)
         .optional()

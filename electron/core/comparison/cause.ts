@@ -3,7 +3,8 @@ import { describePlace, withoutParameters } from '../../../presentation/comparis
 import { hasCode, type Divergence, type LoopFrame, type Origin } from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
 import type { CallContext } from '../context';
-import type { Explanation, Suspect } from './experiments';
+import type { Explanation } from './experiments';
+import type { Suspect } from './suspects';
 import type { Focus } from './investigation';
 import { operandsOf } from './operands';
 import { each, SIDES, together, type Pair } from './pair';

@@ -4,20 +4,15 @@ import type { ChangedUnit, Frame, Origin, Symptom } from '../../../protocol';
 import { isOwnCode } from '../../../protocol/ownCode';
 import type { CallContext } from '../context';
 import { each, together, type Pair } from './pair';
+import { inHelper } from './helpers';
+import { editsIn, type Suspect } from './suspects';
 import type { SourceTexts } from './sourceTexts';
 
 /** A shorter name is too likely to be an ordinary word. */
 const MIN_NAME = 3;
 const MAX_LISTED = 20;
-const NEARBY = [-2, -1, 1, 2];
 const SMALL_PROGRAM = 40;
 const NO_TIMEOUT_S = 2_000_000;
-
-export interface Suspect extends Pair<Frame> {
-  /** Every line of the right that goes with it. */
-  lines: number[];
-  isVariable: boolean;
-}
 
 export interface Explanation {
   /** Null if the runs behave the same, and absent if that could not be told. */
@@ -80,7 +75,16 @@ export async function explain(
   const [narrow, wide] = [await suspectsIn(found.narrowed), await suspectsIn(found.cause)];
   const edited = [narrow, wide].map((all) => all.filter(({ lines }) => lines.length > 0));
   const ranked = (await suspectsIn(found.ranked)).filter(({ lines }) => lines.length > 0);
-  const grafted = [...edited, narrow].find((all) => all.length > 0) ?? wide;
+  const resized = await suspectsIn(found.resized);
+  let grafted = [...edited, resized, narrow].find((all) => all.length > 0) ?? wide;
+  for (const unit of found.helpers ?? []) {
+    const within = inHelper(await together((side) => placesOf(side, unit)), sources);
+    if (within.length === 0) continue;
+    // The caller's edits are that move.
+    const isCaller = ({ left, right }: Suspect) =>
+      left.function === within[0]!.left.function && right.function === left.function;
+    grafted = [...within, ...grafted.filter((each) => !isCaller(each))];
+  }
   // Turning a branch only ranks. It cannot overrule a graft that has found a single edit.
   const isRanked = ranked.length > 0 && !(grafted.length === 1 && grafted[0]!.lines.length > 0);
   const suspects = distinct(isRanked ? [...ranked, ...edited.flat()] : grafted);
@@ -140,65 +144,3 @@ async function synonymsOf(sessions: Pair<string>, programs: Pair<string>, { core
       ([left, right]) => left !== right && left!.length >= MIN_NAME && right!.length >= MIN_NAME,
     );
 }
-
-/** One suspect for each edit of the source among these places, or else for each line, with no `lines`. */
-function editsIn(places: Pair<Frame[]>, { isCode }: ChangedUnit, sources: SourceTexts): Suspect[] {
-  const isVariable = !isCode;
-  const firsts = each((side) => places[side][0]!);
-  // Files of different names are versions of each other only if they hold the same function.
-  const isRenamed = isVariable || firsts.left.function === firsts.right.function;
-  const twinFile = (side: keyof Pair<unknown>, { file = '' }: Frame) =>
-    places[side].find((each) => basename(each.file ?? '') === basename(file))?.file ??
-    (isRenamed && [firsts.left.file, firsts.right.file].includes(file)
-      ? firsts[side].file
-      : file) ??
-    '';
-  const edits = new Map<object, Partial<Pair<Frame>> & { lines: number[] }>();
-  for (const side of ['right', 'left'] as const) {
-    for (const place of places[side]) {
-      const files = {
-        left: twinFile('left', place),
-        right: twinFile('right', place),
-        [side]: place.file,
-      };
-      const edit = place.line && sources.map(files)?.changeAt(side, place.line);
-      if (!edit) continue;
-      const known = edits.get(edit) ?? { lines: edit.right };
-      edits.set(edit, { [side]: place, ...known });
-    }
-  }
-  if (edits.size === 0) {
-    // An optimiser has given the two sides unrelated places, so neither can be trusted.
-    const functions = new Set(places.left.map((place) => place.function));
-    if (isCode && !places.right.some((place) => functions.has(place.function))) return [];
-    const byLine = new Map(places.right.map((right) => [`${right.file}:${right.line}`, right]));
-    const left = (right: Frame) =>
-      places.left.toSorted((a, b) => distance(a, right) - distance(b, right))[0]!;
-    // It also gives an edit's instructions to other lines, so those beside an edit are likeliest.
-    const isNearEdit = (right: Frame) => {
-      const map = sources.map({ left: twinFile('left', right), right: right.file ?? '' });
-      return Number(NEARBY.some((by) => map?.changeAt('right', (right.line ?? 0) + by)));
-    };
-    const likeliest = [...byLine.values()].sort((a, b) => isNearEdit(b) - isNearEdit(a));
-    return likeliest.map((right) => ({
-      left: left(right),
-      right,
-      lines: [],
-      isVariable,
-    }));
-  }
-  return [...edits.values()].map((edit) => {
-    // A side that lacks the code has the place at which it would be.
-    const nearest = (side: keyof Pair<unknown>, to?: Frame) =>
-      places[side].toSorted((a, b) => distance(a, to) - distance(b, to))[0]!;
-    const right = edit.right ?? nearest('right', edit.left);
-    return {
-      left: edit.left ?? nearest('left', right),
-      right,
-      lines: [right.line!, ...edit.lines],
-      isVariable,
-    };
-  });
-}
-
-const distance = (one: Frame, other?: Frame) => Math.abs((one.line ?? 0) - (other?.line ?? 0));

@@ -20,6 +20,7 @@ from .trial import Outcome
 
 Item = TypeVar("Item")
 _MAX_LISTED = 200
+_MAX_HELPERS = 5
 _GROWTH = 16
 _SPINNING = 1 << 16
 _MAX_PASSES = 1 << 40
@@ -92,12 +93,30 @@ class Changes:
         if hunks and not rivals and self._cures(kept, hunks):
             hunks = fewest(hunks, lambda part: self._cures(kept, part))
             result["narrowed"] = self._describe(culprits, hunks)
+        self._add_referents(result, hunks)
         if not rivals:
             result["misfits"] = self._describe(self._misfits(needed, culprits))
         if len(culprits) > 1:
             result["ranked"] = Switches(self._lab, self._pairs).rank(needed + rivals)
         if hunks and not rivals and not result.get("ranked"):
             self._find_moment(result, needed, kept, hunks)
+
+    def _add_referents(self, result: ExplainResult, hunks: list[Hunk]) -> None:
+        """What cannot be grafted alone comes and goes with the code that refers to it."""
+        resized: dict[Key, None] = {}
+        helpers: dict[Key, ChangedUnit] = {}
+        for hunk in hunks:
+            pair, ran = self._pairs[hunk.key.module], self._lab.bad.ran(hunk.key.module)
+            for unit in pair.referents(hunk):
+                twin = pair.donor.units.get(unit.key)
+                if twin and not unit.is_code and twin.size != unit.size:
+                    resized[unit.key] = None
+                elif not twin and unit.address in ran:
+                    left = self._describe([hunk.key], pair.hunks(hunk.key))
+                    right = [each.address for each in pair.host.instructions(unit)]
+                    helpers[unit.key] = {**left[0], "right": right}
+        result["resized"] = self._describe(list(resized))
+        result["helpers"] = list(helpers.values())[:_MAX_HELPERS]
 
     def _culprits(self, needed: list[Key]) -> list[Key]:
         """Some are needed only to fit the others, as after a struct has changed.

@@ -7,7 +7,7 @@ import functools
 import itertools
 from typing import Callable, Hashable, Iterator, NamedTuple
 
-from .build import Build, Key
+from .build import Build, Key, Unit
 
 # Beyond this many, aligning instructions one by one takes too long.
 _LONG_FUNCTION = 400
@@ -48,6 +48,13 @@ class Pair:
 
     def hunks(self, key: Key) -> list[Hunk]:
         return [hunk for hunk in self.alignment(key) if not hunk.is_same]
+
+    def referents(self, hunk: Hunk) -> list[Unit]:
+        """The functions and variables that the host's part names."""
+        host = self.host
+        code = host.instructions(host.units[hunk.key])
+        units = (host.unit_at(host.resolved(code[index].target or 0)) for index in hunk.host)
+        return [each for each in units if each]
 
     def counterpart(self, key: Key, index: int) -> int:
         """The donor's instruction for one of the host's; within a hunk, that hunk's first."""

@@ -74,7 +74,7 @@ class Switches:
         if not (lab.is_cured(outcome) if switch.is_right else lab.is_unchanged(outcome)):
             return {}
         other = self._sides[not switch.is_right].outcome
-        return {switch[:2]: (lab.judge.first_sign(outcome, other) is not None, switch)}
+        return {switch[:2]: (lab.judge.tells_apart(outcome, other), switch)}
 
     def _logged(self, is_right: bool, switch: _Switch | None = None) -> Log:
         side = self._sides[is_right]

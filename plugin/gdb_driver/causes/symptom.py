@@ -12,6 +12,11 @@ from ..protocol import Symptom, SymptomKind
 from .trial import Outcome
 
 _ADDRESS = re.compile(rb"\b(0x)?(0000)?(5[56]|7f)[0-9a-f]{10}\b")
+# A version or a date of compilation.
+_BANNER = re.compile(
+    rb"\d+\.\d+\.\d+[\w.+-]*|(?i:\bv|\b(version|release):? )\d[\w.+-]*"
+    rb"|\b[A-Z][a-z]{2} [ \d]\d \d{4}\b(\D{1,4}\d\d:\d\d:\d\d)?"
+)
 _SHOWN_BEFORE, _SHOWN = 40, 200
 
 
@@ -21,6 +26,7 @@ class Sign(NamedTuple):
     kind: SymptomKind
     name: str = ""
     line: int = 0
+    skips_banners: bool = False
 
 
 class Judge:
@@ -42,14 +48,20 @@ class Judge:
         """A crash or a hang comes first, since it also cuts the output short."""
         if left.status != right.status and not (_has_exited(left) and _has_exited(right)):
             return Sign("exit")
+        status = Sign("exit") if left.status != right.status else None
+        # Two releases differ in their banners, which count only if nothing else does.
+        return self._in_texts(left, right, True) or status or self._in_texts(left, right, False)
+
+    def _in_texts(self, left: Outcome, right: Outcome, skips_banners: bool) -> Sign | None:
         texts: list[tuple[SymptomKind, str]] = [("output", name) for name in left.streams]
         texts.extend(("file", path) for path in sorted({*left.files, *right.files}))
         for kind, name in texts:
-            ours, theirs = (self._lines(each, Sign(kind, name)) for each in (left, right))
+            sign = Sign(kind, name, 0, skips_banners)
+            ours, theirs = (self._lines(each, sign) for each in (left, right))
             if ours != theirs:
                 pairs = enumerate(itertools.zip_longest(ours, theirs))
-                return Sign(kind, name, next(i for i, (a, b) in pairs if a != b))
-        return Sign("exit") if left.status != right.status else None
+                return sign._replace(line=next(i for i, (a, b) in pairs if a != b))
+        return None
 
     def agree(self, sign: Sign, one: Outcome, other: Outcome) -> bool:
         """Whether they are the same up to that place, and `one` did not break down instead."""
@@ -60,13 +72,17 @@ class Judge:
 
     def are_same(self, one: Outcome, other: Outcome) -> bool:
         """One crash is too much like another to count."""
-        return _has_exited(one) and self.first_sign(one, other) is None
+        return _has_exited(one) and not self.tells_apart(one, other)
+
+    def tells_apart(self, one: Outcome, other: Outcome) -> bool:
+        return one.status != other.status or self._in_texts(one, other, True) is not None
 
     def describe(self, sign: Sign, left: Outcome, right: Outcome) -> Symptom:
         if sign.kind == "exit":
             return Symptom(kind="exit", left=end_of(left), right=end_of(right))
+        whole = sign._replace(skips_banners=False)
         one, other = (
-            b"".join(self._lines(each, sign)[sign.line : sign.line + 1]) for each in (left, right)
+            b"".join(self._lines(each, whole)[sign.line : sign.line + 1]) for each in (left, right)
         )
         start = max(len(os.path.commonprefix([one, other])) - _SHOWN_BEFORE, 0)
         shown = [
@@ -80,6 +96,8 @@ class Judge:
         text = (outcome.files if sign.kind == "file" else outcome.streams).get(sign.name, b"")
         for either, name in self._synonyms:
             text = either.sub(os.fsencode(name).replace(b"\\", b"\\\\"), text)
+        if sign.skips_banners:
+            text = _BANNER.sub(b"", text)
         return without_addresses(text).splitlines(keepends=True)
 
 

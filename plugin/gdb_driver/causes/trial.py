@@ -91,6 +91,8 @@ class Trial:
 
         # A graft takes its imports from the host's table.
         variables = {**command.environment, "LD_BIND_NOW": "1"}
+        # LeakSanitizer would attach to the program, which we are tracing.
+        variables["LSAN_OPTIONS"] = f"{variables.get('LSAN_OPTIONS', '')}:detect_leaks=0"
         environment = [os.fsencode(f"{name}={value}") for name, value in variables.items()]
         arguments = [os.fsencode(each) for each in command.arguments]
         return start_traced(os.fsencode(command.path), arguments, environment, prepare, OPTIONS)

@@ -43,6 +43,37 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
      }
      int main() { printf("%d\\n", fee(5, 0)); }`,
   ],
+  'past a banner with the version': [
+    `int fee(int n) {
+       return n * «3¦4»; // CAUSE
+     }
+     int main() { puts("shop «1.2.0¦1.3.0», built " __DATE__ " " __TIME__); printf("%d\\n", fee(5)); }`,
+  ],
+  'under AddressSanitizer': [
+    `int main() {
+       int *cells = malloc(16);
+       cells[«3¦4»] = 1; // CAUSE
+       free(cells);
+     }`,
+    { flags: ['-fsanitize=address'] },
+  ],
+  'in a table that has grown': [
+    `int rates[] = {1, «2¦5, 7»}; // CAUSE
+     int rate(int kind) { return rates[kind]; }
+     int main(int count) { printf("%d\\n", rate(count)); }`,
+  ],
+  'in code that was split off into a function': [
+    `«¦int tax(int n) {»
+     «¦  n -= n % 10;»
+     «¦  return n / 4;» // CAUSE
+     «¦}»
+     int total(int n) {
+       «n -= n % 10;¦»
+       int due = «n / 5¦tax(n)»;
+       return due;
+     }
+     int main() { printf("%d\\n", total(103)); }`,
+  ],
   'in a table': [
     `int rates[] = {1, «2¦5», 3}; // CAUSE
      int main(int count) { printf("%d\\n", rates[count]); }`,
