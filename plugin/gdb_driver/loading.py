@@ -22,8 +22,10 @@ def start() -> None:
         gdb.write(f"gdb-driver cannot start: {problem}\n", gdb.STDERR)
         return
     with _quick_imports():
-        from . import lifecycle, registration  # noqa: F401
+        from . import lifecycle, registration
+        from .wire.handler import handlers
 
+    handlers.register_rest = _quick_imports()(registration.register_rest)
     late_imports.keep("gdb_driver", os.path.dirname(__file__))
     lifecycle.start()
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { at, program } from '../harness/programs';
 import { DRIVE, GDB, Sandbox } from '../harness/sandbox';
+import { barePython, bareSpawn } from './floors';
 import { interleave, medianOf, ROUNDS, timed, type Row } from './measure';
 import {
   cdtAdapter,
@@ -42,8 +43,9 @@ export async function step(box: Sandbox): Promise<Row[]> {
     registers[name] = result.registers;
     return result.ms;
   };
-  const { ours, ...peers } = await interleave<string>({
+  const { ours, floor, ...peers } = await interleave<string>({
     ours: contender('ours', () => driver(box), 300),
+    floor: contender('floor', () => barePython(box), 300),
     'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
     'cdt-gdb-adapter': contender('cdt-gdb-adapter', () => cdtAdapter(box), 60),
     'send-keys and capture-pane': contender(
@@ -53,14 +55,16 @@ export async function step(box: Sandbox): Promise<Row[]> {
     ),
     ...(hasDap() && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
   });
-  return Object.entries(peers).map(([name, theirs]) => ({
+  const rows = Object.entries(peers).map(([name, theirs]) => ({
     work: `Step, with stack, locals and ${registers.ours} registers`,
     ours: ours!,
     peer: `${name}, ${registers[name]} registers`,
     theirs,
     unit: 'ms',
-    atMost: name === 'gdb/MI' ? 2.5 : undefined,
+    atMost: name === 'gdb/MI' ? 1.3 : undefined,
   }));
+  const work = 'Its floor: one bare Python command that steps and reads';
+  return [...rows, { work, ours: floor!, peer: 'gdb/MI', theirs: peers['gdb/MI']!, unit: 'ms' }];
 }
 
 /** Each adapter gets the same five requests: next, stackTrace, scopes, and variables twice. */
@@ -99,11 +103,12 @@ export async function spawn(box: Sandbox): Promise<Row[]> {
   };
   // Most of a start is gdb reading libc's debug symbols, where they are installed.
   const bare = new Sandbox({ systemSymbols: false });
-  const { ours, mi, cdt, oursBare, miBare } = await interleave(
+  const { ours, mi, cdt, floor, oursBare, miBare } = await interleave(
     {
       ours: contender(() => driver(box)),
       mi: contender(() => machineInterface(box, 1)),
       cdt: contender(() => cdtAdapter(box)),
+      floor: () => bareSpawn(box),
       oursBare: contender(() => driver(bare)),
       miBare: contender(() => machineInterface(bare, 1)),
     },
@@ -111,8 +116,15 @@ export async function spawn(box: Sandbox): Promise<Row[]> {
   ).finally(() => bare.dispose());
   const row = { work: 'Spawn to first breakpoint', ours, unit: 'ms' };
   return [
-    { ...row, peer: 'gdb/MI', theirs: mi, atMost: 1.5 },
+    { ...row, peer: 'gdb/MI', theirs: mi, atMost: 1.25 },
     { ...row, peer: 'cdt-gdb-adapter', theirs: cdt },
+    {
+      ...row,
+      work: 'Its floor: gdb in tmux, with no plugin',
+      ours: floor,
+      peer: 'gdb/MI',
+      theirs: mi,
+    },
     {
       ...row,
       work: `${row.work}, without libc's symbols`,

@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
+import sys
 import threading
-from typing import Callable, Iterator
+from typing import Callable, Iterable, Iterator
 
 GDB_THREAD = threading.get_ident()
+_set_mask: Callable[[int, Iterable[int]], set[int]] = sys.modules["_signal"].pthread_sigmask
 
 
 def on_gdb_thread() -> bool:
@@ -24,14 +26,22 @@ def start_thread(work: Callable[[], None], name: str | None = None) -> None:
         signal.pthread_sigmask(signal.SIG_SETMASK, previous)
 
 
-@contextlib.contextmanager
-def masked(how: int, number: int = signal.SIGINT) -> Iterator[None]:
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, ())
-    try:
-        signal.pthread_sigmask(how, (number,))
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
+class masked:
+    """A class, and without `signal`'s enums, since each step enters a dozen of these."""
+
+    def __init__(self, how: int, number: int = signal.SIGINT) -> None:
+        self._how, self._number = how, number
+
+    def __enter__(self) -> None:
+        self._previous = _set_mask(signal.SIG_BLOCK, ())
+        try:
+            _set_mask(self._how, (self._number,))
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        _set_mask(signal.SIG_SETMASK, self._previous)
 
 
 @contextlib.contextmanager

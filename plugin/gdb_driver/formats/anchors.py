@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import array
 import bisect
-import difflib
 import functools
 import heapq
 import io
@@ -137,6 +136,8 @@ def _neighbours(window: str) -> str:
 
 def _share(then: str, now: str, weights: dict[str, float]) -> float:
     """How much of those lines is still there, from 0 to 1."""
+    import difflib
+
     blocks = difflib.SequenceMatcher(None, then, now).get_matching_blocks()
     kept = "".join(then[block.a : block.a + block.size] for block in blocks)
     return sum(weights[each] for each in kept) / sum(weights[each] for each in then)

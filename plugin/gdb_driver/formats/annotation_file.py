@@ -43,7 +43,7 @@ _NONE = Notes()
 
 def exists() -> bool:
     """False until the user first annotates anything, which keeps stepping free of all this."""
-    return os.path.isdir(_folder())
+    return os.access(_folder(), os.F_OK)
 
 
 def load(identity: str | None) -> Notes:

@@ -95,7 +95,10 @@ def address_of(value: gdb.Value) -> int | None:
     # To give an array that is only in gdb an address, gdb would have the program allocate one.
     may_be_copied = not value.is_lazy and value.type.strip_typedefs().code in _COPIED_IN
     try:
-        with settings.temporary({"may-call-functions": False} if may_be_copied else {}):
+        if may_be_copied:
+            with settings.temporary({"may-call-functions": False}):
+                address = value.address
+        else:
             address = value.address
         return None if address is None else int(address)
     except gdb.error:

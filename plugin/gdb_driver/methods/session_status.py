@@ -72,7 +72,7 @@ def journal_page(*, start: int, count: int) -> JournalResult:
 
 @immediate("methods")
 def methods() -> MethodsResult:
-    served = (name for name in schema.METHODS if name in handlers)
+    served = (name for name in schema.METHODS if handlers.find(name))
     return {
         "methods": [MethodsResultMethodsItem(name=name, **schema.METHODS[name]) for name in served]
     }

@@ -88,8 +88,10 @@ class Console:
             return
         # Past gdb's own streams, which would page it and copy it to the person's log.
         gdb.flush()
-        with log.ignoring(OSError), open(1, "wb", closefd=False) as terminal:
-            terminal.write(text.encode(errors="replace"))
+        unwritten = text.encode(errors="replace")
+        with log.ignoring(OSError):
+            while unwritten:
+                unwritten = unwritten[os.write(1, unwritten) :]
 
 
 def quoted(text: str) -> str:

@@ -99,6 +99,9 @@ class Keyboard:
     def is_typing(self) -> bool:
         return bool(self._stand_in.taken)
 
+    def has_unsent(self) -> bool:
+        return bool(self._stand_in.unsent)
+
     def person_is_typing(self) -> bool:
         return _readable(0)
 

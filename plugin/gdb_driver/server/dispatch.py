@@ -50,10 +50,10 @@ def forget(client: Client) -> None:
 
 
 def _admit(client: Client, id: Any, method: str, params: Any) -> Request:
-    if method not in handlers:
+    handler = handlers.find(method)
+    if not handler:
         raise _unknown(method)
     params = schema.validate(method, {} if params is None else params)
-    handler = handlers[method]
     if schema.METHODS[method]["effect"] != "read":
         require_writable(client, method)
     if handler.place is not Place.SOCKET:
@@ -72,6 +72,6 @@ def _unknown(method: str) -> DriverError:
     import difflib
 
     method = method[:80]
-    close = difflib.get_close_matches(method, list(handlers), n=1)
+    close = difflib.get_close_matches(method, list(handlers.all()), n=1)
     hint = (f"Did you mean {close[0]}? " if close else "") + "`methods` lists them all."
     return DriverError("unknown_method", f"There is no method named {method!r}.", hint)

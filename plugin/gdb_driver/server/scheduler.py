@@ -94,7 +94,9 @@ class Scheduler:
     def _take_turn(self) -> None:
         if keyboard.is_typing():
             if keyboard.feed():
-                self.wake()
+                # If our command never starts, the supervisor has us look again.
+                if not self.typed or keyboard.has_unsent():
+                    self.wake()
                 return
             self._give_up_typing()
         if session.state in ("starting", "ended"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 import gdb
 
 from ..gdbapi import debuggee
@@ -9,6 +11,16 @@ from ..prompt.console import console
 
 
 def is_non_stop() -> bool:
+    """gdb is slow to look a setting up, and refuses to change this one under a live process."""
+    inferior = gdb.selected_inferior()
+    if inferior.pid and len(gdb.inferiors()) == 1 and debuggee.connection() == "launched":
+        return _is_non_stop_for(inferior.pid)
+    _is_non_stop_for.cache_clear()
+    return bool(gdb.parameter("non-stop"))
+
+
+@functools.lru_cache(maxsize=1)
+def _is_non_stop_for(_pid: int) -> bool:
     return bool(gdb.parameter("non-stop"))
 
 

@@ -13,6 +13,7 @@ from ..base.patterns import pattern
 from ..gdbapi import debuggee, filenames
 from ..gdbapi.event_loop import EventLoop
 from ..gdbapi.gef import gef
+from ..inspection import scope
 from ..prompt import pane
 from ..prompt.history import TypedHistory
 from ..protocol import ChangedEvent, DebuggerStatusConnection, Stop
@@ -49,6 +50,7 @@ class Observer:
         self._software_watchpoints = SoftwareWatchpoints()
         self._first_entry = 0
         self._action_stop: Stop | None = None
+        self._settled_at: tuple[object, ...] | None = None
         self._prompt_follows_action = False
         self._journalled_run = 0
         self._persons_command_failed = False
@@ -112,6 +114,7 @@ class Observer:
 
     def begin_action(self) -> None:
         self._first_entry, self._action_stop = journal.size(), None
+        self._settled_at = None
         session.enter("executing")
 
     def settle_action(self) -> None:
@@ -119,10 +122,16 @@ class Observer:
         stops.follow_threads()
         stops.draw_context()
         breakpoint_table.announce()
-        self._action_stop = stops.settle() or self._action_stop
+        stop = stops.settle()
+        if stop:
+            self._action_stop, self._settled_at = stop, _whereabouts()
 
     def end_action(self, error: DriverError | None) -> None:
-        self.settle_action()
+        if error or stops.has_news() or not self._settled_at or self._settled_at != _whereabouts():
+            self.settle_action()
+        else:
+            breakpoint_table.announce()
+            stops.forget_snapshot()
         if error or not debuggee.is_running():
             self._prompt_follows_action = True
             journal.finish(self._first_entry, error, self._action_stop)
@@ -196,6 +205,11 @@ class Observer:
             self.replaced = (self.replaced or self.facts.program) if stops.resumed else None
         if os.path.exists(paths.on_disk(path)):
             registry_file.update(programTime=os.stat(paths.on_disk(path)).st_mtime * 1000)
+
+
+def _whereabouts() -> tuple[object, ...]:
+    """If this is as it was when a step settled, and there is no news, once is enough."""
+    return journal.size(), gdb.breakpoints(), debuggee.selected_thread(), scope.current_frame()
 
 
 observer = Observer()

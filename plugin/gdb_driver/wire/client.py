@@ -16,10 +16,11 @@ BACKLOG_PAUSE = 1 << 20
 BACKLOG_LIMIT = 64 << 20
 
 ANONYMOUS: Author = {"kind": "script", "name": "socket"}
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 def encode(message: Mapping[str, object]) -> bytes:
-    return json.dumps(message, separators=(",", ":")).encode() + b"\n"
+    return _ENCODER.encode(message).encode() + b"\n"
 
 
 class Client:

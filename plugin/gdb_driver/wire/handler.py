@@ -51,14 +51,30 @@ class NeedsPrompt(Exception):
     """
 
 
-handlers: dict[str, Handler] = {}
+class Handlers:
+    """Most are registered only when one of them is first wanted, which speeds the start."""
+
+    def __init__(self) -> None:
+        self.registered: dict[str, Handler] = {}
+        self.register_rest: Callable[[], None] = lambda: None
+
+    def find(self, name: str) -> Handler | None:
+        return self.registered.get(name) or self.all().get(name)
+
+    def all(self) -> dict[str, Handler]:
+        self.register_rest()
+        self.register_rest = lambda: None
+        return self.registered
+
+
+handlers = Handlers()
 
 
 def _register(
     name: str, place: Place, needs: Needs, blocked: Blocked
 ) -> Callable[[Function], Function]:
     def register(function: Function) -> Function:
-        handlers[name] = Handler(function, place, needs, blocked)
+        handlers.registered[name] = Handler(function, place, needs, blocked)
         return function
 
     return register

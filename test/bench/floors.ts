@@ -1,0 +1,72 @@
+// The least that our design could cost: gdb doing the same work, with none of our code.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { on, once } from 'node:events';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { at, program } from '../harness/programs';
+import type { Sandbox } from '../harness/sandbox';
+import { timed } from './measure';
+import type { Stepper } from './peers';
+
+const TO_BREAKPOINT = ['-ex', `tbreak ${at('step-loop.c', 'BREAK')}`, '-ex', 'run'];
+
+const STEP_COMMAND = `
+import json
+class Step(gdb.Command):
+    def invoke(self, argument, from_tty):
+        gdb.execute("next", from_tty=True)
+        top = frame = gdb.newest_frame()
+        frames = []
+        while frame:
+            place = frame.find_sal()
+            frames.append([frame.name(), frame.pc(), place.symtab.fullname(), place.line])
+            frame = frame.older()
+        values = {it.name: [str(it.type), str(it.value(top))] for it in top.block()}
+        general = top.architecture().registers("general")
+        registers = {it.name: hex(int(top.read_register(it))) for it in general}
+        print("@" + json.dumps([frames, values, registers]), flush=True)
+Step("floor", gdb.COMMAND_USER)
+`;
+
+/** One Python command, on a pipe: no terminal, journal, events or notes for re-runs. */
+export async function barePython(box: Sandbox): Promise<Stepper> {
+  const script = box.write('floor.py', STEP_COMMAND);
+  const args = ['-q', '-nx', '-x', script, ...TO_BREAKPOINT, program('step-loop.c')];
+  const child = box.start(box.env.GDB_DRIVER_GDB!, [...args, '-ex', 'echo @[]\\n']);
+  const lines = on(createInterface(child.stdout!), 'line');
+  const answer = async (): Promise<[unknown[], Record<string, string[]>, object]> => {
+    const json = /@(\[.*)/.exec((await lines.next()).value[0])?.[1];
+    return json ? JSON.parse(json) : answer();
+  };
+  await answer();
+  return {
+    async stepAndRefresh() {
+      child.stdin!.write('floor\n');
+      const [frames, values, registers] = await answer();
+      const size = (each: object) => Object.keys(each).length;
+      const i = Number(values.i![1]);
+      return { frames: frames.length, locals: size(values), registers: size(registers), i };
+    },
+    stop: () => Promise.all([once(child, 'exit'), child.stdin!.end('quit\n')]),
+  };
+}
+
+/** Milliseconds until a gdb with no plugin, in a new tmux server, is at the breakpoint. */
+export async function bareSpawn(box: Sandbox): Promise<number> {
+  const path = join(box.dir, 'floor.sock');
+  const listener = createServer().listen(path);
+  const server = ['-S', join(box.dir, `floor-${performance.now()}`), '-f', '/dev/null'];
+  const tmux = (...args: string[]) => execFileSync('tmux', [...server, ...args], { env: box.env });
+  const tell = `python import _socket; s = _socket.socket(1); s.connect("${path}"); s.send(gdb.selected_frame().name().encode())`;
+  const gdb = [box.env.GDB_DRIVER_GDB!, '-q', '-nx', ...TO_BREAKPOINT, '-ex', tell];
+  const time = await timed(async () => {
+    tmux('new-session', '-d', ...gdb, program('step-loop.c'));
+    const [connection] = await once(listener, 'connection');
+    assert.equal(String(await once(connection, 'data')), 'leaf');
+  });
+  tmux('kill-server');
+  await once(listener.close(), 'close');
+  return time;
+}
