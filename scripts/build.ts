@@ -2,7 +2,7 @@
 // With --no-renderer, it builds only what the CLI and the integration tests need.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { coreMethods, debuggerMethods } from '../protocol/methods';
 import { toCatalog } from './catalog';
 import { packExtension } from './vsix';
@@ -10,6 +10,7 @@ import { packExtension } from './vsix';
 const entries = readdirSync('electron/entries').map((file) => `electron/entries/${file}`);
 
 mkdirSync('dist', { recursive: true });
+for (const file of readdirSync('dist')) if (file.endsWith('.bytecode')) rmSync(`dist/${file}`);
 writeFileSync(
   'dist/catalog.json',
   JSON.stringify({ core: toCatalog(coreMethods), debugger: toCatalog(debuggerMethods) }),

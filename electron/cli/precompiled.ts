@@ -1,12 +1,14 @@
 // Compiling the CLI's bundle takes longer than a step does, so the build stores V8's bytecode for
-// it. Any other version of Node rejects that, and compiles as usual.
-import { existsSync, readFileSync } from 'node:fs';
+// it. Any other build of Node compiles as usual.
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 type Bundle = (require: NodeJS.Require, folder: string) => void;
 
-export const bytecodeFile = (bundle: string) => `${bundle}.bytecode`;
+/** V8 checks only its own version, and crashes on the bytecode of another Node that shares it. */
+export const bytecodeFile = (bundle: string) =>
+  `${bundle}.${process.version}-${statSync(process.execPath).size}.bytecode`;
 
 export function compileBundle(bundle: string, cachedData?: Buffer): Script {
   const source = `(function (require, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
