@@ -45,8 +45,8 @@ function perform(session: Session, { method, reverse }: Step): Promise<Stop | un
   if (target === 'none' || target === 'exited') {
     return session.act(method !== 'continue' && session.supports('start') ? 'start' : 'run', {});
   }
-  const { shown } = session.decompiled ?? {};
-  const isDecompiled = shown && frame?.level === 0 && holds(shown, frame.pc);
+  const { home } = session.decompiled ?? {};
+  const isDecompiled = home && frame?.level === 0 && holds(home, frame.pc);
   if (isDecompiled && !reverse && (method === 'next' || method === 'step'))
     return session.act(method, { decompiled: true });
   // With no line information, a line step would run to the end of the function.

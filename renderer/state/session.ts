@@ -23,8 +23,8 @@ export class Session {
   readonly store: StoreApi<SessionView>;
   /** Where F9 and "Run to cursor" act. */
   cursor?: Place;
-  /** Set while the decompiled view is in sight. In the function that it shows, steps are by its lines. */
-  decompiled?: { shown?: FunctionInfo };
+  /** Set while the decompiled view is in sight. In `home`, which it has shown, steps are by its lines. */
+  decompiled?: { home?: FunctionInfo };
   private panelListener?: (id: string, focus: boolean) => void;
 
   constructor(info: SessionInfo) {

@@ -27,10 +27,13 @@ for (const processor of ['x86-64', 'AArch64']) {
     await expect(line(page, 'Wrong password')).toHaveClass(/cm-activeLine/, { timeout: 60_000 });
 
     await panel(page, 'decompiled').locator('.decompiled-call', { hasText: 'sub_' }).click();
+    await expect(line(page, '^ 66')).toBeVisible();
+    await page.keyboard.press('Backspace');
+    await expect(line(page, '= sub_')).toHaveClass(/cm-activeLine/);
+    await panel(page, 'decompiled').locator('.decompiled-call', { hasText: 'sub_' }).click();
     await line(page, /sub_.*a0/)
       .getByText(/sub_/)
       .click();
-    await expect(line(page, '^ 66')).toBeVisible();
     await page.keyboard.press('F2');
     await submit(page, { Name: 'check' });
     await chooseFrom(line(page, 'check(').getByText('a0'), 'Rename a0');

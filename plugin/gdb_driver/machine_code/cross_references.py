@@ -22,8 +22,9 @@ def xrefs(location: str, start: int, count: int, whole: bool) -> Work[XrefsResul
             "To find what points into the stack or the heap, search memory for the pointer.",
         )
     owner = yield from view.of(image)
-    targets = _extent(owner, address, whole or bool(annotations.NAME.fullmatch(location)))
-    found = yield from references.find(owner, targets, start + count + 1)
+    name = location if annotations.NAME.fullmatch(location) else None
+    targets = _extent(owner, address, whole or name is not None)
+    found = yield from references.find(owner, targets, start + count + 1, name)
     listed, pace = [], Pace("Listing references")
     for each in found[start : start + count]:
         listed.append(_describe(each))

@@ -28,13 +28,18 @@ class Found(NamedTuple):
     kind: ReferenceKind
 
 
-def find(owner: View, targets: range, enough: int | None = None) -> Work[list[Found]]:
-    """Those in the executable, then those in the owner; in each, code before data."""
+def find(
+    owner: View, targets: range, enough: int | None = None, name: str | None = None
+) -> Work[list[Found]]:
+    """Those in the executable, then those in the owner; in each, code before data.
+
+    With a `name`, imports of that count too, whichever library has come to provide it.
+    """
     binaries = [owner]
     if not owner.image.is_main:
         with log.ignoring(DriverError):  # A process can be debugged without its executable.
             binaries.insert(0, (yield from view.of(images.executable())))
-    names = _exported_names(owner, targets)
+    names = _exported_names(owner, targets) | ({name} if name else set())
     found: list[Found] = []
     for binary in binaries:
         wanted = _with_aliases(binary, binary is owner, targets, names)

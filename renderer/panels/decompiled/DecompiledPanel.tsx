@@ -1,12 +1,13 @@
 import { CircleStop } from 'lucide-react';
 import { useCallback, useEffect, useState } from 'react';
-import type { Progress } from '../../../protocol';
-import { usePlace, useTrail } from '../../state/codeTrail';
+import type { FunctionInfo, Progress } from '../../../protocol';
+import { holds, usePlace, useTrail } from '../../state/codeTrail';
 import { usePanelVisible, useSession } from '../../state/context';
 import { useReading } from '../../state/query';
 import type { Session } from '../../state/session';
 import { Button } from '../../widgets/Button';
 import { CodeBar } from '../../widgets/code/CodeBar';
+import { KeepsFocus } from '../../widgets/code/KeepsFocus';
 import { Warnings } from '../../widgets/code/Warnings';
 import { QueryView } from '../../widgets/QueryView';
 import { Empty, ErrorState, PanelBar, Working } from '../../widgets/states';
@@ -32,10 +33,13 @@ export function DecompiledPanel() {
   const query = useReading(read, start === cancelled ? undefined : start, { follows: 'symbols' });
 
   const shown = query.data?.function;
+  // A look into a callee must not change how the program steps.
+  const [home, setHome] = useState<FunctionInfo>();
+  if (shown && shown !== home && holds(shown, trail.pc)) setHome(shown);
   useEffect(() => {
-    session.setDecompiled(visible ? { shown } : undefined);
+    session.setDecompiled(visible ? { home } : undefined);
     return () => session.setDecompiled(undefined);
-  }, [session, visible, shown]);
+  }, [session, visible, home]);
 
   function body() {
     const name = place.data?.name ?? 'it';
@@ -70,11 +74,11 @@ export function DecompiledPanel() {
   }
 
   return (
-    <>
+    <KeepsFocus>
       <PanelBar>
         <CodeBar kind="decompiled" trail={trail} info={shown} />
       </PanelBar>
       {body()}
-    </>
+    </KeepsFocus>
   );
 }

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 
-/** Each function has a list of its own. When one replaces another, it inherits the focus. */
+/** Each function has a view of its own. When one replaces another, it inherits the focus. */
 export function KeepsFocus({ children }: { children: ReactNode }) {
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -15,7 +15,7 @@ export function KeepsFocus({ children }: { children: ReactNode }) {
         !focused.isConnected &&
         document.activeElement === document.body
       )
-        element.querySelector<HTMLElement>('.list')?.focus();
+        element.querySelector<HTMLElement>('.list, .cm-content')?.focus();
     });
     document.addEventListener('focusin', remember);
     observer.observe(element, { childList: true, subtree: true });
