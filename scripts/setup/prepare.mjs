@@ -1,4 +1,4 @@
-// npm's `prepare`. For a global install from git, npm 11 runs it with no packages installed.
+// npm's `prepare`. `npm pack` runs it even in a checkout with no packages installed.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildIfStale } from './project.mjs';

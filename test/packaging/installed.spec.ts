@@ -22,11 +22,13 @@ function cleanCopy(box: Sandbox): string {
 }
 
 /** Runs the README's own command, and gives the path of each command that it installed. */
-function install(box: Sandbox, source: string, ...more: string[]) {
-  const readme = readFileSync(join(ROOT, 'README.md'), 'utf8');
-  const flags = /^npm (install --global.*?) SOURCE/m.exec(readme)![1]!.split(' ');
+function install(box: Sandbox, source: string, settings: Record<string, string> = {}) {
+  const [line] = /^npm .* SOURCE .*/m.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'))!;
   const prefix = join(box.dir, 'global');
-  run(box.dir, 'npm', ...flags, '--prefix', prefix, '--prefer-offline', ...more, source);
+  const own = { npm_config_prefix: prefix, npm_config_prefer_offline: 'true', ...settings };
+  const env = { ...process.env, npm_config_loglevel: 'error', ...own };
+  const script = line.replace('SOURCE', '"$0"');
+  execFileSync('sh', ['-c', script, source], { cwd: box.dir, env, stdio: 'pipe' });
   return (command: string) => join(prefix, 'bin', command);
 }
 
@@ -43,7 +45,7 @@ test('a tarball gives `drive`, and a window once Electron can be fetched', async
   const flags = ['--silent', '--ignore-scripts', '--pack-destination', box.dir];
   const tarball = join(box.dir, run(ROOT, 'npm', 'pack', ...flags).trim());
   // With no scripts, node-pty is not compiled. tmux needs none.
-  const bin = install(box, tarball, '--ignore-scripts');
+  const bin = install(box, tarball, { npm_config_ignore_scripts: 'true' });
   await expectDebugs(box, bin('drive'), 'tmux');
   const refusal = await box.run(bin('drive'), ['term', '--host', 'pty', '--', 'cat']);
   expect(refusal.stderr).toContain('--allow-scripts=node-pty');
