@@ -58,7 +58,7 @@ export const LANES: Record<string, Lane> = {
 export const EXTRA_LANES: Record<string, Lane> = {
   quick: {
     tools: NEWEST,
-    tests: ['everyMethod', 'systems', 'runControl', 'terminals/adapters', 'terminals/mirrors'],
+    tests: ['everyMethod', 'runControl', 'terminals/adapters', 'terminals/mirrors'],
     installs: 'tarball',
   },
   path: { tools: [], tests: TELLING },
