@@ -5,6 +5,8 @@ import { on, once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { spawn } from 'node-pty';
 import { at, program } from '../harness/programs';
 import type { Sandbox } from '../harness/sandbox';
 import { timed } from './measure';
@@ -14,6 +16,8 @@ const TO_BREAKPOINT = ['-ex', `tbreak ${at('step-loop.c', 'BREAK')}`, '-ex', 'ru
 
 const STEP_COMMAND = `
 import json
+gdb.execute("set pagination off")
+gdb.execute("set confirm off")
 class Step(gdb.Command):
     def invoke(self, argument, from_tty):
         gdb.execute("next", from_tty=True)
@@ -30,12 +34,14 @@ class Step(gdb.Command):
 Step("floor", gdb.COMMAND_USER)
 `;
 
-/** One Python command, on a pipe: no terminal, journal, events or notes for re-runs. */
+/** One Python command, typed at a terminal: no socket, journal, events or notes for re-runs. */
 export async function barePython(box: Sandbox): Promise<Stepper> {
   const script = box.write('floor.py', STEP_COMMAND);
   const args = ['-q', '-nx', '-x', script, ...TO_BREAKPOINT, program('step-loop.c')];
-  const child = box.start(box.env.GDB_DRIVER_GDB!, [...args, '-ex', 'echo @[]\\n']);
-  const lines = on(createInterface(child.stdout!), 'line');
+  const gdb = spawn(box.env.GDB_DRIVER_GDB!, [...args, '-ex', 'echo @[]\\n'], { env: box.env });
+  const output = new PassThrough();
+  gdb.onData((text) => output.write(text));
+  const lines = on(createInterface(output), 'line');
   const answer = async (): Promise<[unknown[], Record<string, string[]>, object]> => {
     const json = /@(\[.*)/.exec((await lines.next()).value[0])?.[1];
     return json ? JSON.parse(json) : answer();
@@ -43,13 +49,16 @@ export async function barePython(box: Sandbox): Promise<Stepper> {
   await answer();
   return {
     async stepAndRefresh() {
-      child.stdin!.write('floor\n');
+      gdb.write('floor\r');
       const [frames, values, registers] = await answer();
       const size = (each: object) => Object.keys(each).length;
       const i = Number(values.i![1]);
       return { frames: frames.length, locals: size(values), registers: size(registers), i };
     },
-    stop: () => Promise.all([once(child, 'exit'), child.stdin!.end('quit\n')]),
+    stop() {
+      gdb.write('quit\r');
+      return new Promise((resolve) => gdb.onExit(resolve));
+    },
   };
 }
 
