@@ -3,6 +3,7 @@ import { chmodSync, chownSync, cpSync, mkdirSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { WebSocket } from 'ws';
+import manifest from '../../package.json' with { type: 'json' };
 import { expect, program, ROOT, test, type Sandbox } from '../harness';
 
 const [OWNER, STRANGER] = [65534, 65533];
@@ -11,7 +12,7 @@ const asRoot = test.skipIf(process.getuid?.() !== 0);
 /** Hands the sandbox to another user, with a copy of the product that they can read. */
 function handOver(box: Sandbox) {
   const copy = join(box.dir, 'product');
-  const packages = ['commander', 'diff', 'ws', 'zod'].map((name) => `node_modules/${name}`);
+  const packages = Object.keys(manifest.dependencies).map((name) => `node_modules/${name}`);
   for (const part of ['package.json', 'plugin', 'profiles', 'dist', ...packages]) {
     cpSync(join(ROOT, part), join(copy, part), {
       recursive: true,
