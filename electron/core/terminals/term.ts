@@ -15,8 +15,10 @@ import { discard } from '../lifecycle/stop';
 const MAX_TITLE = 200;
 
 export const term: Handler<'term'> = async (params, context) => {
+  // A profile adds arguments of its own, which are no part of the title.
+  const labels = { title: params.command.map(shellQuote).join(' ') };
   const open = (command: string[], env?: Record<string, string>) =>
-    openTerminal(context.core, { ...params, command, env: { ...env, ...params.env } });
+    openTerminal(context.core, { ...params, command, env: { ...env, ...params.env } }, labels);
   if (params.options && !params.adapter) {
     const message = 'Options belong to an adapter, and none is named.';
     throw new DriverError('invalid_params', message, remedy('name_adapter'));
@@ -31,7 +33,7 @@ export const term: Handler<'term'> = async (params, context) => {
 export async function openTerminal(
   core: Services,
   params: ValidParams<'term'>,
-  labels?: Pick<SessionRecord, 'title' | 'role'>,
+  labels: Pick<SessionRecord, 'title' | 'role'>,
 ): Promise<Session> {
   const { command, name, adapter, detached } = params;
   const cwd = resolve(core.cwd, params.cwd ?? '.');
@@ -41,13 +43,13 @@ export async function openTerminal(
 
   const id = core.registry.newId();
   const sock = adapter && core.paths.socket(id);
-  const title = (labels?.title ?? command.map(shellQuote).join(' ')).slice(0, MAX_TITLE);
+  const title = labels.title.slice(0, MAX_TITLE);
   const createdAt = new Date().toISOString();
   const host = hostFor(core, params.host);
   const request = { command, cwd, env, title, detached, linger: true };
   const record: SessionRecord = {
     ...{ version: RECORD_VERSION, id, name, adapter: adapter ?? 'terminal', title, createdAt, cwd },
-    ...{ role: labels?.role, command, sock, process: identify(process.pid) },
+    ...{ role: labels.role, command, sock, process: identify(process.pid) },
   };
   // On record first, so that `stop` finds the pane even if this process is killed meanwhile.
   const session = core.sessionOf({ ...record, launch: { host: host.name } });

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { debuggerMethods } from '../../../protocol/methods';
 import { describe, expect, program, test } from '../../harness';
 import { eventAfter, personTypes, screenShows } from '../../harness/waits';
-import { debug, location, place } from './adapterSupport';
+import { debug, DEBUGGERS, location, place } from './adapterSupport';
 import { HOSTS, printed, running } from './support';
 
 const CASES = HOSTS.flatMap((host) =>
@@ -16,6 +16,7 @@ describe.each(CASES)('%s on %s', (adapter, host) => {
   test('breaks, steps and reads, for a script and for the person', async ({ box }) => {
     const session = await debug(box, adapter, 'plain', { host });
     expect(session.session).toMatchObject({ adapter, host, state: 'idle', ready: true });
+    expect(session.session.title).toBe(DEBUGGERS[adapter].command('plain').join(' '));
 
     const set = await session.break(location(adapter, 'calling'));
     expect(set).toMatchObject({
