@@ -48,6 +48,23 @@ test('values stay open across steps, and can be edited, formatted and copied @we
   await expect(valueOf(page, 'x')).toHaveText('0x5');
 });
 
+test("a core's values are not offered for editing", async ({ app, box }) => {
+  const { page, gdb } = await app.debug('window.c', { at: '/* move */' });
+  const offered = async () => {
+    await variable(page, 'total').click({ button: 'right' });
+    await expect(page.locator('.menu-item', { hasText: 'Copy expression' })).toBeVisible();
+    const labels = await page.locator('.menu-item').allTextContents();
+    await page.keyboard.press('Escape');
+    return labels.join();
+  };
+  expect(await offered()).toContain('Edit value');
+  await gdb.command({ text: `generate-core-file ${box.dir}/core` });
+  await gdb.kill();
+  await gdb.openCore({ path: `${box.dir}/core` });
+  await expect(page.locator('.status-bar')).toContainText('core file');
+  await expect.poll(offered).not.toContain('Edit value');
+});
+
 test('a local that is not set yet does not pass for a value', async ({ app }) => {
   const { page } = await app.debug('tour.c', { at: 'SECOND' });
   await expect(valueOf(page, 'x')).toHaveAttribute('title', /Not set yet/);
