@@ -82,6 +82,30 @@ describe.each(['emacs', 'vi'])('in %s mode', (mode) => {
   });
 });
 
+test("a burst of steps is echoed and replayed one by one, and keeps the person's line", async ({
+  box,
+}) => {
+  const gdb = await pausedAt(box, 'step-loop.c', 'BREAK');
+  await gdb.command('delete');
+  await gdb.type('print i');
+  await screenShows(gdb, /print i$/);
+  const before = await gdb.subscribe(() => {});
+  before.close();
+  const stops = await Promise.all(Array.from({ length: 14 }, () => gdb.next()));
+
+  const screen = await screenShows(gdb, /(\(gdb\) next\n.*\n){14}\(gdb\) print i$/);
+  expect(screen.match(/print i/g)).toHaveLength(1);
+  const replayed: unknown[] = [];
+  await new Promise<void>((resolve) => {
+    const note = (id: unknown) => replayed.push(id) === stops.length && resolve();
+    void gdb.subscribe((it) => it.event === 'stopped' && note(it.stopId), { since: before.seq });
+  });
+  expect(replayed).toEqual(stops.map(({ stopId }) => stopId));
+  await gdb.keys({ keys: ['Enter'] });
+  await screenShows(gdb, '$1 = 2');
+  expect((await gdb.command('show pagination')).output).toContain('is on');
+});
+
 test("vi's command mode survives a step", async ({ box }) => {
   box.write('home/.inputrc', 'set editing-mode vi\n');
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');

@@ -24,16 +24,18 @@ from ..tracking import interrupts
 from ..tracking.breakpoint_table import breakpoint_table
 from ..tracking.observer import observer
 from ..tracking.stops import stops
+from ..wire.events import events
 from ..wire.handler import Blocked, Handler, Needs, Place
 from ..wire.request import Request
 from .outcome import Outcome, attempt, from_bug, not_running
 
 # A run that is this young is probably a step: wait for it, rather than act beside it.
 BRIEF_RUN_S = 0.1
-# Typing a command costs more than setting a breakpoint, so a run of those shares one. The next must
-# come this soon, and the person gets their prompt back this often.
+# Typing a command costs as much as a step or a breakpoint, so a burst of those shares one. Each
+# must come this soon after the last, and the person gets their prompt back this often.
 NEXT_WITHIN_S = 0.002
 SHARED_FOR_S = 0.05
+_STEPS = ("next", "step", "nexti", "stepi")
 
 
 class Scheduler:
@@ -51,6 +53,7 @@ class Scheduler:
         self._in_tui = False
         self._arrival = threading.Condition(self.lock)
         self._is_awaiting = False
+        self._served_at = 0.0
 
     def submit(self, request: Request) -> None:
         request.insists = request.handler.blocked is Blocked.INSIST
@@ -185,27 +188,30 @@ class Scheduler:
             with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
                 gdb.execute(DRIVEN_COMMAND)
             keyboard.command_ended()
-        elif _edits_breakpoints(self.typed):
-            self._serve_breakpoint_edits(self.typed)
+        elif self.typed.arrived < self._served_at + NEXT_WITHIN_S and _burst_of(self.typed):
+            self._serve_burst(self.typed)
         else:
             self._serve_at_prompt(self.typed)
 
-    def _serve_breakpoint_edits(self, request: Request | None) -> None:
-        until = time.monotonic() + SHARED_FOR_S
-        with settings.temporary({"pagination": False, "breakpoint pending": True}):
-            while request:
+    def _serve_burst(self, first: Request) -> None:
+        until, shared = time.monotonic() + SHARED_FOR_S, _burst_of(first)
+        with settings.temporary(shared):
+            self._serve_at_prompt(first)
+            while session.state == "idle" and time.monotonic() < until:
+                if not (request := self._take_next_of(shared)):
+                    break
                 self._serve_at_prompt(request)
-                request = self._take_breakpoint_edit() if time.monotonic() < until else None
 
-    def _take_breakpoint_edit(self) -> Request | None:
+    def _take_next_of(self, burst: dict[str, bool]) -> Request | None:
         with self._arrival:
             self._is_awaiting = True
             self._arrival.wait_for(lambda: self.queue, NEXT_WITHIN_S)
             self._is_awaiting = False
-            if self.queue and _edits_breakpoints(self.queue[0]):
+            if self.queue and _burst_of(self.queue[0]) == burst:
                 self.typed = self.queue.pop(0)
             return self.typed
 
+    @events.deferring()
     def _serve_at_prompt(self, request: Request) -> None:
         observer.begin_action()
         request.at_prompt = True
@@ -215,6 +221,7 @@ class Scheduler:
         with journal.serving(request.author):
             observer.end_action(outcome.error)
         console.end()
+        self._served_at = time.monotonic()
         if request.suspended:
             request.suspended, request.handler = False, _RESUME
         elif debuggee.is_running() and not outcome.error and "target" in outcome.result:
@@ -264,8 +271,11 @@ class Scheduler:
             outcome.deliver(request)
 
 
-def _edits_breakpoints(request: Request) -> bool:
-    return request.needs_prompt and request.handler.needs is Needs.NOTHING
+def _burst_of(request: Request) -> dict[str, bool]:
+    """The settings that a burst of such requests keeps. Empty, if they make no burst."""
+    if request.needs_prompt and request.handler.needs is Needs.NOTHING:
+        return {"pagination": False, "breakpoint pending": True}
+    return {"pagination": False} if request.needs_prompt and request.method in _STEPS else {}
 
 
 def _resume(*, snapshot: bool = False, **_: Any) -> Stop:

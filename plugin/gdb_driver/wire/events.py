@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import collections
+import contextlib
 import itertools
 import threading
-from typing import Callable
+from typing import Callable, Iterator, Mapping
 
 from ..base import log
 from ..protocol import Event, Snapshot, Stop, StoppedEvent
@@ -14,6 +15,7 @@ from .client import BACKLOG_PAUSE, Client, encode
 RETAINED = 4096
 # One event can hold thousands of breakpoints.
 RETAINED_BYTES = 2 << 20
+_MOST_DEFERRED = 16
 
 
 class EventStream:
@@ -25,6 +27,20 @@ class EventStream:
         # The number of the last event that each subscriber was sent.
         self._cursors: dict[Client, int] = {}
         self._wanting_snapshots: set[Client] = set()
+        self._is_deferring = False
+        # Events that have their numbers, and are yet to be encoded for the ring.
+        self._deferred: list[Mapping[str, object]] = []
+
+    @contextlib.contextmanager
+    def deferring(self) -> Iterator[None]:
+        """Around an action and its reply, which need not wait for events that nobody hears."""
+        self._is_deferring = True
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._is_deferring = False
+                self._retain_deferred()
 
     def publish(self, event: Event) -> None:
         """Sends an event to the subscribers. Safe from any thread."""
@@ -37,6 +53,7 @@ class EventStream:
 
     def subscribe(self, client: Client, since: int | None, snapshots: bool) -> int:
         with self._lock:
+            self._retain_deferred()
             self._cursors[client] = self._seq if since is None else since
             if snapshots:
                 self._wanting_snapshots.add(client)
@@ -76,13 +93,22 @@ class EventStream:
         while len(self._ring) > (RETAINED if self._ring_bytes <= RETAINED_BYTES else 1):
             self._ring_bytes -= len(self._ring.popleft())
 
+    def _retain_deferred(self) -> None:
+        while self._deferred:
+            self._retain(encode(self._deferred.pop(0)))
+
     def _publish(self, event: Event, snapshot: Snapshot | None) -> None:
         with self._lock:
             message = {"event": event["event"], "seq": self._seq + 1, **event}
+            log.write("event", event["event"], data=message)
+            if self._is_deferring and not self._cursors and len(self._deferred) < _MOST_DEFERRED:
+                self._deferred.append(message)
+                self._seq += 1
+                return
+            self._retain_deferred()
             line = encode(message)
             self._retain(line)
             self._seq += 1
-            log.write("event", event["event"], data=message)
             for client, cursor in self._cursors.items():
                 if cursor == self._seq - 1 and client.backlog < BACKLOG_PAUSE:
                     full = snapshot and client in self._wanting_snapshots
