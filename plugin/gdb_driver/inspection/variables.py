@@ -34,15 +34,14 @@ def arguments(
     with scope.selected(frame, thread):
         current = gdb.selected_frame()
         found = [entry for entry in symbols_of(current) if entry[0].is_argument]
-        variables = [_describe(current, *entry, Style(format)) for entry in found]
-        return {"variables": variables, "more": False}
+        return {"variables": _describe_all(current, found, Style(format)), "more": False}
 
 
 def page(start: int, count: int, style: Style) -> LocalsResult:
     """Of the selected frame."""
     frame = gdb.selected_frame()
     found = list(symbols_of(frame))
-    variables = [_describe(frame, *entry, style) for entry in found[start : start + count]]
+    variables = _describe_all(frame, found[start : start + count], style)
     return {"variables": variables, "more": start + count < len(found)}
 
 
@@ -71,6 +70,19 @@ def _is_constant(symbol: gdb.Symbol) -> bool:
     return not is_enum or all(field.name != symbol.name for field in symbol.type.fields())
 
 
+def _describe_all(
+    frame: gdb.Frame, symbols: list[tuple[gdb.Symbol, bool]], style: Style
+) -> list[Value]:
+    line = frame.find_sal().line if symbols else 0
+    described = [_describe(frame, *entry, style) for entry in symbols]
+    for (symbol, _), result in zip(symbols, described):
+        if symbol.is_argument:
+            result["argument"] = True
+        elif line <= symbol.line and symbol.needs_frame and is_declared_ahead(symbol, frame):
+            result["uninitialized"] = True
+    return described
+
+
 def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) -> Value:
     name = symbol.name
     try:
@@ -79,12 +91,7 @@ def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) 
         node = Node(name, value, name if by_name else naming.verified(value))
     except UNREADABLE as error:
         node = Node.failed(name, error)
-    result = values.describe_node(node, style)
-    if symbol.is_argument:
-        result["argument"] = True
-    elif symbol.needs_frame and is_declared_ahead(symbol, frame):
-        result["uninitialized"] = True
-    return result
+    return values.describe_node(node, style)
 
 
 def is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
