@@ -41,5 +41,7 @@ def _quick_imports() -> Iterator[None]:
         yield
     finally:
         sys.pycache_prefix = cache
+        # Modules are never garbage, and the next three collections would each walk them all.
+        gc.freeze()
         if was_collecting:
             gc.enable()
