@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { at, program } from '../harness/programs';
 import { DRIVE, GDB, Sandbox } from '../harness/sandbox';
 import { barePython, bareSpawn } from './floors';
@@ -15,23 +16,26 @@ import {
 } from './peers';
 
 const LINES_PER_LAP = 7;
+/** Steps this far apart make no burst, so each is typed at gdb's prompt. */
+const APART_MS = 10;
 
 const hasDap = () =>
   Number(/(\d+)\.\d/.exec(execFileSync(GDB, ['--version'], { encoding: 'utf8' }))![1]) >= 14;
 
 /** The median time of a step, each of which is checked. */
-export async function timeSteps(stepper: Stepper, steps: number) {
+export async function timeSteps(stepper: Stepper, steps: number, apartMs = 0) {
   let registers = 0;
-  const ms = await medianOf(steps, (index) =>
-    timed(async () => {
+  const ms = await medianOf(steps, async (index) => {
+    if (apartMs) await delay(apartMs);
+    return timed(async () => {
       const seen = await stepper.stepAndRefresh();
       assert.deepEqual(
         [seen.frames, seen.locals, seen.i],
         [5, 10, Math.floor((index + 1) / LINES_PER_LAP)],
       );
       registers = seen.registers;
-    }),
-  );
+    });
+  });
   await stepper.stop();
   return { ms, registers };
 }
@@ -43,10 +47,13 @@ export async function step(box: Sandbox): Promise<Row[]> {
     registers[name] = result.registers;
     return result.ms;
   };
-  const { ours, floor, ...peers } = await interleave<string>({
+  const apart = async (stepper: Stepper) => (await timeSteps(stepper, 100, APART_MS)).ms;
+  const { ours, floor, oursApart, miApart, ...peers } = await interleave<string>({
     ours: contender('ours', () => driver(box), 300),
     floor: contender('floor', () => barePython(box), 300),
     'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
+    oursApart: async () => apart(await driver(box)),
+    miApart: async () => apart(await machineInterface(box, registers.ours!)),
     'cdt-gdb-adapter': contender('cdt-gdb-adapter', () => cdtAdapter(box), 60),
     'send-keys and capture-pane': contender(
       'send-keys and capture-pane',
@@ -63,8 +70,12 @@ export async function step(box: Sandbox): Promise<Row[]> {
     unit: 'ms',
     atMost: name === 'gdb/MI' ? 1.3 : undefined,
   }));
-  const work = 'Its floor: one bare Python command that steps and reads';
-  return [...rows, { work, ours: floor!, peer: 'gdb/MI', theirs: peers['gdb/MI']!, unit: 'ms' }];
+  const mi = { peer: 'gdb/MI', theirs: peers['gdb/MI']!, unit: 'ms' };
+  return [
+    ...rows,
+    { ...mi, work: `The same, ${APART_MS} ms apart`, ours: oursApart!, theirs: miApart! },
+    { ...mi, work: 'Its floor: one bare Python command that steps and reads', ours: floor! },
+  ];
 }
 
 /** Each adapter gets the same five requests: next, stackTrace, scopes, and variables twice. */
