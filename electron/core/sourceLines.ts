@@ -10,6 +10,6 @@ function decode(bytes: Buffer): string {
   try {
     return new TextDecoder(marked ?? 'utf-8', { fatal: !marked }).decode(bytes);
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes).replace(/^ï»¿/, '');
+    return new TextDecoder('windows-1252').decode(bytes).replace(/^\xef\xbb\xbf/, '');
   }
 }

@@ -32,6 +32,15 @@ export function errnoOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
+export function unlessMissing<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ESRCH') return undefined;
+    throw error;
+  }
+}
+
 /** The plugin spells each byte of a path that is not UTF-8 as `\xe9`. */
 export function onDisk(path: string): string | Buffer {
   if (!path.includes('\\x') || existsSync(path)) return path;

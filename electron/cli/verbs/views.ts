@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { colours, pictureSummary, pixelText, readPicture } from '../../../presentation/pixels';
 import {
@@ -41,6 +40,8 @@ function viewVerb<M extends Method>(method: M, { saves, file, show, ...verb }: V
       if (typeof save !== 'string')
         return print(json ? JSON.stringify(await read()) : await show(read, input));
       const path = resolve(save);
+      // Loading it would slow every `drive`.
+      const { writeFile } = await import('node:fs/promises');
       await writeFile(path, await file(read)).catch((error: Error) => {
         throw new DriverError('io_error', `Cannot save: ${error.message}`, 'Choose another place.');
       });

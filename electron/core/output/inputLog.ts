@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PaneName } from '../../../protocol';
-import { writeAtomically } from '../../platform/files';
+import { writeAtomically, unlessMissing } from '../../platform/files';
 import type { Paths } from '../../platform/paths';
 import type { Range } from './page';
-import { unlessMissing, type Spool } from './spool';
+import { type Spool } from './spool';
 
 const VERSION = 1;
 /** How far after a line was sent its echo is looked for. */

@@ -4,7 +4,7 @@ import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises';
 import { DriverError, type PaneName } from '../../../protocol';
-import { errnoOf, makeFolder } from '../../platform/files';
+import { errnoOf, makeFolder, unlessMissing } from '../../platform/files';
 import type { Env, Paths } from '../../platform/paths';
 import { isAlive, readStat } from '../../platform/processIdentity';
 import { pollUntil } from '../../platform/pollUntil';
@@ -230,14 +230,5 @@ function linkTarget(path: string): string | undefined {
     return fs.realpathSync(path);
   } catch {
     return undefined;
-  }
-}
-
-export function unlessMissing<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (errnoOf(error) === 'ENOENT' || errnoOf(error) === 'ESRCH') return undefined;
-    throw error;
   }
 }

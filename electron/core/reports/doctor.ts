@@ -5,7 +5,7 @@ import { DriverError, type Check } from '../../../protocol';
 import { appendToLog } from '../../platform/log';
 import type { CallContext, Handler } from '../context';
 import { findExecutable } from '../../platform/executables';
-import { unlessMissing } from '../output/spool';
+import { unlessMissing } from '../../platform/files';
 import { findGdb } from '../lifecycle/launchPlan';
 import { bugReport, logFileOf } from './bugReport';
 

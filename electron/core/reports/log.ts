@@ -4,7 +4,7 @@ import type { JournalEntry } from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
 import type { Caller } from '../client';
 import type { Handler, Services } from '../context';
-import { unlessMissing } from '../output/spool';
+import { unlessMissing } from '../../platform/files';
 
 const PAGE = 10_000;
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { unlessMissing } from '../output/spool';
+import { unlessMissing } from '../../platform/files';
 import type { Session } from '../session/session';
 
 /** What gdb was given on its command line, and so is not in the journal. */

@@ -3,9 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DriverError } from '../../../protocol';
 import type { Handler } from '../context';
-import { writeAtomically } from '../../platform/files';
+import { writeAtomically, unlessMissing } from '../../platform/files';
 import { readPage } from '../output/page';
-import { unlessMissing } from '../output/spool';
 import { catchUp, isAdopted, paneOutput } from './pane';
 import { untilOutput } from './untilOutput';
 

@@ -4,9 +4,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { oneLine } from '../../../presentation/text';
 import { DriverError, type Result } from '../../../protocol';
 import type { CallContext, Handler, Services } from '../context';
-import { errnoOf, makeFolder, writeAtomically } from '../../platform/files';
+import { errnoOf, makeFolder, writeAtomically, unlessMissing } from '../../platform/files';
 import { swallow } from '../../platform/log';
-import { Spool, unlessMissing } from '../output/spool';
+import { Spool } from '../output/spool';
 import type { Session } from '../session/session';
 import { summarize, writeTranscript, type Summary } from './transcript';
 

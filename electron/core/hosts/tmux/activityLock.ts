@@ -1,7 +1,7 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pollUntil } from '../../../platform/pollUntil';
-import { unlessMissing } from '../../output/spool';
+import { unlessMissing } from '../../../platform/files';
 import type { Paths } from '../../../platform/paths';
 import { identify, isAlive } from '../../../platform/processIdentity';
 

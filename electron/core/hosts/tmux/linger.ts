@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pollUntil } from '../../../platform/pollUntil';
-import { unlessMissing } from '../../output/spool';
+import { unlessMissing } from '../../../platform/files';
 import { isAlive } from '../../../platform/processIdentity';
 import type { HostContext } from '../host';
 import { perlCommand } from '../perl';

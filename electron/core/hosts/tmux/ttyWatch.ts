@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { unlessMissing } from '../../output/spool';
+import { unlessMissing } from '../../../platform/files';
 import { watchPath } from '../../output/watchPath';
 
 /**
