@@ -193,6 +193,21 @@ test('catchpoints stop at throws, system calls, forks, execs and signals', async
   }
 });
 
+test('a lone request makes a pending breakpoint, and never meets the pager', async ({ box }) => {
+  const gdb = await box.spawn({ program: program('tour.c') });
+  // A request that follows no other action is not part of a burst.
+  expect(await gdb.break('late')).toMatchObject({ pending: true });
+  await gdb.type('set height 5\n');
+  await screenShows(gdb, /set height 5\n\(gdb\) ?$/);
+  const breakpoints = Array.from({ length: 12 }, (_, index) => ({
+    kind: 'breakpoint' as const,
+    location: `tour.c:${line('FIRST') - index}`,
+    enabled: true,
+    ignoreCount: 0,
+  }));
+  expect(await gdb.restoreBreakpoints({ breakpoints })).toEqual({ warnings: [] });
+});
+
 describe.each(SETUPS)('under $name', ({ init }) => {
   test('a breakpoint in a later library is pending, then bound, then hit', async ({ box }) => {
     const library = program('late.c', ['-shared', '-fPIC']);

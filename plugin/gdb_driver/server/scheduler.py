@@ -188,16 +188,18 @@ class Scheduler:
             with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
                 gdb.execute(DRIVEN_COMMAND)
             keyboard.command_ended()
-        elif self.typed.arrived < self._served_at + NEXT_WITHIN_S and _burst_of(self.typed):
+        elif _burst_of(self.typed):
             self._serve_burst(self.typed)
         else:
             self._serve_at_prompt(self.typed)
 
     def _serve_burst(self, first: Request) -> None:
+        """A lone request needs the settings too, but waits for no successor."""
         until, shared = time.monotonic() + SHARED_FOR_S, _burst_of(first)
+        is_lone = first.arrived >= self._served_at + NEXT_WITHIN_S
         with settings.temporary(shared):
             self._serve_at_prompt(first)
-            while session.state == "idle" and time.monotonic() < until:
+            while not is_lone and session.state == "idle" and time.monotonic() < until:
                 if not (request := self._take_next_of(shared)):
                     break
                 self._serve_at_prompt(request)
