@@ -2,11 +2,11 @@ import { findExecutable } from '../../platform/executables';
 import type { Env } from '../../platform/paths';
 import { perlCommand } from './perl';
 
-// 0x5422 is TIOCNOTTY.
+// 0x5422 is TIOCNOTTY. A minimal Debian or Ubuntu has only perl-base, which lacks IO::Poll.
 const PERL = `# gdb-driver program pane
 $SIG{$_} = "IGNORE" for qw(HUP INT QUIT TSTP);
 ioctl(STDIN, 0x5422, 0);
-require IO::Poll;
+unless (eval { require IO::Poll }) { sleep 1 while -t STDIN; exit }
 $poll = IO::Poll->new;
 $poll->mask(\\*STDIN, IO::Poll::POLLHUP());
 1 until $poll->poll > 0`;

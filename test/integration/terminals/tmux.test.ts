@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { findExecutable } from '../../../electron/platform/executables';
 import { hostFor } from '../../../electron/core/hosts';
 import { spawn, term } from '../../../electron/entries/library';
@@ -248,4 +248,16 @@ test('the program pane works with Python in place of Perl', async ({ box }) => {
   await printed(gdb, '^up$', 'program');
   await gdb.keys({ pane: 'program', keys: ['C-c'] });
   expect(await stop).toMatchObject({ target: 'paused' });
+});
+
+test('the program pane works with a Perl that has no modules', async ({ box }) => {
+  const perl = findExecutable('perl', box.env, '/')!;
+  const bare = box.write('bin/perl', `#!/bin/sh\nexec ${perl} -e 'BEGIN { @INC = () }' "$@"\n`);
+  chmodSync(bare, 0o755);
+  await using gdb = await spawn(
+    { program: '/bin/sh', args: ['-c', 'echo up >/dev/tty'], noInit: true },
+    box.options({ env: { ...box.env, PATH: `${box.dir}/bin:${box.env.PATH}` } }),
+  );
+  expect(await gdb.run()).toMatchObject({ exitCode: 0 });
+  await printed(gdb, '^up$', 'program');
 });
