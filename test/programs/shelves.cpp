@@ -1,4 +1,6 @@
 // Nested values for the lldb adapter.
+#include <memory>
+
 struct Base {
   int id, hidden;
 };
@@ -23,5 +25,6 @@ int main() {
     counts[i] = i;
   int *cursor = counts + 10;
   Item &same = item, **handle = &item.next;
+  std::unique_ptr<Base> owner(new Base{7, 8});
   return *cursor + same.id + (*handle)->id; // filled
 }

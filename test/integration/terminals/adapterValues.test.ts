@@ -81,6 +81,7 @@ test("lldb's values open through pointers, bases and anonymous members", async (
   expect((await lldb.evaluate({ expression: name.expression!, pure: true })).value).toMatch(
     /"bolt"/,
   );
+  expect(await open(lldb, 'owner', 'pointer')).toMatchObject([{ value: '7' }, { value: '8' }]);
   const { ref } = await lldb.evaluate({ expression: 'cursor', length: 2 });
   expect((await lldb.children({ ref })).children).toMatchObject([{ value: '10' }, { value: '11' }]);
   const pc = await lldb.evaluate({ expression: '$pc', pure: true });

@@ -103,12 +103,22 @@ function named(row: Row, path: string, maxLength = SUMMARY_LENGTH): Variable {
   return { value: { ...toValue(row, maxLength), expression: path }, path, trail: [], pointers: 0 };
 }
 
+/** A smart pointer shows as an address too, but its rows are its own members, not its target's. */
+function isSmart({ value }: Variable, rows: Row[]): boolean {
+  const held = rows.find(({ name }) => name === 'pointer');
+  return (
+    !!held &&
+    !value.type.includes('*', value.type.lastIndexOf('>')) &&
+    toValue(held, 0).pointsTo === value.pointsTo
+  );
+}
+
 function childOf(parent: Variable, rows: Row[], index: number): Variable {
   const row = rows[index]!;
   const { expression, kind } = parent.value;
   // `frame variable` has no brackets with which to go on from `*p` or `&x`.
   const own = expression && /^[^*&]/.test(expression) ? expression : undefined;
-  const isPointer = kind === 'pointer' && !isReference(parent.value);
+  const isPointer = kind === 'pointer' && !isReference(parent.value) && !isSmart(parent, rows);
   const { prefix = own && own + (isPointer ? '->' : '.'), hidden = [] } = parent.lends ?? {};
   const isPart = row.name === '' || (row.name === row.type && row.opens);
   if (own && /^\[\d+\]$/.test(row.name))
