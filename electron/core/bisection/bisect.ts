@@ -54,6 +54,7 @@ async function search(params: Params, context: CallContext): Promise<Bisection> 
   const trials = new Trials(shell, workspace, { ...params, cwd }, context);
   try {
     const bad = params.bad ? head : await workspace.snapshot(head);
+    await trials.copyInputs();
     const found = (await trials.calibrate(good, bad))
       ? await new Narrowing(shell, workspace, trials, context).run(good, bad, params)
       : { hunks: [], notes: [] };

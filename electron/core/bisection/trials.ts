@@ -24,6 +24,7 @@ export class Trials {
   private readonly verdicts: Record<string, Verdict> = {};
   private judge?: Judge;
   private runner?: string;
+  private args: string[] = [];
   private patience = FIRST_RUN_S;
   /** What each tree was last built from. */
   private readonly built = new Map<string, string>();
@@ -44,20 +45,28 @@ export class Trials {
 
   /** The program and its inputs, for a build in `tree`. Input files are the user's present ones. */
   launch(tree: string) {
-    const { program, args = [], env, stdin, cwd } = this.params;
+    const { program, env, stdin, cwd } = this.params;
     const inTree = (path: string) => {
       const inner = relative(this.workspace.top, resolve(cwd, path));
       return inner.startsWith('..') ? resolve(cwd, path) : join(tree, inner);
     };
-    const theirs = (word: string) =>
-      word && !isAbsolute(word) && /[./]/.test(word) && existsSync(resolve(cwd, word))
-        ? resolve(cwd, word)
-        : word;
     const folder = inTree(cwd);
     return {
-      ...{ program: inTree(program), args: args.map(theirs), env },
+      ...{ program: inTree(program), args: this.args, env },
       ...{ cwd: existsSync(folder) ? folder : tree, stdin: stdin && resolve(cwd, stdin) },
     };
+  }
+
+  /** An argument may name a file to write, so those in the user's checkout lead to a copy. */
+  async copyInputs(): Promise<void> {
+    const { args = [], cwd } = this.params;
+    this.args = [];
+    for (const word of args) {
+      const path = resolve(cwd, word);
+      const isPath = isAbsolute(word) || (/[./]/.test(word) && existsSync(path));
+      const copy = isPath ? await this.workspace.copyOf(path) : word;
+      this.args.push(copy ?? (isAbsolute(word) ? word : path));
+    }
   }
 
   /** Learns what good and bad look like. Returns whether they differ. */

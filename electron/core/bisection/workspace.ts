@@ -1,15 +1,18 @@
 // A private clone of the user's repository. Theirs is only ever read.
 import { createHash } from 'node:crypto';
 import {
+  constants,
+  copyFileSync,
   existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { DriverError } from '../../../protocol';
 import { identify, isAlive } from '../../platform/processIdentity';
 import type { Shell } from './shell';
@@ -29,6 +32,7 @@ export class Workspace {
   /** Where each commit is built in turn, and where the last good build goes at the end. */
   readonly right: string;
   readonly left: string;
+  private hasCopy = false;
 
   private constructor(
     private readonly shell: Shell,
@@ -92,6 +96,38 @@ export class Workspace {
         input,
       });
     });
+  }
+
+  /**
+   * Where `path` is in a copy of the user's present files, unless it lies outside their checkout.
+   * The copy has the other files too, since one input may refer to another.
+   */
+  async copyOf(path: string): Promise<string | undefined> {
+    const [inner, root] = [relative(this.top, path), join(this.folder, 'inputs')];
+    if (inner.split('/')[0] === '..') return undefined;
+    const copy = (name: string, depth: number) => {
+      const [from, to] = [join(this.top, name), join(root, name)];
+      // A link is followed, since a write through its copy would reach the user's file.
+      const status = existsSync(from) ? statSync(from) : undefined;
+      if (status?.isFile() && !existsSync(to)) {
+        mkdirSync(dirname(to), { recursive: true });
+        copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      } else if (status?.isDirectory() && (depth === 0 || !lstatSync(from).isSymbolicLink())) {
+        mkdirSync(to, { recursive: true });
+        for (const each of readdirSync(from))
+          if (each !== '.git' && join(from, each) !== this.folder)
+            copy(join(name, each), depth + 1);
+      }
+    };
+    if (!this.hasCopy) {
+      rmSync(root, { recursive: true, force: true });
+      const listed = await this.shell.git(this.top, ['ls-files', '-zco', '--exclude-standard']);
+      for (const name of listed.split('\0').filter(Boolean)) copy(name, 1);
+      this.hasCopy = true;
+    }
+    if (existsSync(dirname(path))) mkdirSync(dirname(join(root, inner)), { recursive: true });
+    copy(inner, 0);
+    return join(root, inner);
   }
 
   /** `parent` with these files changed. A mode of zero removes one. */

@@ -145,3 +145,17 @@ test('resumes, notices a flaky result, and explains bad input', async ({ box }) 
     box.core.call('bisect', { ...params, build: 'echo no compiler; false' }),
   ).rejects.toThrow('does not build: no compiler');
 });
+
+test("does not let the program write the user's file that an argument names", async ({ box }) => {
+  const { cwd, commit } = project(box);
+  const sha = commit(
+    'Raise, and save',
+    ['price.c', '* 10', '* 11'],
+    ['main.c', 'main(void) {', 'main(int n, char **words) {\n  fopen(words[1], "w");'],
+  );
+  const saved = box.write('project/saved.txt', 'mine');
+  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const found = await box.core.call('bisect', { ...params, args: ['saved.txt'] });
+  expect(found.commit).toMatchObject({ sha });
+  expect(readFileSync(saved, 'utf8')).toBe('mine');
+});
