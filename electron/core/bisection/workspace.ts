@@ -12,7 +12,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { DriverError } from '../../../protocol';
 import { identify, isAlive } from '../../platform/processIdentity';
 import type { Shell } from './shell';
@@ -206,6 +206,13 @@ export class Workspace {
       ]);
       writeFileSync(ready, '');
     }
+    // git shares no objects with a shallow clone, and in a linked worktree misses that it is one.
+    const theirs = async (name: string) =>
+      resolve(this.top, await this.shell.git(this.top, ['rev-parse', '--git-path', name]));
+    const [shallow, ours] = [await theirs('shallow'), join(this.right, '.git')];
+    writeFileSync(join(ours, 'objects/info/alternates'), `${await theirs('objects')}\n`);
+    if (existsSync(shallow)) copyFileSync(shallow, join(ours, 'shallow'));
+    else rmSync(join(ours, 'shallow'), { force: true });
     // A search that was killed may have left these.
     for (const lock of [
       'index.lock',

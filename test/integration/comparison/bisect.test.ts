@@ -159,3 +159,13 @@ test("does not let the program write the user's file that an argument names", as
   expect(found.commit).toMatchObject({ sha });
   expect(readFileSync(saved, 'utf8')).toBe('mine');
 });
+
+test('works in a linked worktree of a shallow clone', async ({ box }) => {
+  const { cwd: origin, git, commit } = project(box);
+  const sha = commit('Raise', ['price.c', '* 10', '* 11']);
+  const cwd = join(box.dir, 'linked');
+  git('clone', '-q', '--depth=2', `file://${origin}`, '../shallow');
+  git('-C', '../shallow', 'worktree', 'add', '-q', cwd);
+  const params = { cwd, good: 'HEAD^', build: BUILD, program: 'app', close: true, noInit: true };
+  expect((await box.core.call('bisect', params)).commit).toMatchObject({ sha });
+});
