@@ -1,9 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { DriverError } from '../../../protocol';
+import { logSwallowed } from '../../platform/log';
 import type { Env } from '../../platform/paths';
 
 const KEPT_OUTPUT = 2000;
+/** A daemon that a command has started may hold its output open for ever. */
+const LAST_OUTPUT_MS = 1000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 // So that nothing of the user's repository leaks in, and commits need no identity of theirs.
 const OWN_GIT = {
   ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, LC_ALL: 'C' },
@@ -21,6 +25,8 @@ const GIT_SETTINGS = [
 interface Options {
   input?: string | Buffer;
   env?: Env;
+  /** For a command of the user's: after this long it is killed, as is what it leaves running. */
+  seconds?: number;
 }
 
 /** Runs commands, each of which ends with all its children if the caller gives up. */
@@ -31,8 +37,9 @@ export class Shell {
   ) {}
 
   /** A command line of the user's. Gives the end of what it printed. */
-  async line(command: string, cwd: string): Promise<{ status: number; output: string }> {
-    const { status, stdout } = await this.run('/bin/sh', ['-c', `exec 2>&1\n${command}`], cwd, {});
+  async line(command: string, cwd: string, seconds = Infinity) {
+    const args = ['-c', `exec 2>&1\n${command}`];
+    const { status, stdout } = await this.run('/bin/sh', args, cwd, { seconds });
     return { status, output: stdout.toString().slice(-KEPT_OUTPUT).trim() };
   }
 
@@ -55,11 +62,29 @@ export class Shell {
     return this.run('git', [...settings, ...args], cwd, { env: { ...OWN_GIT, ...env }, input });
   }
 
-  private async run(command: string, args: string[], cwd: string, { env, input }: Options) {
+  private async run(command: string, args: string[], cwd: string, options: Options) {
+    const { env, input, seconds } = options;
     this.signal.throwIfAborted();
     const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, detached: true });
-    const end = () =>
-      void (child.pid && child.exitCode === null && process.kill(-child.pid, 'SIGKILL'));
+    const end = () => {
+      try {
+        if (child.pid) process.kill(-child.pid, 'SIGKILL');
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') logSwallowed('bisect: kill', error);
+      }
+    };
+    let timer: NodeJS.Timeout | undefined;
+    if (seconds) {
+      timer = setTimeout(end, Math.min(seconds * 1000, MAX_TIMER_MS));
+      child.once('exit', () => {
+        end();
+        clearTimeout(timer);
+        timer = setTimeout(
+          () => [child.stdout, child.stderr].forEach((each) => each.destroy()),
+          LAST_OUTPUT_MS,
+        );
+      });
+    }
     this.signal.addEventListener('abort', end);
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -82,6 +107,7 @@ export class Shell {
         `Install ${command}.`,
       );
     } finally {
+      clearTimeout(timer);
       this.signal.removeEventListener('abort', end);
     }
   }

@@ -26,6 +26,8 @@ export class Trials {
   private runner?: string;
   private args: string[] = [];
   private patience = FIRST_RUN_S;
+  /** In seconds, on the good commit. The first run may have had something to build. */
+  private slowestTest = 0;
   /** What each tree was last built from. */
   private readonly built = new Map<string, string>();
 
@@ -78,7 +80,7 @@ export class Trials {
       await this.require(commit, name, this.workspace.right);
       const runs = { seen: [] as Behaviour[], tested: [] as Verdict[] };
       for (let run = 0; run < REPEATS; run++) {
-        if (this.params.test) runs.tested.push(await this.test(this.params.test));
+        if (this.params.test) runs.tested.push(await this.test(this.params.test, name === 'good'));
         else runs.seen.push(await this.observe(name === 'good'));
       }
       seen.push(runs.seen);
@@ -137,7 +139,7 @@ export class Trials {
   private async tryOut(commit: string): Promise<Verdict> {
     if ((await this.build(commit, this.workspace.right)) !== undefined) return 'skip';
     return this.params.test
-      ? this.test(this.params.test)
+      ? this.test(this.params.test, false)
       : this.judge!.verdict(await this.observe(false));
   }
 
@@ -155,8 +157,11 @@ export class Trials {
     return undefined;
   }
 
-  private async test(command: string): Promise<Verdict> {
-    const { status } = await this.shell.line(command, this.launch(this.workspace.right).cwd);
+  private async test(command: string, setsPace: boolean): Promise<Verdict> {
+    const [{ cwd }, began] = [this.launch(this.workspace.right), performance.now()];
+    const limit = setsPace ? Infinity : this.params.hangAfter + SLOWER_BY * this.slowestTest;
+    const { status } = await this.shell.line(command, cwd, limit);
+    if (setsPace) this.slowestTest = Math.max(this.slowestTest, (performance.now() - began) / 1000);
     return status === 0 ? 'good' : status === CANNOT_TEST ? 'skip' : 'bad';
   }
 

@@ -169,3 +169,19 @@ test('works in a linked worktree of a shallow clone', async ({ box }) => {
   const params = { cwd, good: 'HEAD^', build: BUILD, program: 'app', close: true, noInit: true };
   expect((await box.core.call('bisect', params)).commit).toMatchObject({ sha });
 });
+
+test('counts a test that hangs as bad, and does not wait for what one leaves running', async ({
+  box,
+}) => {
+  const { cwd, commit } = project(box);
+  const sha = commit('Raise', ['price.c', '* 10', '* 11']);
+  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const hanging = 'sleep 60 & ./app | grep -q 48 || wait';
+  const found = await box.core.call('bisect', {
+    ...params,
+    good: 'HEAD^',
+    test: hanging,
+    hangAfter: 0.5,
+  });
+  expect(found.commit).toMatchObject({ sha });
+});
