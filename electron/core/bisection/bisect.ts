@@ -4,9 +4,10 @@ import { join, resolve } from 'node:path';
 import { DriverError, type Bisection, type Hunk, type ValidParams } from '../../../protocol';
 import { within } from '../../platform/deadline';
 import type { CallContext } from '../context';
+import type { Verdict } from './behaviour';
 import { Changes, fewest } from './hunks';
 import { Shell } from './shell';
-import { Trials } from './trials';
+import { StaleBuild, Trials } from './trials';
 import { Workspace } from './workspace';
 
 const DEFAULT_BUDGET_S = 4 * 3600;
@@ -55,9 +56,18 @@ async function search(params: Params, context: CallContext): Promise<Bisection> 
   try {
     const bad = params.bad ? head : await workspace.snapshot(head);
     await trials.copyInputs();
-    const found = (await trials.calibrate(good, bad))
-      ? await new Narrowing(shell, workspace, trials, context).run(good, bad, params)
-      : { hunks: [], notes: [] };
+    const attempt = async () =>
+      (await trials.calibrate(good, bad))
+        ? new Narrowing(shell, workspace, trials, context).run(good, bad, params)
+        : undefined;
+    let found = await attempt().catch((error) => {
+      if (!(error instanceof StaleBuild)) throw error;
+    });
+    // Two ends may also seem the same because nothing was rebuilt.
+    if (!found) {
+      trials.distrustBuilds();
+      found = (await attempt()) ?? { hunks: [], notes: [] };
+    }
     // Paused sessions need their builds. Otherwise nothing is left to resume.
     if (!found.divergence?.sessions) rmSync(workspace.folder, { recursive: true, force: true });
     const isUncommitted = bad !== head && found.commit?.sha === bad;
@@ -90,7 +100,9 @@ class Narrowing {
     const { workspace, trials, context } = this;
     const sha = await this.firstBad(good, bad);
     const parent = await this.goodBefore(sha, good);
-    await trials.confirm(parent, 'good');
+    if (!trials.isIncremental)
+      this.notes.push('Incremental builds gave no sound answer, so each was made from nothing.');
+    await this.confirmAfresh(parent, 'good');
     await trials.confirm(sha, 'bad');
 
     const changes = new Changes(this.shell, workspace, parent);
@@ -109,6 +121,9 @@ class Narrowing {
     const without = await changes.commitOf(all.filter((each) => !needed.includes(each)));
     const left = (await trials.verdict(without)) === 'good' ? without : parent;
     context.progress({ message: 'Building the two to compare' });
+    if (needed.length < all.length) await this.confirmAfresh(await changes.commitOf(needed), 'bad');
+    await this.confirmAfresh(sha, 'bad');
+    trials.clean(workspace.left);
     await trials.require(left, 'last good', workspace.left);
     await trials.require(sha, 'first bad', workspace.right);
     const { program: right, ...inputs } = trials.launch(workspace.right);
@@ -132,6 +147,12 @@ class Narrowing {
     const hunks = needed.map(({ file, start, count }) => ({ file, start, count }));
     const patch = await changes.patch(without, sha);
     return { ...(await this.attribute(parent, sha, hunks)), patch, divergence, notes: this.notes };
+  }
+
+  /** The answer must not rest on what an earlier build has left. */
+  private confirmAfresh(commit: string, expected: Verdict): Promise<void> {
+    this.trials.clean(this.workspace.right);
+    return this.trials.confirm(commit, expected);
   }
 
   /** git chooses each commit to try. Where some cannot be judged, gives the first that is bad. */

@@ -19,9 +19,13 @@ const FIRST_RUN_S = 300;
 const SLOWER_BY = 10;
 const REPEATS = 3;
 
+/** An incremental build has misled, as one does whose rules leave out a header. */
+export class StaleBuild extends Error {}
+
 export class Trials {
   builds = 0;
-  private readonly verdicts: Record<string, Verdict> = {};
+  isIncremental = true;
+  private verdicts: Record<string, Verdict> = {};
   private judge?: Judge;
   private runner?: string;
   private args: string[] = [];
@@ -75,6 +79,7 @@ export class Trials {
   async calibrate(good: string, bad: string): Promise<boolean> {
     const seen: Behaviour[][] = [];
     const tested: Verdict[][] = [];
+    this.clean(this.workspace.right);
     for (const [name, commit] of Object.entries({ good, bad })) {
       this.context.progress({ message: `Building the ${name} commit` });
       await this.require(commit, name, this.workspace.right);
@@ -111,11 +116,25 @@ export class Trials {
 
   /** One wrong verdict would have led the whole search astray. */
   async confirm(commit: string, expected: Verdict): Promise<void> {
-    for (let run = 0; run < REPEATS; run++) {
-      if ((await this.tryOut(commit)) === expected) continue;
-      writeAtomically(this.file, JSON.stringify({ version: 1, verdicts: {} }));
-      throw flaky(`commit ${commit.slice(0, 10)}`);
-    }
+    const seen = new Set<Verdict>();
+    for (let run = 0; run < REPEATS; run++) seen.add(await this.tryOut(commit));
+    if (seen.size === 1 && seen.has(expected)) return;
+    this.forgetVerdicts();
+    throw seen.size === 1 && this.isIncremental
+      ? new StaleBuild()
+      : flaky(`commit ${commit.slice(0, 10)}`);
+  }
+
+  /** The next build in `tree` starts from nothing. */
+  clean(tree: string): void {
+    this.built.delete(tree);
+    this.workspace.empty(tree);
+  }
+
+  /** From now on every build starts from nothing. */
+  distrustBuilds(): void {
+    this.isIncremental = false;
+    this.forgetVerdicts();
   }
 
   async require(commit: string, name: string, tree: string): Promise<void> {
@@ -136,6 +155,11 @@ export class Trials {
     return join(this.workspace.folder, 'verdicts.json');
   }
 
+  private forgetVerdicts(): void {
+    this.verdicts = {};
+    writeAtomically(this.file, JSON.stringify({ version: 1, verdicts: {} }));
+  }
+
   private async tryOut(commit: string): Promise<Verdict> {
     if ((await this.build(commit, this.workspace.right)) !== undefined) return 'skip';
     return this.params.test
@@ -147,6 +171,7 @@ export class Trials {
   private async build(commit: string, tree: string): Promise<string | undefined> {
     if (this.built.get(tree) === commit) return undefined;
     this.built.delete(tree);
+    if (!this.isIncremental) this.workspace.empty(tree);
     this.builds++;
     await this.workspace.checkOut(commit, tree);
     const { cwd, program } = this.launch(tree);

@@ -138,6 +138,12 @@ export class Workspace {
     );
   }
 
+  /** Takes away all that builds have left in `tree`. A checkout brings the sources back. */
+  empty(tree: string): void {
+    for (const name of existsSync(tree) ? readdirSync(tree) : [])
+      if (name !== '.git') rmSync(join(tree, name), { recursive: true, force: true });
+  }
+
   async checkOut(commit: string, tree = this.right): Promise<void> {
     if (!existsSync(tree))
       await this.git('worktree', 'add', '-f', '--detach', '--no-checkout', tree, commit);

@@ -185,3 +185,21 @@ test('counts a test that hangs as bad, and does not wait for what one leaves run
   });
   expect(found.commit).toMatchObject({ sha });
 });
+
+test('is not misled by a build that misses a change to a header', async ({ box }) => {
+  const { cwd, git, commit } = project(box);
+  box.write('project/rate.h', '#define RATE 5\n');
+  git('add', '.');
+  const good = commit(
+    'Name the rate',
+    ['price.c', '// Prices.', '#include "rate.h"'],
+    ['price.c', '/ 5', '/ RATE'],
+  );
+  const sha = commit('Raise', ['rate.h', '5', '4']);
+  const build = `[ app -nt price.c ] || ${BUILD}`;
+  const params = { cwd, good, build, program: 'app', close: true, noInit: true };
+  const answer = { commit: { sha }, hunks: [{ file: 'rate.h' }] };
+  expect(await box.core.call('bisect', params)).toMatchObject(answer);
+  commit('Tidy', ['price.c', 'return sum', 'return (sum)']);
+  expect(await box.core.call('bisect', params)).toMatchObject(answer);
+});
