@@ -29,15 +29,24 @@ interface Run {
   texts: SourceTexts;
 }
 
-/** Finds where two runs part. Sessions that it opens stay only if there is something to see. */
-export async function diff(params: DiffParams, context: CallContext): Promise<Divergence> {
+/**
+ * Finds where two runs part. Sessions that it opens stay only if there is something to see.
+ * `folders` are for two checkouts, each with its own data files and libraries.
+ */
+export async function diff(
+  params: DiffParams,
+  context: CallContext,
+  folders?: Pair<string>,
+): Promise<Divergence> {
   const { core, progress } = context;
   const budget = { from: performance.now(), ms: (params.timeout ?? DEFAULT_BUDGET_S) * 1000 };
   progress({ message: 'Starting. Each program will be run several times, side effects and all.' });
   const opened: string[] = [];
   let result: Divergence | undefined;
   try {
-    const sessions = params.sessions ? adopt(core, params) : await open(params, context, opened);
+    const sessions = params.sessions
+      ? adopt(core, params)
+      : await open(params, context, opened, folders);
     result = await investigate(sessions, params, context, budget);
     if (result.sessions) saveLink(core, result.sessions);
     return result;
@@ -145,6 +154,7 @@ function open(
   params: DiffParams,
   { core, signal }: CallContext,
   opened: string[],
+  folders?: Pair<string>,
 ): Promise<Pair<string>> {
   const { cwd, gdb, init, noInit } = params;
   return together(async (side) => {
@@ -157,7 +167,7 @@ function open(
     };
     const { id } = await core.call(
       'spawn',
-      { ...launch, cwd, gdb, init, noInit, detached: true },
+      { ...launch, cwd: folders?.[side] ?? cwd, gdb, init, noInit, detached: true },
       { signal },
     );
     opened.push(id);

@@ -48,6 +48,9 @@ export async function explain(
     program: programs[side],
   }));
   const synonyms = await synonymsOf(sessions, programs, context);
+  const folders = each((side) => launches[side].cwd);
+  if (folders.left && folders.right && folders.left !== folders.right)
+    synonyms.push([folders.left, folders.right]);
   const params = {
     session: sessions.right,
     ...launches,

@@ -36,6 +36,8 @@ class Command(NamedTuple):
     environment: dict[str, str]
     folder: str
     stdin: str
+    # If the sides run in two copies of one tree: this side's copy, and the one to name files by.
+    alias: tuple[str, str] = ("", "")
 
 
 class Outcome(NamedTuple):
@@ -75,7 +77,12 @@ class Trial:
                 written = files.take()
             streams = {"stdout": out, "stderr": err}
             texts = {name: os.pread(file.fileno(), MAX_READ, 0) for name, file in streams.items()}
-            return Outcome(status, texts, written, taken)
+            ours, theirs = self._command.alias
+            named = {
+                theirs + path[len(ours) :] if path.startswith(ours) else path: data
+                for path, data in written.items()
+            }
+            return Outcome(status, texts, named, taken)
 
     def _start(self, out: int, err: int) -> int:
         command = self._command

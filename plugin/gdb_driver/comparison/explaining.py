@@ -56,7 +56,8 @@ def explain(
         return ExplainResult(runs=0, obstacle="experiments need x86-64")
     console.echo("# diff: run both to the end, and try each with parts of the other")
     request.interrupt_on_abort()
-    commands = _command(sides[0], sides[0]["program"]), _command(sides[1], sides[0]["program"])
+    left, right = (_command(side, sides[0]["program"]) for side in sides)
+    commands = left._replace(alias=_roots(left.folder, right.folder)), right
     try:
         with threads.own_children():
             host = _Host(request)
@@ -83,6 +84,14 @@ def places_at(request: Request, module: str, addresses: list[int], is_code: bool
     bias = _bias_of(request, module)
     addresses = [bias + each for each in addresses]
     return [*map(_code_at, addresses)] if is_code else [_variable_at(*addresses[:2])]
+
+
+def _roots(*folders: str) -> tuple[str, str]:
+    """Two folders, without the names that both end in."""
+    left, right = map(os.path.realpath, folders)
+    while left != right and os.path.basename(left) == os.path.basename(right):
+        left, right = os.path.dirname(left), os.path.dirname(right)
+    return os.path.join(left, ""), os.path.join(right, "")
 
 
 def _architecture() -> str:

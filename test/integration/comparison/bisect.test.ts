@@ -203,3 +203,21 @@ test('is not misled by a build that misses a change to a header', async ({ box }
   commit('Tidy', ['price.c', 'return sum', 'return (sum)']);
   expect(await box.core.call('bisect', params)).toMatchObject(answer);
 });
+
+test('compares the two builds each with its own data files', async ({ box }) => {
+  const { cwd, git, commit } = project(box);
+  box.write('project/rate.txt', 'a');
+  git('add', '.');
+  const good = commit(
+    'Read the rate',
+    ['price.c', '// Prices.', '#include <stdio.h>'],
+    ['price.c', 'return sum', 'if (getc(fopen("rate.txt", "r")) == 98)\n    sum++;\n  return sum'],
+    ['main.c', 'printf(', 'fprintf(fopen("total.txt", "w"), '],
+  );
+  commit('Raise', ['rate.txt', 'a', 'b']);
+  const params = { cwd, good, build: BUILD, program: 'app', close: true, noInit: true };
+  expect((await box.core.call('bisect', params)).divergence).toMatchObject({
+    symptom: { kind: 'file', left: 'total 48\n', right: 'total 49\n' },
+    right: { function: 'price', line: 6 },
+  });
+});
