@@ -114,4 +114,7 @@ def end_of(outcome: Outcome) -> str:
         return "hangs"
     if os.WIFEXITED(outcome.status):
         return f"exits with status {os.WEXITSTATUS(outcome.status)}"
-    return f"crashes with {signal.Signals(os.WTERMSIG(outcome.status)).name}"
+    number = os.WTERMSIG(outcome.status)
+    # Python has no names for the real-time signals.
+    name = next((each.name for each in signal.Signals if each == number), f"SIG{number}")
+    return f"crashes with {name}"

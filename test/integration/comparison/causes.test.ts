@@ -340,3 +340,8 @@ test('does not call a cause confirmed without an experiment', async ({ box }) =>
   expect(found).toMatchObject({ confirmed: false, right: { line } });
   expect(found.notes.join()).toContain('differs from itself');
 });
+
+test('names a real-time signal that ends a run', async ({ box }) => {
+  const { found } = await diffOf(box, 'int main() {\n  raise(«0¦40»);\n}');
+  expect(found.symptom).toMatchObject({ right: 'crashes with SIG40' });
+});
