@@ -3,7 +3,9 @@ import type { MemoryImage } from './memoryImage';
 import { each, SIDES, type Pair, type SideName } from './pair';
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[-+]?\d+)?/gi;
-const ADDRESS = /\b0x(?:0000)?[0-9a-f]{12}\b|\b(?:0000)?(?:5[56]|7f)[0-9a-f]{10}\b/gi;
+/** Twelve decimal digits are a number, unless they begin just as a fixed address does. */
+const ADDRESS =
+  /\b0x(?:0000)?[0-9a-f]{12}\b|\b(?!(?!55555)\d{12}\b)(?:0000)?(?:5[56]|7f)[0-9a-f]{10}\b/gi;
 /** A checksum looks the same as a low address, so only the memory map tells. */
 const LONG_HEX = /\b0x[0-9a-f]{6,16}\b/gi;
 /** A shorter name is too likely to be an ordinary word. */

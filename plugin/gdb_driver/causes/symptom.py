@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ..protocol import Symptom, SymptomKind
 from .trial import Outcome
 
-_ADDRESS = re.compile(rb"\b(0x)?(0000)?(5[56]|7f)[0-9a-f]{10}\b")
+# Twelve decimal digits are a number, unless they begin just as a fixed address does.
+_ADDRESS = re.compile(rb"\b(?!(?!55555)\d{12}\b)(0x)?(0000)?(5[56]|7f)[0-9a-f]{10}\b")
 # A version or a date of compilation.
 _BANNER = re.compile(
     rb"\d+\.\d+\.\d+[\w.+-]*|(?i:\bv|\b(version|release):? )\d[\w.+-]*"

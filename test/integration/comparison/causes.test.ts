@@ -49,6 +49,11 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
      }
      int main() { puts("shop «1.2.0¦1.3.0», built " __DATE__ " " __TIME__); printf("%d\\n", fee(5)); }`,
   ],
+  'of a number that has as many digits as an address': [
+    `int main() {
+       printf("%ld\\n", 551100000000 + «17¦18»); // CAUSE
+     }`,
+  ],
   'under AddressSanitizer': [
     `int main() {
        int *cells = malloc(16);
