@@ -31,7 +31,8 @@ class WrittenFiles:
     def take(self) -> dict[str, bytes]:
         """What each file that is left holds."""
         found = {}
-        for path, copy in self._kept.items():
+        # A new folder goes after what is in it.
+        for path, copy in sorted(self._kept.items(), reverse=True):
             with log.ignoring(OSError), open(path, "rb") as file:
                 found[path] = file.read(MAX_READ)
             with log.ignoring(OSError):
@@ -39,5 +40,7 @@ class WrittenFiles:
                     shutil.copy2(copy, path)
                 elif path in found:
                     os.remove(path)
+                elif os.path.isdir(path):
+                    os.rmdir(path)
         shutil.rmtree(self._folder, ignore_errors=True)
-        return found
+        return dict(sorted(found.items()))

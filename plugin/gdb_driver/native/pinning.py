@@ -43,14 +43,16 @@ _RECEIVE, _SEND, _ADD_FILE = 0xC0502100, 0xC0182101, 0x40182103
 _X86_64, _ALLOW, _NOTIFY = 0xC000003E, 0x7FFF0000, 0x7FC00000
 
 _WORKING_FOLDER = -100 & 0xFFFFFFFF
-# For open, creat, unlink, rename and their `at` forms: which arguments are each file's folder and
-# name, and which are the flags that may say that it is only read.
+# For open, creat, unlink, rename, mkdir and their `at` forms: which arguments are each file's
+# folder and name, and which are the flags that may say that it is only read.
 _FILE_CHANGES: dict[int, tuple[tuple[tuple[int | None, int], ...], int | None]] = {
     2: (((None, 0),), 1),
     257: (((0, 1),), 2),
     85: (((None, 0),), None),
     87: (((None, 0),), None),
     263: (((0, 1),), None),
+    83: (((None, 0),), None),
+    258: (((0, 1),), None),
     82: (((None, 0), (None, 1)), None),
     264: (((0, 1), (2, 3)), None),
     316: (((0, 1), (2, 3)), None),

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, expect, test, type Sandbox } from '../../harness';
 
-const HEADERS = ['pthread', 'stdio', 'stdlib', 'string', 'sys/wait', 'time', 'unistd'];
+const HEADERS = ['pthread', 'stdio', 'stdlib', 'string', 'sys/stat', 'sys/wait', 'time', 'unistd'];
 
 /** In `source`, «left¦right» is what each side has. The line that says CAUSE is to blame. */
 async function diffOf(
@@ -52,6 +52,13 @@ const CASES: Record<string, [string, { flags?: string[]; suffix?: string }?]> = 
   'of a number that has as many digits as an address': [
     `int main() {
        printf("%ld\\n", 551100000000 + «17¦18»); // CAUSE
+     }`,
+  ],
+  'in a program that needs its output folder to be new': [
+    `int main() {
+       int fee = «1¦2»; // CAUSE
+       if (mkdir("out", 0700)) return 1;
+       fprintf(fopen("out/fee.txt", "w"), "%d\\n", fee);
      }`,
   ],
   'under AddressSanitizer': [
