@@ -715,6 +715,7 @@ class ExplainResult(TypedDict):
     resized: NotRequired[list[ChangedUnit] | None]
     helpers: NotRequired[list[ChangedUnit] | None]
     misfits: NotRequired[list[ChangedUnit] | None]
+    companions: NotRequired[list[ChangedUnit] | None]
     ranked: NotRequired[list[ChangedUnit] | None]
     functions: NotRequired[int | None]
     changed: NotRequired[list[ChangedUnit] | None]

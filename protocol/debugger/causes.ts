@@ -67,6 +67,7 @@ export const causeMethods = internal({
         .array(ChangedUnit)
         .optional()
         .describe('Changed neighbours of the cause, beside which a graft may cure by accident'),
+      companions: z.array(ChangedUnit).optional().describe('What the cure needs besides the cause'),
       ranked: z
         .array(ChangedUnit)
         .optional()

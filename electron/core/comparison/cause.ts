@@ -13,6 +13,8 @@ import type { Verdict } from './verdict';
 
 const PAUSE_SECONDS = 20;
 const CANDIDATES_NAMED = 8;
+const UNEDITED =
+  'The line reads the same on both sides. Look for a changed type, constant, macro or compiler flag that it depends on.';
 const BISECT = 'With the source in git, bisecting would settle it.';
 
 /** The two debuggers, as far as a known cause needs them. */
@@ -67,7 +69,14 @@ export async function withCause(
     explanation.obstacle && isRanked
       ? []
       : changed.filter((each) => !misfits.some((misfit) => misfit.function === each.function));
-  const answer = { ...found, symptom, confirmed, candidates, harmless, operands };
+  const { left, right } = found.source ?? {};
+  const isUnedited =
+    !branch &&
+    !!left &&
+    left === right &&
+    suspects.every(({ lines, isVariable }) => lines.length === 0 && !isVariable);
+  const noted = isUnedited ? withNote(found, UNEDITED) : found;
+  const answer = { ...noted, symptom, confirmed, candidates, harmless, operands };
   if (confirmed) return answer;
   const named = [...new Set(others.map(describePlace))];
   return withNote(

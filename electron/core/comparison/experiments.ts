@@ -105,11 +105,13 @@ export async function explain(
   };
   // Without a line, it may be code that merely leads to the cause.
   const isPlaced = suspects.every(({ right, isVariable }) => isVariable || right.line);
+  // A changed type alters all the code that uses it, and then no one use is the cause.
+  const isEdited = suspects.some(({ lines }) => lines.length > 0);
   return {
     symptom: found.same ? null : found.symptom,
     suspects: isPlaced ? suspects : [],
     changed: await listed(found.changed),
-    misfits: await listed(found.misfits),
+    misfits: await listed([...(found.misfits ?? []), ...((!isEdited && found.companions) || [])]),
     isRanked,
     isSmall: (found.functions ?? 0) <= SMALL_PROGRAM,
     origins: found.origins,

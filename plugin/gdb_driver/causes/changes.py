@@ -89,6 +89,7 @@ class Changes:
         culprits = needed + rivals if rivals else self._culprits(needed)
         hunks = self._live_hunks([key for key in culprits if key not in self._data])
         result["cause"] = self._describe(culprits, hunks)
+        result["companions"] = self._describe([key for key in needed if key not in culprits])
         kept = [key for key in needed if key in self._data or key not in culprits]
         if hunks and not rivals and self._cures(kept, hunks):
             hunks = fewest(hunks, lambda part: self._cures(kept, part))

@@ -357,3 +357,20 @@ test('names a real-time signal that ends a run', async ({ box }) => {
   const { found } = await diffOf(box, 'int main() {\n  raise(«0¦40»);\n}');
   expect(found.symptom).toMatchObject({ right: 'crashes with SIG40' });
 });
+
+test('does not confirm one of the unedited uses of a struct that changed', async ({ box }) => {
+  const source = `struct user { char name[«32¦8»]; int age; };
+    char room[64];
+    void set(struct user *user) {
+      user->age = 40;
+      strcpy(user->name, "Alexandria");
+    }
+    void show(struct user *user) {
+      printf("%d\\n", user->age);
+    }
+    int main() { set((void *)room); show((void *)room); }`;
+  const { found } = await diffOf(box, source);
+  expect(found.confirmed).toBe(false);
+  expect(found.candidates?.map((each) => each.function)).toContain('set');
+  expect(found.notes.join()).toContain('changed type');
+});
