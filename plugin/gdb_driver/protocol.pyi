@@ -716,6 +716,7 @@ class ExplainResult(TypedDict):
     helpers: NotRequired[list[ChangedUnit] | None]
     misfits: NotRequired[list[ChangedUnit] | None]
     companions: NotRequired[list[ChangedUnit] | None]
+    remaining: NotRequired[Symptom | None]
     ranked: NotRequired[list[ChangedUnit] | None]
     functions: NotRequired[int | None]
     changed: NotRequired[list[ChangedUnit] | None]

@@ -68,6 +68,7 @@ export const causeMethods = internal({
         .optional()
         .describe('Changed neighbours of the cause, beside which a graft may cure by accident'),
       companions: z.array(ChangedUnit).optional().describe('What the cure needs besides the cause'),
+      remaining: Symptom.optional().describe('What still differs once the cause is undone'),
       ranked: z
         .array(ChangedUnit)
         .optional()

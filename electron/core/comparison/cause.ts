@@ -1,5 +1,9 @@
 // Joins what the experiments show to the values and the stacks that the debuggers show.
-import { describePlace, withoutParameters } from '../../../presentation/comparison';
+import {
+  describePlace,
+  describeSymptom,
+  withoutParameters,
+} from '../../../presentation/comparison';
 import { hasCode, type Divergence, type LoopFrame, type Origin } from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
 import type { CallContext } from '../context';
@@ -55,7 +59,7 @@ export async function withCause(
   debuggers: Debuggers,
   context: CallContext,
 ): Promise<Divergence> {
-  const { symptom, suspects, changed, misfits, branch, isRanked } = explanation;
+  const { symptom, suspects, changed, misfits, branch, isRanked, remaining } = explanation;
   const found = branch
     ? await atBranch(explanation, debuggers, context)
     : ((await withValues(explanation, debuggers)) ??
@@ -66,7 +70,7 @@ export async function withCause(
   const candidates = confirmed ? undefined : [found.right!, ...others];
   const operands = found.stacks && (await operandsOf(found, debuggers.sessions, context));
   const harmless =
-    explanation.obstacle && isRanked
+    remaining || (explanation.obstacle && isRanked)
       ? []
       : changed.filter((each) => !misfits.some((misfit) => misfit.function === each.function));
   const { left, right } = found.source ?? {};
@@ -75,8 +79,8 @@ export async function withCause(
     !!left &&
     left === right &&
     suspects.every(({ lines, isVariable }) => lines.length === 0 && !isVariable);
-  const noted = isUnedited ? withNote(found, UNEDITED) : found;
-  const answer = { ...noted, symptom, confirmed, candidates, harmless, operands };
+  const notes = [...found.notes, ...(isUnedited ? [UNEDITED] : []), ...noteOnRest(explanation)];
+  const answer = { ...found, notes, symptom, confirmed, candidates, harmless, operands };
   if (confirmed) return answer;
   const named = [...new Set(others.map(describePlace))];
   return withNote(
@@ -87,6 +91,13 @@ export async function withCause(
         ? `Not confirmed: the two builds differ too much to try this edit alone, but a branch in it decides the symptom. ${BISECT}`
         : `Not confirmed: the experiments could not choose between this and ${named.slice(0, CANDIDATES_NAMED).join(', ')}. ${BISECT}`,
   );
+}
+
+function noteOnRest({ remaining, changed }: Explanation): string[] {
+  if (!remaining) return [];
+  const named = changed.slice(0, CANDIDATES_NAMED).map(describePlace).join(', ');
+  const others = named && ` Other code that changed: ${named}.`;
+  return [`With this undone, the runs still differ. ${describeSymptom(remaining)}${others}`];
 }
 
 /** The first difference from the moment at which the cause acts, or else of all, if at a suspect. */

@@ -19,7 +19,9 @@ export interface Explanation {
   symptom?: Symptom | null;
   /** The changes that the symptom comes and goes with. One alone is the confirmed cause. */
   suspects: Suspect[];
-  /** The other code that ran and differs. With suspects, it is harmless. */
+  /** What still differs with the suspects undone. */
+  remaining?: Symptom;
+  /** The other code that ran and differs. With suspects and nothing remaining, it is harmless. */
   changed: Frame[];
   /** Changed callers and callees of the suspects, beside which the experiment may have misled. */
   misfits: Frame[];
@@ -109,6 +111,7 @@ export async function explain(
   const isEdited = suspects.some(({ lines }) => lines.length > 0);
   return {
     symptom: found.same ? null : found.symptom,
+    remaining: found.remaining,
     suspects: isPlaced ? suspects : [],
     changed: await listed(found.changed),
     misfits: await listed([...(found.misfits ?? []), ...((!isEdited && found.companions) || [])]),

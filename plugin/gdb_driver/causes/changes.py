@@ -86,6 +86,7 @@ class Changes:
             result["ranked"] = Switches(self._lab, self._pairs).rank(None)
             return
         result["changed"] = self._describe([key for key in changed if key not in needed + rivals])
+        self._add_remaining(result, needed)
         culprits = needed + rivals if rivals else self._culprits(needed)
         hunks = self._live_hunks([key for key in culprits if key not in self._data])
         result["cause"] = self._describe(culprits, hunks)
@@ -101,6 +102,12 @@ class Changes:
             result["ranked"] = Switches(self._lab, self._pairs).rank(needed + rivals)
         if hunks and not rivals and not result.get("ranked"):
             self._find_moment(result, needed, kept, hunks)
+
+    def _add_remaining(self, result: ExplainResult, needed: list[Key]) -> None:
+        """The first symptom may be a reworded message, with the one that matters after it."""
+        judge, good, cured = self._lab.judge, self._lab.good.outcome, self._run(needed)
+        if judge.tells_apart(good, cured) and (sign := judge.first_sign(good, cured)):
+            result["remaining"] = judge.describe(sign, good, cured)
 
     def _add_referents(self, result: ExplainResult, hunks: list[Hunk]) -> None:
         """What cannot be grafted alone comes and goes with the code that refers to it."""

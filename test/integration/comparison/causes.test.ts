@@ -374,3 +374,14 @@ test('does not confirm one of the unedited uses of a struct that changed', async
   expect(found.candidates?.map((each) => each.function)).toContain('set');
   expect(found.notes.join()).toContain('changed type');
 });
+
+test('calls nothing harmless while a second symptom remains', async ({ box }) => {
+  const source = `int fee() { return «1¦2»; }
+    int main() {
+      puts("«starting¦Starting up»");
+      printf("%d\\n", fee());
+    }`;
+  const { found } = await diffOf(box, source);
+  expect(found).toMatchObject({ symptom: { line: 1 }, harmless: [] });
+  expect(found.notes.join()).toMatch(/still differ\. Line 2 .* in fee/);
+});
