@@ -82,6 +82,10 @@ export async function explain(
   const ranked = (await suspectsIn(found.ranked)).filter(({ lines }) => lines.length > 0);
   const resized = await suspectsIn(found.resized);
   let grafted = [...edited, resized, narrow].find((all) => all.length > 0) ?? wide;
+  // But an edit that is not even beside those instructions has not been shown to matter.
+  const isBeside = ({ right }: Suspect) =>
+    grafted.some((edit) => edit.right.file === right.file && edit.lines.includes(right.line!));
+  if (grafted === edited[1] && !narrow.some(isBeside)) grafted = [...grafted, ...narrow];
   for (const unit of found.helpers ?? []) {
     const within = inHelper(await together((side) => placesOf(side, unit)), sources);
     if (within.length === 0) continue;

@@ -385,3 +385,24 @@ test('calls nothing harmless while a second symptom remains', async ({ box }) =>
   expect(found).toMatchObject({ symptom: { line: 1 }, harmless: [] });
   expect(found.notes.join()).toMatch(/still differ\. Line 2 .* in fee/);
 });
+
+test('does not confirm an edit that the cure left out', async ({ box }) => {
+  const source = `int kind(const char *text) {
+      int found = 0;
+      «¦do {»
+      if (!*text) return 1;
+      «do {¦»
+        if (*text == 43) found = 2;
+        if (*text == 45) found = 3;
+        if (*text «>= 97¦> 98») found = 4;
+        if (*text == 42) found = 5;
+        if (*text == 47) found = 6;
+        if (*text++ != 32) found += 10;
+      } while (!found);
+      return found;
+    }
+    int main() { printf("%d\\n", kind(" ")); }`;
+  const { found } = await diffOf(box, source);
+  expect(found.confirmed && found.source?.right).not.toEqual(expect.stringContaining('98'));
+  expect((found.candidates ?? [found.right]).map((each) => each?.function)).toContain('kind');
+});
