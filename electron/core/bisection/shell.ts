@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { DriverError } from '../../../protocol';
 import { logSwallowed } from '../../platform/log';
@@ -22,6 +22,9 @@ const GIT_SETTINGS = [
   'protocol.file.allow=always',
 ];
 
+/** Ends a command once we are gone, even by SIGKILL. It is no child of the shell, which may `wait`. */
+const WATCHER = '( (read -r _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec 3<&-';
+
 interface Options {
   input?: string | Buffer;
   env?: Env;
@@ -38,7 +41,7 @@ export class Shell {
 
   /** A command line of the user's. Gives the end of what it printed. */
   async line(command: string, cwd: string, seconds = Infinity) {
-    const args = ['-c', `exec 2>&1\n${command}`];
+    const args = ['-c', `exec 2>&1; ${WATCHER}\n${command}`];
     const { status, stdout } = await this.run('/bin/sh', args, cwd, { seconds });
     return { status, output: stdout.toString().slice(-KEPT_OUTPUT).trim() };
   }
@@ -65,7 +68,12 @@ export class Shell {
   private async run(command: string, args: string[], cwd: string, options: Options) {
     const { env, input, seconds } = options;
     this.signal.throwIfAborted();
-    const child = spawn(command, args, { cwd, env: { ...this.env, ...env }, detached: true });
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...this.env, ...env },
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', seconds ? 'pipe' : 'ignore'],
+    }) as ChildProcessWithoutNullStreams;
     const end = () => {
       try {
         if (child.pid) process.kill(-child.pid, 'SIGKILL');
@@ -79,10 +87,7 @@ export class Shell {
       child.once('exit', () => {
         end();
         clearTimeout(timer);
-        timer = setTimeout(
-          () => [child.stdout, child.stderr].forEach((each) => each.destroy()),
-          LAST_OUTPUT_MS,
-        );
+        timer = setTimeout(() => child.stdio.forEach((each) => each?.destroy()), LAST_OUTPUT_MS);
       });
     }
     this.signal.addEventListener('abort', end);

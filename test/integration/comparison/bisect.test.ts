@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Sandbox } from '../../harness';
 import { DRIVE } from '../../harness/sandbox';
@@ -220,4 +220,14 @@ test('compares the two builds each with its own data files', async ({ box }) => 
     symptom: { kind: 'file', left: 'total 48\n', right: 'total 49\n' },
     right: { function: 'price', line: 6 },
   });
+});
+
+test('leaves no build running when it is killed', async ({ box }) => {
+  const { cwd } = project(box);
+  const noted = join(box.dir, 'pid');
+  const build = `echo $$ >${noted}; kill -KILL $PPID; exec sleep 60`;
+  const words = ['bisect', 'v1', '--no-init', '--build', build, '--', './app'];
+  await box.run(process.execPath, [DRIVE, ...words], { cwd });
+  const program = `/proc/${readFileSync(noted, 'utf8').trim()}/exe`;
+  await expect.poll(() => existsSync(program)).toBe(false);
 });
