@@ -190,6 +190,8 @@ export const comparisonMethods = {
       leftStdin: stdin.describe("A file for the left's standard input"),
       rightStdin: stdin.describe("A file for the right's standard input"),
       cwd,
+      leftCwd: cwd.describe("The left's working folder, if it has its own"),
+      rightCwd: cwd.describe("The right's working folder, if it has its own"),
       gdb: spawnParams.gdb,
       init: spawnParams.init,
       noInit: spawnParams.noInit,

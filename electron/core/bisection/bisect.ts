@@ -2,9 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DriverError, type Bisection, type Hunk, type ValidParams } from '../../../protocol';
-import { comparisonMethods } from '../../../protocol/core/comparison';
 import { within } from '../../platform/deadline';
-import { diff } from '../comparison/diff';
 import type { CallContext } from '../context';
 import type { Verdict } from './behaviour';
 import { Changes, fewest } from './hunks';
@@ -133,21 +131,21 @@ class Narrowing {
     const earlier = trials.launch(workspace.left);
     const pair = {
       left: earlier.program,
+      leftCwd: earlier.cwd,
       right,
       gdb,
       noInit,
       close,
       hangAfter,
     };
-    const compared = comparisonMethods.diff.params.parse({ ...pair, ...inputs });
-    const divergence = await diff(compared, context, {
-      left: earlier.cwd,
-      right: inputs.cwd,
-    }).catch((error) => {
-      context.signal.throwIfAborted();
-      this.notes.push(`The two builds could not be compared: ${DriverError.from(error).message}`);
-      return undefined;
-    });
+    const options = { signal: context.signal, onProgress: context.progress };
+    const divergence = await context.core
+      .call('diff', { ...pair, ...inputs }, options)
+      .catch((error) => {
+        context.signal.throwIfAborted();
+        this.notes.push(`The two builds could not be compared: ${DriverError.from(error).message}`);
+        return undefined;
+      });
     const hunks = needed.map(({ file, start, count }) => ({ file, start, count }));
     const patch = await changes.patch(without, sha);
     return { ...(await this.attribute(parent, sha, hunks)), patch, divergence, notes: this.notes };

@@ -17,7 +17,7 @@ const DEFAULT_BUDGET_S = 300;
 const SEARCH_FOR_VALUES_MS = 20_000;
 const ONLY_FOR_PROGRAMS = [
   ...(['args', 'env', 'stdin', 'cwd', 'gdb', 'init', 'noInit', 'close'] as const),
-  ...SIDES.flatMap((side) => [`${side}Args`, `${side}Env`, `${side}Stdin`] as const),
+  ...SIDES.flatMap((side) => [`${side}Args`, `${side}Env`, `${side}Stdin`, `${side}Cwd`] as const),
 ];
 
 interface Run {
@@ -29,24 +29,15 @@ interface Run {
   texts: SourceTexts;
 }
 
-/**
- * Finds where two runs part. Sessions that it opens stay only if there is something to see.
- * `folders` are for two checkouts, each with its own data files and libraries.
- */
-export async function diff(
-  params: DiffParams,
-  context: CallContext,
-  folders?: Pair<string>,
-): Promise<Divergence> {
+/** Finds where two runs part. Sessions that it opens stay only if there is something to see. */
+export async function diff(params: DiffParams, context: CallContext): Promise<Divergence> {
   const { core, progress } = context;
   const budget = { from: performance.now(), ms: (params.timeout ?? DEFAULT_BUDGET_S) * 1000 };
   progress({ message: 'Starting. Each program will be run several times, side effects and all.' });
   const opened: string[] = [];
   let result: Divergence | undefined;
   try {
-    const sessions = params.sessions
-      ? adopt(core, params)
-      : await open(params, context, opened, folders);
+    const sessions = params.sessions ? adopt(core, params) : await open(params, context, opened);
     result = await investigate(sessions, params, context, budget);
     if (result.sessions) saveLink(core, result.sessions);
     return result;
@@ -154,7 +145,6 @@ function open(
   params: DiffParams,
   { core, signal }: CallContext,
   opened: string[],
-  folders?: Pair<string>,
 ): Promise<Pair<string>> {
   const { cwd, gdb, init, noInit } = params;
   return together(async (side) => {
@@ -167,7 +157,7 @@ function open(
     };
     const { id } = await core.call(
       'spawn',
-      { ...launch, cwd: folders?.[side] ?? cwd, gdb, init, noInit, detached: true },
+      { ...launch, cwd: params[`${side}Cwd`] ?? cwd, gdb, init, noInit, detached: true },
       { signal },
     );
     opened.push(id);

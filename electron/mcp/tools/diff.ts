@@ -12,6 +12,7 @@ const VALUE_CHARS = 200;
 
 const params = z.object(paramsOf('diff')).omit({
   ...({ sessions: true, gdb: true, init: true, limit: true } as const),
+  ...({ leftCwd: true, rightCwd: true } as const),
   ...({ rawHeap: true, hangAfter: true, exhaustive: true } as const),
 }).shape;
 
