@@ -19,6 +19,7 @@ const PAUSE_SECONDS = 20;
 const CANDIDATES_NAMED = 8;
 const UNEDITED =
   'The line reads the same on both sides. Look for a changed type, constant, macro or compiler flag that it depends on.';
+const [IS_CAUSE, MAY_BE_CAUSE] = ['The cause is', 'The cause may be'];
 const BISECT = 'With the source in git, bisecting would settle it.';
 
 /** The two debuggers, as far as a known cause needs them. */
@@ -80,7 +81,8 @@ export async function withCause(
     left === right &&
     suspects.every(({ lines, isVariable }) => lines.length === 0 && !isVariable);
   const notes = [...found.notes, ...(isUnedited ? [UNEDITED] : []), ...noteOnRest(explanation)];
-  const answer = { ...found, notes, symptom, confirmed, candidates, harmless, operands };
+  const summary = confirmed ? found.summary : found.summary.replace(IS_CAUSE, MAY_BE_CAUSE);
+  const answer = { ...found, summary, notes, symptom, confirmed, candidates, harmless, operands };
   if (confirmed) return answer;
   const named = [...new Set(others.map(describePlace))];
   return withNote(
@@ -167,7 +169,7 @@ async function paused(
     diverged: true,
     outcome: 'diverged',
     kind: 'data',
-    summary: `The cause is the change at ${describePlace(suspect.right)}.`,
+    summary: `${IS_CAUSE} the change at ${describePlace(suspect.right)}.`,
     ...frames,
     source: each((side) => debuggers.texts.line(suspect[side])),
     stacks,

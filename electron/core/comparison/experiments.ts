@@ -96,7 +96,10 @@ export async function explain(
   }
   // Turning a branch only ranks. It cannot overrule a graft that has found a single edit.
   const isRanked = ranked.length > 0 && !(grafted.length === 1 && grafted[0]!.lines.length > 0);
-  const suspects = distinct(isRanked ? [...ranked, ...edited.flat()] : grafted);
+  // Inlined code of a system header differs only because the line that uses it does.
+  const suspects = distinct(isRanked ? [...ranked, ...edited.flat()] : grafted).toSorted(
+    (a, b) => Number(isOwnCode(b.right)) - Number(isOwnCode(a.right)),
+  );
   const listed = async (units: ChangedUnit[] = []) => {
     const frames: Frame[] = [];
     for (const unit of units) {

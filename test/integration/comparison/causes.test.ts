@@ -406,3 +406,23 @@ test('does not confirm an edit that the cure left out', async ({ box }) => {
   expect(found.confirmed && found.source?.right).not.toEqual(expect.stringContaining('98'));
   expect((found.candidates ?? [found.right]).map((each) => each?.function)).toContain('kind');
 });
+
+test('ranks an edit above the library code inlined in it, and is no surer than it is', async ({
+  box,
+}) => {
+  const source = `#include <string>
+    #include <vector>
+    struct Item { std::string name; int count; };
+    void restock(std::vector<Item> &items) {
+      for (auto «&¦»each : items) each.count += 1; // CAUSE
+    }
+    int main() {
+      std::vector<Item> items; items.reserve(«4¦8»);
+      items.push_back({"nut", 1}); items.push_back({"bolt", 2});
+      restock(items);
+      for (auto &each : items) printf("%s %d\\n", each.name.c_str(), each.count);
+    }`;
+  const { found, line } = await diffOf(box, source, { suffix: 'cpp', flags: ['-O2'] });
+  expect(found).toMatchObject({ right: { line }, confirmed: false });
+  expect(found.summary).not.toContain('The cause is');
+});
