@@ -19,9 +19,11 @@ def explain(
     host: Host, judge: Judge, commands: tuple[Command, Command], hang_after: float, seconds: float
 ) -> ExplainResult:
     deadline = time.monotonic() + seconds
+    host.progress(f"Running the left to its end, for up to {seconds / 2:.0f} s")
     good = Side(commands[0], host.check, seconds / 2)
     if good.outcome.status is None:
         return ExplainResult(runs=1, obstacle="the left did not end in time")
+    host.progress("Running the right to its end")
     bad = Side(commands[1], host.check, hang_after + _SLOWER_BY * good.outcome.seconds)
     lab = Lab(host, judge, good, bad, deadline)
     if not lab.sign:

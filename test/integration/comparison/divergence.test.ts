@@ -224,11 +224,13 @@ describe('limits', () => {
     });
   });
 
-  test('reports progress and can be cancelled', async ({ box }) => {
+  test.for([
+    { first: false, stage: /^Running the left/ },
+    { first: true, stage: /^Run 1/ },
+  ])('reports progress and can be cancelled, at $stage', async ({ first, stage }, { box }) => {
     const cancel = new AbortController();
-    const params = { ...builds(), args: ['endless'], noInit: true };
-    const onProgress = ({ message }: { message: string }) =>
-      /^Run 1/.test(message) && cancel.abort();
+    const params = { ...builds(), args: ['endless'], first, noInit: true };
+    const onProgress = ({ message }: { message: string }) => stage.test(message) && cancel.abort();
     await expect(
       box.core.call('diff', params, { signal: cancel.signal, onProgress }),
     ).rejects.toMatchObject({ code: 'cancelled' });
