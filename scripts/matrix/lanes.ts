@@ -59,7 +59,7 @@ export const EXTRA_LANES: Record<string, Lane> = {
   quick: {
     tools: NEWEST,
     tests: ['everyMethod', 'runControl', 'terminals/adapters', 'terminals/mirrors'],
-    installs: 'tarball',
+    installs: 'git URL',
   },
   path: { tools: [], tests: TELLING },
 };
