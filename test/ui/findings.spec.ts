@@ -36,10 +36,12 @@ test('Threads shows who waits on whom', async ({ app }) => {
   await gdb.run({ timeout: 0 });
   await expect(async () => {
     await gdb.interrupt();
-    const { finding } = await gdb.diagnose();
-    if (!finding) await gdb.continue({ timeout: 0 });
-    expect(finding?.kind).toBe('deadlock');
+    // The two may be stuck before `main` has come to wait for them.
+    const { waits } = await gdb.waits();
+    if (waits.length < 3) await gdb.continue({ timeout: 0 });
+    expect(waits).toHaveLength(3);
   }).toPass();
+  expect((await gdb.diagnose()).finding?.kind).toBe('deadlock');
   const card = session(page).getByRole('region', { name: 'Finding' });
   await card.getByRole('button', { name: /thread 3 waits/ }).click();
   await expect(rows(page, 'stack').and(page.locator('[aria-current="true"]'))).toContainText(
