@@ -1,3 +1,6 @@
+/** Node runs a timer that is any longer at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /**
  * Runs `work` with a signal that aborts after `seconds`, when `signal` does, or when the work is
  * over. Gives undefined if the time ran out.

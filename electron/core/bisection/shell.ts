@@ -1,13 +1,13 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { DriverError } from '../../../protocol';
-import { logSwallowed } from '../../platform/log';
+import { MAX_TIMER_MS } from '../../platform/deadline';
 import type { Env } from '../../platform/paths';
+import { signalGroup } from '../../platform/signalGroup';
 
 const KEPT_OUTPUT = 2000;
 /** A daemon that a command has started may hold its output open for ever. */
 const LAST_OUTPUT_MS = 1000;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 // So that nothing of the user's repository leaks in, and commits need no identity of theirs.
 const OWN_GIT = {
   ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined, LC_ALL: 'C' },
@@ -74,13 +74,7 @@ export class Shell {
       detached: true,
       stdio: ['pipe', 'pipe', 'pipe', seconds ? 'pipe' : 'ignore'],
     }) as ChildProcessWithoutNullStreams;
-    const end = () => {
-      try {
-        if (child.pid) process.kill(-child.pid, 'SIGKILL');
-      } catch (error) {
-        if ((error as NodeJS.ErrnoException).code !== 'ESRCH') logSwallowed('bisect: kill', error);
-      }
-    };
+    const end = () => void (child.pid && signalGroup(child.pid, 'SIGKILL'));
     let timer: NodeJS.Timeout | undefined;
     if (seconds) {
       timer = setTimeout(end, Math.min(seconds * 1000, MAX_TIMER_MS));

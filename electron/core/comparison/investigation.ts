@@ -1,4 +1,5 @@
 import type { Divergence, LoopFrame, ValidParams } from '../../../protocol';
+import { MAX_TIMER_MS } from '../../platform/deadline';
 import type { CallContext } from '../context';
 import { chainFrom } from './chain';
 import { IgnoreRules } from './ignoreRules';
@@ -15,7 +16,6 @@ import { Walker } from './walker';
 
 /** A move that takes both sides this share of the budget may never end, so it is made finer. */
 const STUCK_SHARE = 1 / 5;
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export type DiffParams = ValidParams<'diff'>;
 

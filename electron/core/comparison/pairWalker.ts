@@ -1,4 +1,5 @@
 import type { LoopFrame, WalkEnd, WalkPosition } from '../../../protocol';
+import { MAX_TIMER_MS } from '../../platform/deadline';
 import { swallow } from '../../platform/log';
 import { firstMismatch, quote } from './cells';
 import type { Found } from './graphWalk';
@@ -233,7 +234,7 @@ export class PairWalker {
           for (const name of pending)
             this.walkers[name].interrupt().catch(swallow('interrupt a hung side'));
         },
-        Math.min(ms, 2 ** 31 - 1),
+        Math.min(ms, MAX_TIMER_MS),
       );
     };
     watch();

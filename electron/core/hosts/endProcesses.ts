@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { pollUntil } from '../../platform/pollUntil';
 import { readStat } from '../../platform/processIdentity';
-import { errnoOf } from '../../platform/files';
-import { logSwallowed } from '../../platform/log';
+import { signalGroup } from '../../platform/signalGroup';
 
 const STEP_MS = 2000;
 
@@ -42,13 +41,4 @@ function sessionMembers(session: number): { pid: number; group: number }[] {
       const stat = readStat(pid);
       return stat?.session === session && stat.state !== 'Z' ? { pid, group: stat.group } : [];
     });
-}
-
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch (error) {
-    // It has just ended, or it belongs to another user.
-    if (errnoOf(error) !== 'ESRCH') logSwallowed('end processes', error);
-  }
 }

@@ -46,6 +46,14 @@ def hides_sigint(pid: int) -> bool:
     return bool(masks) and all(mask >> (signal.SIGINT - 1) & 1 for mask in masks)
 
 
+def name_of_signal(number: int) -> str:
+    """Python has no names for the real-time signals."""
+    try:
+        return signal.Signals(number).name
+    except ValueError:
+        return f"SIG{number}"
+
+
 def send_signal(pid: int, number: int) -> None:
     with log.ignoring(OSError):
         os.kill(pid, number)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 import os
 import re
-import signal
 from typing import NamedTuple
 
+from ..base.processes import name_of_signal
 from ..protocol import Symptom, SymptomKind
 from .trial import Outcome
 
@@ -115,7 +115,4 @@ def end_of(outcome: Outcome) -> str:
         return "hangs"
     if os.WIFEXITED(outcome.status):
         return f"exits with status {os.WEXITSTATUS(outcome.status)}"
-    number = os.WTERMSIG(outcome.status)
-    # Python has no names for the real-time signals.
-    name = next((each.name for each in signal.Signals if each == number), f"SIG{number}")
-    return f"crashes with {name}"
+    return f"crashes with {name_of_signal(os.WTERMSIG(outcome.status))}"

@@ -7,7 +7,6 @@ an exit may be one process of several, so nothing is announced until `settle`.
 from __future__ import annotations
 
 import contextlib
-import signal
 from typing import Any, Callable, Iterator
 
 import gdb
@@ -344,10 +343,7 @@ def _reason_for(breakpoint: gdb.Breakpoint) -> StopReason:
 
 def signal_name(expression: str) -> str | None:
     number = _integer(expression)
-    try:
-        return signal.Signals(number).name if number else None
-    except ValueError:
-        return f"SIG{number}"
+    return processes.name_of_signal(number) if number else None
 
 
 def _integer(expression: str) -> int | None:
