@@ -5,6 +5,7 @@ import { expect, test, type Sandbox } from '../../harness';
 import { DRIVE } from '../../harness/sandbox';
 
 const BUILD = 'gcc -g *.c -o app';
+const APP = { build: BUILD, program: 'app', close: true, noInit: true };
 
 /** A project whose history has a banner that changes, a broken commit and a merge. */
 function project(box: Sandbox) {
@@ -77,7 +78,7 @@ test('finds the commit, hunk and line, past a merge and other changes of output'
 
 test('takes the working tree as bad, and a test command', async ({ box }) => {
   const { cwd, edit } = project(box);
-  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'v1', ...APP };
   const tested = { ...params, test: './app | grep -q 48' };
   expect((await box.core.call('bisect', tested)).commit).toBeUndefined();
   edit('price.c', 'total + tax', 'total - tax');
@@ -91,7 +92,7 @@ test('names the commit that wrote the line, though it does not build', async ({ 
   const { cwd, commit } = project(box);
   const sha = commit('Both', ['price.c', '* 10', '* 11'], ['main.c', 'puts(', 'puts((']);
   commit('Mend again', ['main.c', 'puts((', 'puts(']);
-  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'v1', ...APP };
   expect(await box.core.call('bisect', params)).toMatchObject({
     commit: { sha },
     hunks: [{ file: 'price.c', start: 3 }],
@@ -116,7 +117,7 @@ test('builds submodules, and finds the line in one that a commit updates', async
   inLibrary('commit', '-qam', 'Raise the tax');
   const sha = commit('Update the library');
   commit('Release again', ['main.c', '1.1.0', '2.0.0']);
-  const params = { cwd, good, build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good, ...APP };
   expect(await box.core.call('bisect', params)).toMatchObject({
     commit: { sha },
     hunks: [{ file: 'rates' }],
@@ -127,7 +128,7 @@ test('builds submodules, and finds the line in one that a commit updates', async
 test('resumes, notices a flaky result, and explains bad input', async ({ box }) => {
   const { cwd, commit } = project(box);
   commit('Raise', ['price.c', '* 10', '* 11']);
-  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'v1', ...APP };
   const { builds } = await box.core.call('bisect', params);
   const attempt = new AbortController();
   const onProgress = ({ message }: { message: string }) =>
@@ -154,7 +155,7 @@ test("does not let the program write the user's file that an argument names", as
     ['main.c', 'main(void) {', 'main(int n, char **words) {\n  fopen(words[1], "w");'],
   );
   const saved = box.write('project/saved.txt', 'mine');
-  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'v1', ...APP };
   const found = await box.core.call('bisect', { ...params, args: ['saved.txt'] });
   expect(found.commit).toMatchObject({ sha });
   expect(readFileSync(saved, 'utf8')).toBe('mine');
@@ -166,7 +167,7 @@ test('works in a linked worktree of a shallow clone', async ({ box }) => {
   const cwd = join(box.dir, 'linked');
   git('clone', '-q', '--depth=2', `file://${origin}`, '../shallow');
   git('-C', '../shallow', 'worktree', 'add', '-q', cwd);
-  const params = { cwd, good: 'HEAD^', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'HEAD^', ...APP };
   expect((await box.core.call('bisect', params)).commit).toMatchObject({ sha });
 });
 
@@ -175,7 +176,7 @@ test('counts a test that hangs as bad, and does not wait for what one leaves run
 }) => {
   const { cwd, commit } = project(box);
   const sha = commit('Raise', ['price.c', '* 10', '* 11']);
-  const params = { cwd, good: 'v1', build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good: 'v1', ...APP };
   const hanging = 'sleep 60 & ./app | grep -q 48 || wait';
   const found = await box.core.call('bisect', {
     ...params,
@@ -197,7 +198,7 @@ test('is not misled by a build that misses a change to a header', async ({ box }
   );
   const sha = commit('Raise', ['rate.h', '5', '4']);
   const build = `[ app -nt price.c ] || ${BUILD}`;
-  const params = { cwd, good, build, program: 'app', close: true, noInit: true };
+  const params = { cwd, good, ...APP, build };
   const answer = { commit: { sha }, hunks: [{ file: 'rate.h' }] };
   expect(await box.core.call('bisect', params)).toMatchObject(answer);
   commit('Tidy', ['price.c', 'return sum', 'return (sum)']);
@@ -215,7 +216,7 @@ test('compares the two builds each with its own data files', async ({ box }) => 
     ['main.c', 'printf(', 'fprintf(fopen("total.txt", "w"), '],
   );
   commit('Raise', ['rate.txt', 'a', 'b']);
-  const params = { cwd, good, build: BUILD, program: 'app', close: true, noInit: true };
+  const params = { cwd, good, ...APP };
   expect((await box.core.call('bisect', params)).divergence).toMatchObject({
     symptom: { kind: 'file', left: 'total 48\n', right: 'total 49\n' },
     right: { function: 'price', line: 6 },
