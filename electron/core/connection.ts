@@ -9,6 +9,12 @@ export interface RequestOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** Fails a request that is still unanswered after a time, if `cause` then gives an error. */
+export interface Alarm {
+  afterMs: number;
+  cause(): Promise<Error | undefined>;
+}
+
 interface Reply {
   id: number;
   result?: unknown;
@@ -43,21 +49,31 @@ export class Connection {
     return !this.socket.destroyed;
   }
 
-  /** Awaits a reply. An abort rejects with the signal's reason, and cancels the request. */
-  async request(method: string, params: object, options: RequestOptions = {}): Promise<unknown> {
+  /** Awaits a reply. An abort or an alarm rejects with its reason, and cancels the request. */
+  async request(
+    method: string,
+    params: object,
+    options: RequestOptions = {},
+    alarms: Alarm[] = [],
+  ): Promise<unknown> {
     const { signal, onProgress } = options;
     signal?.throwIfAborted();
     if (!this.open) throw new Disconnected();
-    this.socket.ref();
+    let timers: NodeJS.Timeout[] = [];
     try {
       return await this.pending.track(options, {
-        send: (id) => this.send({ id, method, params, progress: onProgress && true }),
-        cancel: (id): unknown => {
-          this.send({ id: this.pending.newId(), method: 'cancel', params: { id } });
-          return signal?.reason;
+        send: (id) => {
+          this.send({ id, method, params, progress: onProgress && true });
+          // The debugger is at work by now, so none of this adds to a step.
+          this.socket.ref();
+          timers = alarms.map((alarm) =>
+            setTimeout(() => void this.raise(id, alarm), alarm.afterMs),
+          );
         },
+        cancel: (id) => this.cancel(id, signal?.reason),
       });
     } finally {
+      timers.forEach(clearTimeout);
       // An idle connection must not keep a finished script alive.
       if (this.pending.size === 0 && !this.onEvent) this.socket.unref();
     }
@@ -70,6 +86,16 @@ export class Connection {
 
   close(): void {
     this.socket.destroy();
+  }
+
+  private async raise(id: number, alarm: Alarm): Promise<void> {
+    const cause = await alarm.cause();
+    if (cause) this.pending.get(id)?.reject(this.cancel(id, cause));
+  }
+
+  private cancel(id: number, reason: unknown): unknown {
+    this.send({ id: this.pending.newId(), method: 'cancel', params: { id } });
+    return reason;
   }
 
   private send(message: object): void {

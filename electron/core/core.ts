@@ -61,22 +61,16 @@ export class Core implements Client, Services {
     options: CallOptions = {},
   ): Promise<Result<M>> {
     const logReply = logRequest(method, params);
-    const call = new AbortController();
-    const cancel = () => call.abort(new DriverError('cancelled', `${method} was cancelled.`));
-    if (options.signal?.aborted) cancel();
-    options.signal?.addEventListener('abort', cancel);
     try {
       const result = Object.hasOwn(catalog().core, method)
-        ? await this.handle(method as CoreMethod, params, call.signal, options)
-        : await this.forward(method as DebuggerMethod, params, call, options);
+        ? await this.handle(method as CoreMethod, params, options)
+        : await this.forward(method as DebuggerMethod, params, options);
       logReply?.({ result });
       return result as Result<M>;
     } catch (thrown) {
-      const error = DriverError.from(call.signal.aborted ? call.signal.reason : thrown);
+      const error = options.signal?.aborted ? cancelled(method) : DriverError.from(thrown);
       logReply?.({ error });
       throw error;
-    } finally {
-      options.signal?.removeEventListener('abort', cancel);
     }
   }
 
@@ -136,7 +130,6 @@ export class Core implements Client, Services {
   private async handle(
     method: CoreMethod,
     params: unknown,
-    signal: AbortSignal,
     options: CallOptions,
   ): Promise<unknown> {
     if (this.readOnly && describeMethod(method)?.effect !== 'read') {
@@ -147,20 +140,20 @@ export class Core implements Client, Services {
       );
     }
     const { runHandler } = await import('./handlers');
-    return runHandler(method, params, {
-      core: this,
-      signal,
-      progress: options.onProgress ?? (() => {}),
-    });
+    const call = new AbortController();
+    const cancel = () => call.abort(cancelled(method));
+    if (options.signal?.aborted) cancel();
+    options.signal?.addEventListener('abort', cancel);
+    try {
+      const progress = options.onProgress ?? (() => {});
+      return await runHandler(method, params, { core: this, signal: call.signal, progress });
+    } finally {
+      options.signal?.removeEventListener('abort', cancel);
+    }
   }
 
   /** Sends a method to the debugger, which validates it, as it must for clients that have no core. */
-  private async forward(
-    method: DebuggerMethod,
-    given: object,
-    call: AbortController,
-    options: CallOptions,
-  ): Promise<unknown> {
+  private forward(method: DebuggerMethod, given: object, options: CallOptions): Promise<unknown> {
     const { session: selector, ...params } = given as { session?: string; timeout?: number };
     // A step must not pay for reading the registry again.
     const known = selector === undefined ? undefined : this.sessions.get(selector);
@@ -169,19 +162,16 @@ export class Core implements Client, Services {
     const seconds = params.timeout ?? options.timeout ?? DEFAULT_TIMEOUT_S;
     const ownsTimeout = describeMethod(method)?.params.properties?.timeout !== undefined;
     if (ownsTimeout) params.timeout = seconds;
-    const expire = () =>
-      call.abort(
-        new DriverError(
-          'timeout',
-          `The debugger did not answer ${method} within ${seconds} s.`,
-          remedy('unstick_debugger'),
-        ),
-      );
-    const timer = setTimeout(expire, ((Number(seconds) || 0) + (ownsTimeout ? GRACE_S : 0)) * 1000);
-    try {
-      return await session.request(method, params, { ...options, signal: call.signal });
-    } finally {
-      clearTimeout(timer);
-    }
+    return session.request(method, params, options, {
+      afterMs: ((Number(seconds) || 0) + (ownsTimeout ? GRACE_S : 0)) * 1000,
+      cause: async () => {
+        const message = `The debugger did not answer ${method} within ${seconds} s.`;
+        return new DriverError('timeout', message, remedy('unstick_debugger'));
+      },
+    });
   }
+}
+
+function cancelled(method: Method): DriverError {
+  return new DriverError('cancelled', `${method} was cancelled.`);
 }

@@ -1,7 +1,7 @@
 import { DriverError, type Params, type Result, type SessionEvent } from '../../../protocol';
 import { log, logSwallowed } from '../../platform/log';
 import type { Subscription } from '../client';
-import { Connection, Disconnected, type RequestOptions } from '../connection';
+import { Connection, Disconnected, type Alarm, type RequestOptions } from '../connection';
 import type { Registration } from './registration';
 
 /** How long a request goes unanswered before we check that the debugger answers at all. */
@@ -22,20 +22,19 @@ export class Channel {
     return this.connection?.open ?? false;
   }
 
-  async request(method: string, params: object, options: RequestOptions): Promise<unknown> {
+  async request(
+    method: string,
+    params: object,
+    options: RequestOptions,
+    deadline?: Alarm,
+  ): Promise<unknown> {
     const connection = this.connection?.open ? this.connection : (this.connection = this.connect());
-    const frozen = new AbortController();
-    const forward = () => frozen.abort(options.signal?.reason);
-    options.signal?.throwIfAborted();
-    options.signal?.addEventListener('abort', forward);
-    const watchdog = setTimeout(() => void this.failIfFrozen(connection, frozen), SUSPICION_MS);
+    const alarms: Alarm[] = [{ afterMs: SUSPICION_MS, cause: () => this.whyFrozen(connection) }];
+    if (deadline) alarms.push(deadline);
     try {
-      return await connection.request(method, params, { ...options, signal: frozen.signal });
+      return await connection.request(method, params, options, alarms);
     } catch (error) {
       throw error instanceof Disconnected ? await this.session.whyGone() : error;
-    } finally {
-      clearTimeout(watchdog);
-      options.signal?.removeEventListener('abort', forward);
     }
   }
 
@@ -79,14 +78,10 @@ export class Channel {
     return connection;
   }
 
-  private async failIfFrozen(connection: Connection, frozen: AbortController): Promise<void> {
-    const answers = () =>
-      connection.request('ping', {}, { signal: AbortSignal.timeout(SUSPICION_MS) }).then(
-        () => true,
-        () => false,
-      );
-    if (await answers()) return;
-    const cause = await this.whySilent();
-    if (cause) frozen.abort(cause);
+  private whyFrozen(connection: Connection): Promise<DriverError | undefined> {
+    return connection.request('ping', {}, { signal: AbortSignal.timeout(SUSPICION_MS) }).then(
+      () => undefined,
+      () => this.whySilent(),
+    );
   }
 }

@@ -11,7 +11,7 @@ import {
   type SessionEvent,
 } from '../../../protocol';
 import type { SessionHandle, Subscription } from '../client';
-import type { RequestOptions } from '../connection';
+import type { Alarm, RequestOptions } from '../connection';
 import type { Mirror, MirrorListener, Terminal } from '../hosts/host';
 import { Channel } from './channel';
 import { Registration } from './registration';
@@ -33,9 +33,10 @@ export class Session extends Registration implements SessionHandle {
     method: M,
     params: Params<M>,
     options: RequestOptions = {},
+    deadline?: Alarm,
   ): Promise<Result<M>> {
     try {
-      return (await this.channel.request(method, params, options)) as Result<M>;
+      return (await this.channel.request(method, params, options, deadline)) as Result<M>;
     } catch (error) {
       if (method !== 'state' || !hasCode(error, 'waiting')) throw error;
       return this.frozenState(error) as Result<M>;
