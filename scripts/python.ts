@@ -50,6 +50,8 @@ ${facts.join('\n')}
 
 
 def _build(**fields):
+    if None not in fields.values():
+        return fields
     return {name: value for name, value in fields.items() if value is not None}
 
 

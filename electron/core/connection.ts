@@ -3,16 +3,11 @@ import { DriverError, type Progress, type SessionEvent, type WireError } from '.
 import { PendingRequests } from '../../protocol/pendingRequests';
 import { LineSplitter } from '../platform/lineSplitter';
 import { logSwallowed, swallow } from '../platform/log';
+import { Alarms, type Alarm } from './alarms';
 
 export interface RequestOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-}
-
-/** Fails a request that is still unanswered after a time, if `cause` then gives an error. */
-export interface Alarm {
-  afterMs: number;
-  cause(): Promise<Error | undefined>;
 }
 
 interface Reply {
@@ -31,6 +26,9 @@ export class Connection {
   readonly closed: Promise<void>;
   private readonly socket: Socket;
   private readonly pending = new PendingRequests();
+  private readonly alarms = new Alarms((id, cause) =>
+    this.pending.get(id)?.reject(this.cancel(id, cause)),
+  );
 
   constructor(path: string) {
     const splitter = new LineSplitter();
@@ -59,21 +57,18 @@ export class Connection {
     const { signal, onProgress } = options;
     signal?.throwIfAborted();
     if (!this.open) throw new Disconnected();
-    let timers: NodeJS.Timeout[] = [];
+    let sent = 0;
     try {
       return await this.pending.track(options, {
         send: (id) => {
           this.send({ id, method, params, progress: onProgress && true });
-          // The debugger is at work by now, so none of this adds to a step.
           this.socket.ref();
-          timers = alarms.map((alarm) =>
-            setTimeout(() => void this.raise(id, alarm), alarm.afterMs),
-          );
+          this.alarms.set((sent = id), alarms);
         },
         cancel: (id) => this.cancel(id, signal?.reason),
       });
     } finally {
-      timers.forEach(clearTimeout);
+      this.alarms.clear(sent);
       // An idle connection must not keep a finished script alive.
       if (this.pending.size === 0 && !this.onEvent) this.socket.unref();
     }
@@ -86,11 +81,6 @@ export class Connection {
 
   close(): void {
     this.socket.destroy();
-  }
-
-  private async raise(id: number, alarm: Alarm): Promise<void> {
-    const cause = await alarm.cause();
-    if (cause) this.pending.get(id)?.reject(this.cancel(id, cause));
   }
 
   private cancel(id: number, reason: unknown): unknown {

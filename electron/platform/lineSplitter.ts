@@ -13,7 +13,12 @@ export class LineSplitter {
     const lines: string[] = [];
     let start = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
-      lines.push(Buffer.concat([...this.parts.splice(0), chunk.subarray(start, end)]).toString());
+      const held = this.parts.splice(0);
+      lines.push(
+        held.length > 0
+          ? Buffer.concat([...held, chunk.subarray(start, end)]).toString()
+          : chunk.toString('utf8', start, end),
+      );
     }
     if (start < chunk.length) this.parts.push(chunk.subarray(start));
     return lines;

@@ -124,6 +124,8 @@ CRASH_SIGNALS = [
 
 
 def _build(**fields):
+    if None not in fields.values():
+        return fields
     return {name: value for name, value in fields.items() if value is not None}
 
 

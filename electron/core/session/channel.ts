@@ -1,7 +1,8 @@
 import { DriverError, type Params, type Result, type SessionEvent } from '../../../protocol';
 import { log, logSwallowed } from '../../platform/log';
+import type { Alarm } from '../alarms';
 import type { Subscription } from '../client';
-import { Connection, Disconnected, type Alarm, type RequestOptions } from '../connection';
+import { Connection, Disconnected, type RequestOptions } from '../connection';
 import type { Registration } from './registration';
 
 /** How long a request goes unanswered before we check that the debugger answers at all. */

@@ -10,8 +10,9 @@ import {
   type Result,
   type SessionEvent,
 } from '../../../protocol';
+import type { Alarm } from '../alarms';
 import type { SessionHandle, Subscription } from '../client';
-import type { Alarm, RequestOptions } from '../connection';
+import type { RequestOptions } from '../connection';
 import type { Mirror, MirrorListener, Terminal } from '../hosts/host';
 import { Channel } from './channel';
 import { Registration } from './registration';

@@ -8,6 +8,7 @@ import gdb
 
 from ..base import log
 from ..base.slices import Work
+from ..formats import annotation_file
 from ..gdbapi import filenames
 from ..protocol import BacktraceResult, Frame
 from ..symbols.annotations import for_frame, name_of_unnamed
@@ -21,41 +22,45 @@ _SPECIAL_NAMES = {
 }
 
 
-def describe(frame: gdb.Frame) -> Frame:
+def describe(frame: gdb.Frame, is_annotated: bool = True) -> Frame:
     kind = frame.type()
-    result = Frame(level=frame.level(), function="??", inlined=kind == gdb.INLINE_FRAME or None)
-    # A damaged frame is shown with as much as is known of it.
-    with log.ignoring(gdb.error, UnicodeError):
+    result: Frame = {"level": frame.level(), "function": "??"}
+    if kind == gdb.INLINE_FRAME:
+        result["inlined"] = True
+    try:
         pc = frame.pc()
         result["pc"] = hex(pc)
         result["function"] = _SPECIAL_NAMES.get(kind) or frame.name() or "??"
         file, line = source_position(frame.find_sal())
         if line:
-            result.update(file=file, line=line)
+            result["file"], result["line"] = file, line
         if library := filenames.library_at(pc):
             result["library"] = library
-        name, comment = for_frame(frame, pc)
+        name, comment = for_frame(frame, pc) if is_annotated else (None, None)
         if not (name or library) and result["function"] == "??":
             name = name_of_unnamed(pc - (frame.level() > 0))
         if name:
             result["function"] = name
         if comment:
             result["comment"] = comment
+    except (gdb.error, UnicodeError) as error:
+        # A damaged frame is shown with as much as is known of it.
+        log.swallowed(error)
     return result
 
 
 def source_position(sal: gdb.Symtab_and_line) -> tuple[str, int] | tuple[None, None]:
     """The file and the line, if there is source."""
-    if sal.symtab is None or not sal.line:
-        return None, None
-    return filenames.of_source(sal.symtab), sal.line
+    symtab, line = sal.symtab, sal.line
+    return (filenames.of_source(symtab), line) if symtab and line else (None, None)
 
 
 def page_from(frame: gdb.Frame | None, count: int) -> tuple[list[Frame], bool]:
     """Describes `frame` and its callers, and says whether more follow."""
     frames: list[Frame] = []
+    is_annotated = annotation_file.exists()
     while frame is not None and len(frames) < count:
-        frames.append(describe(frame))
+        frames.append(describe(frame, is_annotated))
         frame = scope.older(frame)
     return frames, frame is not None
 

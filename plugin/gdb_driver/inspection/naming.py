@@ -13,11 +13,10 @@ from .expressions import evaluate_pure
 from .node import UNREADABLE, address_of
 
 _POSTFIX = pattern(r"[\w$]+(?:(?:\.|->|::)\w+(?:\(\))?|\[-?[\w:']+\]|\[\"[^\"\\]*\"\])*")
-_IDENTIFIER = pattern(r"[A-Za-z_]\w*")
 
 
 def is_identifier(name: str) -> bool:
-    return _IDENTIFIER.fullmatch(name) is not None
+    return name.isidentifier() and name[0].isascii()
 
 
 def operand(expression: str) -> str:

@@ -29,7 +29,7 @@ _NEUTRAL = {
     "print symbol-filename": False,
     "may-call-functions": False,
 }
-_BUILT_IN = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_CHAR)
+BUILT_IN = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_FLT, gdb.TYPE_CODE_BOOL, gdb.TYPE_CODE_CHAR)
 # The printers of libstdc++ and Rust state a length only in their summaries.
 _STATED_LENGTH = pattern(r"(?:of length |with |\(size=)(-?\d+)(?:, capacity| elements?$|\)$)")
 # Containers whose elements lie side by side, so that any page is found by arithmetic.
@@ -76,7 +76,7 @@ def contained() -> Iterator[None]:
 
 def find(value: gdb.Value) -> Any:
     """The user's printer for a value, else the standard library's, else None."""
-    if value.type.code in _BUILT_IN:
+    if value.type.code in BUILT_IN:
         return None
     try:
         printer = gdb.default_visualizer(value)

@@ -14,6 +14,7 @@ from .node import AGGREGATES, bounds
 
 # gdb's own bookkeeping, which means nothing to a user.
 _INTERNAL_GROUPS = ("save", "restore")
+_WORDS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR)
 
 
 @read("registers")
@@ -32,7 +33,8 @@ def registers(group: str, frame: int | None = None, thread: int | None = None) -
 
 
 def of_group(frame: gdb.Frame, group: str) -> list[Register]:
-    return [describe(frame, *entry) for entry in _descriptors(frame.architecture(), group)]
+    descriptors = _descriptors(frame.architecture(), group)
+    return [describe(frame, name, register) for name, register in descriptors]
 
 
 def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor) -> Register:
@@ -53,6 +55,8 @@ def _descriptors(
 def _in_hex(value: gdb.Value) -> str:
     declared = value.type
     code = declared.code
+    if code in _WORDS and (size := declared.sizeof) <= 8:
+        return hex(int(value) & ((1 << 8 * size) - 1))
     if code == gdb.TYPE_CODE_FLT:
         value.fetch_lazy()
         return value.format_string()

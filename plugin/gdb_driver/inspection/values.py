@@ -7,7 +7,7 @@ import gdb
 from ..base import log
 from ..gdbapi import debuggee
 from ..protocol import Value
-from . import members, scope, summary
+from . import members, printers, scalars, scope, summary
 from .node import AGGREGATES, UNREADABLE, Node, Style, address_of, referent
 from .refs import refs
 
@@ -20,6 +20,12 @@ def describe(name: str, value: gdb.Value, expression: str | None = None) -> Valu
 
 def describe_node(node: Node, style: Style) -> Value:
     """Never fails: what cannot be read becomes an `error` on this value alone."""
+    value = node.value
+    if value.type.code in printers.BUILT_IN and not (node.failure or value.is_optimized_out):
+        try:
+            return _describe_number(node, style)
+        except UNREADABLE:
+            pass  # The long way says why.
     real = _real(node)
     shown = summary.failure(node.failure) if node.failure else summary.of(real, style)
     result: Value = {
@@ -42,6 +48,24 @@ def describe_node(node: Node, style: Style) -> Value:
     if shown.kind in ("string", "other") and is_object(node.value):
         result["readOnly"] = True
     _add_addresses(result, node.value)
+    return result
+
+
+def _describe_number(node: Node, style: Style) -> Value:
+    """Most of what a step shows. It has no printer, no children and no other class."""
+    value, declared = node.value, node.value.type
+    kind, text = scalars.show(value, declared, style)
+    result: Value = {
+        "name": node.name,
+        "type": str(declared),
+        "value": text.shown,
+        "hasChildren": False,
+        "kind": kind,
+    }
+    if node.expression:
+        result["expression"] = node.expression
+    if (address := address_of(value)) is not None:
+        result["address"] = hex(address)
     return result
 
 

@@ -74,8 +74,10 @@ def _describe_all(
     frame: gdb.Frame, symbols: list[tuple[gdb.Symbol, bool]], style: Style
 ) -> list[Value]:
     line = frame.find_sal().line if symbols else 0
-    described = [_describe(frame, *entry, style) for entry in symbols]
-    for (symbol, _), result in zip(symbols, described):
+    described = []
+    for symbol, hidden in symbols:
+        result = _describe(frame, symbol, hidden, style)
+        described.append(result)
         if symbol.is_argument:
             result["argument"] = True
         elif line <= symbol.line and symbol.needs_frame and is_declared_ahead(symbol, frame):

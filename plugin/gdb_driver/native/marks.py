@@ -85,12 +85,16 @@ class Mark:
     unless the thread is `alone`, only its own stack is taken."""
 
     def __init__(
-        self, process: Process, tid: int, alone: bool, size: int, earlier: Mark | None = None
+        self,
+        process: Process,
+        thread: ptrace.ThreadState,
+        alone: bool,
+        size: int,
+        earlier: Mark | None = None,
     ) -> None:
-        registers = ptrace.registers(tid)
+        registers, self.floats = thread
         self.within_call = ptrace.is_within_call(registers)
         self.registers: Registers = ptrace.before_call(registers)
-        self.floats = ptrace.floats(tid)
         self.pc, self.sp = self.registers[RIP], self.registers[RSP]
         self.alone = alone
         # Unoptimised code that calls nothing keeps its variables below the stack pointer.

@@ -26,6 +26,7 @@ class Process:
     def __init__(self, pid: int) -> None:
         self.pid = pid
         self.memory = Memory(pid)
+        self._io: int | None = None
         self.auxv: dict[int, int] = dict(struct.iter_unpack("QQ", self.file("auxv")))
         stat = self.file("stat").rpartition(b")")[2].split()
         self.stack_start, self.data_start, self.heap_start = (int(stat[i]) for i in (25, 42, 44))
@@ -33,6 +34,12 @@ class Process:
     def file(self, name: str, size: int = -1) -> bytes:
         with open(f"/proc/{self.pid}/{name}", "rb", buffering=0) as file:
             return file.read(size)
+
+    def writes(self) -> int:
+        """How many calls that write it has made. Each step asks, so the file stays open."""
+        if self._io is None:
+            self._io = os.open(f"/proc/{self.pid}/io", os.O_RDONLY)
+        return int(os.pread(self._io, 512, 0).split()[7])
 
     def link(self, name: str) -> str:
         """Empty if there is none."""
@@ -85,6 +92,8 @@ class Process:
 
     def close(self) -> None:
         self.memory.close()
+        if self._io is not None:
+            os.close(self._io)
 
     def _syscall_instruction(self) -> int:
         """The vDSO has one, so no code needs to be changed."""

@@ -9,7 +9,7 @@ import ctypes
 import os
 import signal
 import struct
-from typing import List
+from typing import List, Tuple
 
 # The order of `struct user_regs_struct`.
 # fmt: off
@@ -24,6 +24,8 @@ REGISTER_NAMES = (
 # fmt: on
 ARGUMENTS = (RDI, RSI, RDX, R10, R8, R9)
 Registers = List[int]
+# The general registers, and the floats.
+ThreadState = Tuple[Registers, bytes]
 
 MASK = 2**64 - 1
 PAGE = 4096
@@ -42,6 +44,7 @@ _UNFINISHED = (-38, -512, -513, -514, -516)
 libc = ctypes.CDLL(None, use_errno=True)
 libc.ptrace.argtypes = (ctypes.c_long, ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p)
 libc.ptrace.restype = ctypes.c_long
+_fetched = ctypes.create_string_buffer(512)
 
 
 def checked(result: int) -> int:
@@ -56,9 +59,8 @@ def request(kind: int, tid: int, address: int = 0, data: object = 0) -> None:
 
 
 def _fetch(kind: int, tid: int, size: int) -> bytes:
-    buffer = ctypes.create_string_buffer(size)
-    request(kind, tid, 0, buffer)
-    return buffer.raw
+    checked(libc.ptrace(kind, tid, 0, _fetched))
+    return _fetched.raw[:size]
 
 
 def registers(tid: int) -> Registers:
@@ -76,6 +78,10 @@ def set_pc(tid: int, pc: int) -> None:
 def floats(tid: int) -> bytes:
     """The x87 and SSE registers, as `fxsave` lays them out."""
     return _fetch(_GET_FLOATS, tid, 512)
+
+
+def state(tid: int) -> ThreadState:
+    return registers(tid), floats(tid)
 
 
 def set_floats(tid: int, state: bytes) -> None:

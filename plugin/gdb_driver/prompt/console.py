@@ -18,6 +18,7 @@ from . import pane
 from .keyboard import Line
 
 _PAGER_SETTING = pattern(r"\s*(set|show)\s+(pag|hei)", re.MULTILINE)
+_SPELLED = {code: f"\\x{code:02x}" for code in (*range(9), *range(11, 32), *range(0x7F, 0xA0))}
 _BRACKETED_PASTE_OFF = "\x1b[?2004l"
 
 
@@ -105,7 +106,7 @@ def integer_argument(value: int) -> str:
 
 
 def _visible(text: str) -> str:
-    return re.sub("[\0-\x08\x0b-\x1f\x7f-\x9f]", lambda c: f"\\x{ord(c.group()):02x}", text)
+    return text.translate(_SPELLED)
 
 
 def _width(text: str) -> int:

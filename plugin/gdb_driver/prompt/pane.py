@@ -20,7 +20,7 @@ ESCAPES = pattern(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[()
 def prompt() -> str:
     """As last shown, colours included."""
     try:
-        return re.sub("[\x01\x02]", "", str(gdb.parameter("prompt")))
+        return str(gdb.parameter("prompt")).replace("\x01", "").replace("\x02", "")
     except UnicodeError as error:
         log.swallowed(error)
         return "(gdb) "

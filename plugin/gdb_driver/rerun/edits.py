@@ -20,10 +20,10 @@ class Unknowable(Exception):
 class Edits:
     """For one stop."""
 
-    def __init__(self, process: Process, tid: int) -> None:
+    def __init__(self, process: Process, tid: int, state: ptrace.ThreadState) -> None:
         self._process = process
         self._tid = tid
-        self._registers, self._floats = ptrace.registers(tid), ptrace.floats(tid)
+        self._registers, self._floats = state
         self._written: list[tuple[int, int]] = []
         self._before_call: dict[Mapping, bytes] | None = None
 
@@ -42,11 +42,13 @@ class Edits:
 
     def take(self) -> list[Edit]:
         """What has changed since the last time. A jump comes last, as an edit of its own."""
+        registers, floats = state = ptrace.state(self._tid)
+        if state == (self._registers, self._floats) and not (self._written or self._before_call):
+            return []
         memory = [(at, self._process.memory.read(at, size)) for at, size in self._written]
         heap_end = None
         if self._before_call is not None:
             heap_end = self._compare(self._before_call, memory)
-        registers, floats = ptrace.registers(self._tid), ptrace.floats(self._tid)
         changed = {
             number: registers[number]
             for number in (*range(RDI + 1), RIP, RSP)

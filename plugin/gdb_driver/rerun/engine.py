@@ -219,7 +219,8 @@ class Engine:
         alone = len(run.tracee.threads) == 1
         earlier = run.point.mark
         point = Point(
-            marks.Mark(run.tracee, run.thread.tid, alone, _INTERNAL_MARK, earlier), before.pid
+            marks.Mark(run.tracee, ptrace.state(run.thread.tid), alone, _INTERNAL_MARK, earlier),
+            before.pid,
         )
         point.is_internal, point.seconds = True, before.seconds
         point.waiting = before.waiting | (self._waiting.ids() if self._waiting else set())

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import signal
 import time
 from typing import Any, Callable, Iterator
@@ -47,7 +46,7 @@ class Journey:
         self.process = process
         self.launch = Launch(process)
         self.is_pinned = is_pinned
-        start = Point(marks.Mark(process, process.pid, True, 0), process.pid)
+        start = Point(marks.Mark(process, ptrace.state(process.pid), True, 0), process.pid)
         self.points = [start]
         self.typed = TypedInput(process, [])
         self.has_ended = False
@@ -77,7 +76,8 @@ class Journey:
         tid, seconds = gdb.selected_thread().ptid[1], time.monotonic() - began
         size = min(max(int(seconds * _MARK_BYTES_PER_SECOND), marks.SMALL), marks.LARGE)
         alone = len(gdb.selected_inferior().threads()) == 1
-        mark = marks.Mark(self.process, tid, alone, size, self.points[-1].mark)
+        state = ptrace.state(tid)
+        mark = marks.Mark(self.process, state, alone, size, self.points[-1].mark)
         point = Point(mark, self.process.pid)
         point.seconds, point.writes = seconds, self._writes()
         if isinstance(event, gdb.SignalEvent):
@@ -89,7 +89,7 @@ class Journey:
         point.is_near = point.is_first or type(event) is gdb.StopEvent
         self.points.append(point)
         self._forget_old_points()
-        self._edits = Edits(self.process, tid)
+        self._edits = Edits(self.process, tid, state)
         self.typed.on_stop()
 
     def on_write(self, event: gdb.MemoryChangedEvent) -> None:
@@ -114,7 +114,7 @@ class Journey:
         point.is_internal, self.has_ended, self.lost, self._resumed_at = False, False, None, None
         self.process = Process(pid)
         self._earlier_writes = writes
-        self._edits = Edits(self.process, tid)
+        self._edits = Edits(self.process, tid, ptrace.state(tid))
         self.typed = TypedInput(self.process, self.typed.chunks[:inputs_read])
         self.listen_for_input()
 
@@ -169,8 +169,10 @@ class Journey:
         )
 
     def _writes(self) -> int | None:
-        with contextlib.suppress(OSError):
-            return self._earlier_writes + int(re.findall(rb"\d+", self.process.file("io"))[3])
+        try:
+            return self._earlier_writes + self.process.writes()
+        except OSError:
+            return None
 
     def _forget_old_points(self) -> None:
         if len(self.points) > _LARGE_MARKS_KEPT:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 
 import gdb
@@ -28,6 +29,7 @@ def is_own_source(symtab: gdb.Symtab | None) -> bool:
     return symtab is not None and not _SYSTEM_SOURCE.search(os.path.normpath(filenames.of(symtab)))
 
 
+@functools.lru_cache(maxsize=256)
 def is_own_path(path: str) -> bool:
     return not path.startswith("/usr/") and not _SYSTEM_SOURCE.search(path)
 

@@ -150,6 +150,8 @@ class BreakpointTable:
         printing = {
             each["number"]: each for each in self._dprintfs.describe(self._objects.__contains__)
         }
+        if not (changed or printing or self._printing):
+            return
         last = next(reversed(self._described), 0)
         is_out_of_order = False
         for number in sorted(changed | self._printing | set(printing)):

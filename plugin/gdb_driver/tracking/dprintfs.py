@@ -45,6 +45,8 @@ class Dprintfs:
     def describe(self, is_listed: Callable[[int], bool]) -> list[Breakpoint]:
         """A new one shows as a number that gdb has given out, but not to any that `is_listed`."""
         last = last_number()
+        if last == self._last_number and not self._numbers:
+            return []
         new = (number for number in range(self._last_number + 1, last + 1) if not is_listed(number))
         found = [each for each in map(describe, [*self._numbers, *new]) if each]
         self._numbers, self._last_number = [each["number"] for each in found], last

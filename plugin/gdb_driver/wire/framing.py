@@ -50,7 +50,7 @@ def parse(line: bytes | None) -> dict[str, Any]:
     if _too_deep(line):
         raise DriverError("limit", f"The request nests deeper than {MAX_NESTING} levels.", _FORMAT)
     try:
-        message = json.loads(line.decode(), parse_constant=_refuse, parse_float=_finite)
+        message = _DECODER.decode(line.decode())
     except ValueError as error:
         raise DriverError("parse_error", f"The line is not JSON: {error}.", _FORMAT) from None
     if not isinstance(message, dict):
@@ -86,3 +86,6 @@ def _finite(text: str) -> float:
 
 def _refuse(text: str) -> NoReturn:
     raise ValueError(f"{text} is not a finite number")
+
+
+_DECODER = json.JSONDecoder(parse_constant=_refuse, parse_float=_finite)
