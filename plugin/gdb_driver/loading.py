@@ -5,12 +5,11 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
-import sys
 from typing import Iterator
 
 import gdb
 
-from .base import late_imports, xdg
+from .base import archive
 
 OLDEST_GDB = 13
 
@@ -22,25 +21,21 @@ def start() -> None:
         gdb.write(f"gdb-driver cannot start: {problem}\n", gdb.STDERR)
         return
     with _quick_imports():
+        archive.install("gdb_driver", os.path.dirname(__file__))
         from . import lifecycle, registration
         from .wire.handler import handlers
 
     handlers.register_rest = _quick_imports()(registration.register_rest)
-    late_imports.keep("gdb_driver", os.path.dirname(__file__))
     lifecycle.start()
 
 
 @contextlib.contextmanager
 def _quick_imports() -> Iterator[None]:
-    was_collecting, cache = gc.isenabled(), sys.pycache_prefix
+    was_collecting = gc.isenabled()
     gc.disable()
-    if not (cache or os.access(os.path.dirname(__file__), os.W_OK)):
-        # Or an installed copy would be compiled again at every start.
-        sys.pycache_prefix = os.path.join(xdg.state_dir(), "pycache")
     try:
         yield
     finally:
-        sys.pycache_prefix = cache
         # Modules are never garbage, and the next three collections would each walk them all.
         gc.freeze()
         if was_collecting:

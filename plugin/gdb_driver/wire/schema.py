@@ -93,7 +93,7 @@ def _check_object(value: Json, schema: Json, path: str, definitions: Json) -> Js
 
 def _check_text(value: str, schema: Json, path: str) -> None:
     _check_range(len(value), schema, "minLength", "maxLength", f"the length of {path}")
-    if re.search("[\0\ud800-\udfff]", value):
+    if "\0" in value or (not value.isascii() and re.search("[\ud800-\udfff]", value)):
         raise _Mismatch(f"{path} must not hold a NUL or half of a surrogate pair")
     # Python's `$` also matches before a final newline, which JSON Schema's does not.
     pattern = re.sub(r"\$$", r"\\Z", schema.get("pattern", ""))
