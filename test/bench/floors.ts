@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { spawn } from 'node-pty';
+import { hostFor } from '../../electron/core/hosts';
 import { at, program } from '../harness/programs';
 import type { Sandbox } from '../harness/sandbox';
 import { timed } from './measure';
@@ -76,6 +77,61 @@ export async function bareSpawn(box: Sandbox): Promise<number> {
     assert.equal(String(await once(connection, 'data')), 'leaf');
   });
   tmux('kill-server');
+  await once(listener.close(), 'close');
+  return time;
+}
+
+const LEAST_PLUGIN = `
+import ctypes, json, os, signal, socket, threading, typing
+client = socket.socket(socket.AF_UNIX)
+def on_load(event):
+    if event.new_objfile.filename.endswith("/libc.so.6"):
+        gdb.Breakpoint(function="read", qualified=True, internal=True)
+def run(command):
+    gdb.execute(command, from_tty=True)
+    if command != "run":
+        client.send(b"{}")
+def serve():
+    client.connect(os.environ["FLOOR_SOCK"])
+    for line in client.makefile():
+        gdb.post_event(lambda command=json.loads(line): run(command))
+gdb.events.new_objfile.connect(on_load)
+gdb.events.stop.connect(lambda _: client.send(gdb.selected_frame().name().encode()))
+mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
+threading.Thread(target=serve, daemon=True).start()
+signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+`;
+
+/**
+ * The same with what a session cannot do without: two spooled panes, the standard modules that
+ * the plugin needs, commands from a socket, and the breakpoint that notes input for re-runs.
+ */
+export async function leastSpawn(box: Sandbox): Promise<number> {
+  const path = join(box.dir, 'floor.sock');
+  const listener = createServer().listen(path);
+  const plugin = box.write('least.py', LEAST_PLUGIN);
+  const request = {
+    command: [box.env.GDB_DRIVER_GDB!, '-q', '-nx', '-x', plugin, program('step-loop.c')],
+    cwd: box.dir,
+    env: { ...box.env, FLOOR_SOCK: path },
+    title: 'floor',
+    programPane: true,
+  };
+  const host = hostFor(box.core, 'tmux');
+  const time = await timed(async () => {
+    const [[connection], { programTty }] = await Promise.all([
+      once(listener, 'connection'),
+      host.launch('floor', request),
+    ]);
+    const send = async (command: string) => {
+      connection.write(`${JSON.stringify(command)}\n`);
+      return String(await once(connection, 'data'));
+    };
+    await send(`tty ${programTty}`);
+    await send(`tbreak ${at('step-loop.c', 'BREAK')}`);
+    assert.equal(await send('run'), 'leaf');
+  });
+  await host.abandon('floor');
   await once(listener.close(), 'close');
   return time;
 }

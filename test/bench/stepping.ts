@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { at, program } from '../harness/programs';
 import { DRIVE, GDB, Sandbox } from '../harness/sandbox';
-import { barePython, bareSpawn } from './floors';
+import { barePython, bareSpawn, leastSpawn } from './floors';
 import { interleave, medianOf, ROUNDS, timed, type Row } from './measure';
 import {
   cdtAdapter,
@@ -114,28 +114,25 @@ export async function spawn(box: Sandbox): Promise<Row[]> {
   };
   // Most of a start is gdb reading libc's debug symbols, where they are installed.
   const bare = new Sandbox({ systemSymbols: false });
-  const { ours, mi, cdt, floor, oursBare, miBare } = await interleave(
+  const { ours, mi, cdt, floor, least, oursBare, miBare } = await interleave(
     {
       ours: contender(() => driver(box)),
       mi: contender(() => machineInterface(box, 1)),
       cdt: contender(() => cdtAdapter(box)),
       floor: () => bareSpawn(box),
+      least: () => leastSpawn(box),
       oursBare: contender(() => driver(bare)),
       miBare: contender(() => machineInterface(bare, 1)),
     },
     ROUNDS * 2 + 1,
   ).finally(() => bare.dispose());
   const row = { work: 'Spawn to first breakpoint', ours, unit: 'ms' };
+  const below = { peer: 'gdb/MI', theirs: mi, unit: 'ms' };
   return [
     { ...row, peer: 'gdb/MI', theirs: mi, atMost: 1.25 },
     { ...row, peer: 'cdt-gdb-adapter', theirs: cdt },
-    {
-      ...row,
-      work: 'Its floor: gdb in tmux, with no plugin',
-      ours: floor,
-      peer: 'gdb/MI',
-      theirs: mi,
-    },
+    { ...below, work: 'gdb in tmux, with no plugin', ours: floor },
+    { ...below, work: "Its floor: a session's panes and the least plugin", ours: least },
     {
       ...row,
       work: `${row.work}, without libc's symbols`,
