@@ -5,16 +5,16 @@ from __future__ import annotations
 import gdb
 
 from ..protocol import Snapshot
-from . import frames, registers, scope, variables
+from . import registers, scope, variables
+from .callers import callers
 from .node import Style
 
-_FRAMES = 20
 _VARIABLES = 500
 
 
 def take() -> Snapshot:
     with scope.selected():
-        top, more = frames.page_from(gdb.newest_frame(), _FRAMES)
+        top, more = callers.top_of_stack()
         return {
             "frames": top,
             "moreFrames": more,

@@ -13,6 +13,7 @@ import gdb
 from ..base import threads
 from ..base.errors import DriverError
 from ..gdbapi import debuggee, settings
+from ..inspection.callers import callers
 from ..prompt import pane
 from ..prompt.console import console
 from ..prompt.keyboard import DRIVEN_COMMAND, keyboard
@@ -253,6 +254,8 @@ class Scheduler:
             outer = self.active, self.active_since
             self.active, self.active_since = request, time.monotonic()
         session.note_activity()
+        if request.needs_prompt and request.method not in _STEPS:
+            callers.forget()
         try:
             with journal.serving(request.author):
                 return attempt(request, lambda: _step(request))

@@ -14,6 +14,7 @@ from ..gdbapi import debuggee, filenames
 from ..gdbapi.event_loop import EventLoop
 from ..gdbapi.gef import gef
 from ..inspection import scope
+from ..inspection.callers import callers
 from ..prompt import pane
 from ..prompt.history import TypedHistory
 from ..protocol import ChangedEvent, DebuggerStatusConnection, Stop
@@ -140,6 +141,7 @@ class Observer:
     def _catch_up(self) -> None:
         """With whatever the person did."""
         self._prompted = False
+        callers.forget()
         self._journal_person()
         stops.draw_context()
         changed_breakpoints = breakpoint_table.announce()
@@ -197,6 +199,7 @@ class Observer:
     def on_load(self, objfile: gdb.Objfile) -> None:
         """Notes the program's age as it is loaded, so that a client can tell stale source."""
         stops.note_change("symbols")
+        callers.forget()
         path = filenames.of(objfile)
         if path != debuggee.program():
             return

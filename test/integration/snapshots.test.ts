@@ -1,0 +1,33 @@
+// A step's snapshot reuses the last one's callers. It must always agree with a fresh backtrace.
+import type { SessionClient } from '../../electron/entries/library';
+import { expect, pausedAt, personTypes, screenShows, test } from '../harness';
+
+async function stepped(gdb: SessionClient): Promise<string> {
+  const { frames } = (await gdb.step({ snapshot: true })).snapshot!;
+  expect(frames).toEqual((await gdb.backtrace()).frames);
+  return frames.map((frame) => frame.function).join(' ');
+}
+
+test('its callers follow calls, returns and a rewritten stack', async ({ box }) => {
+  const gdb = await pausedAt(box, 'callers.c', 'FIRST');
+  const stacks = [];
+  for (let step = 0; step < 21; step++) stacks.push(await stepped(gdb));
+  expect(stacks).toContain('inner middle outer left main');
+  expect(stacks).toContain('inner middle outer right main');
+  expect(stacks.filter((stack) => stack.startsWith('inner middle outer inner'))).toHaveLength(2);
+});
+
+test('its callers follow a setting, whoever changes it, and a new name', async ({ box }) => {
+  const gdb = await pausedAt(box, 'callers.c', 'FIRST');
+  expect(await stepped(gdb)).toMatch(/main$/);
+  await gdb.command('set backtrace past-main on');
+  expect(await stepped(gdb)).toMatch(/_start$/);
+  await personTypes(gdb, 'server set backtrace past-main off');
+  await screenShows(gdb, /past-main off\s+\(gdb\)$/);
+  expect(await stepped(gdb)).toMatch(/main$/);
+
+  const other = await pausedAt(box, 'callers.c', 'FIRST');
+  await stepped(other);
+  await gdb.nameFunction({ location: 'left', name: 'renamed' });
+  expect(await stepped(other)).toBe('inner middle outer renamed main');
+});
