@@ -25,7 +25,7 @@ describe.each(SETUPS)('under $name', ({ init }) => {
     const screen = await screenShows(gdb, /\$1 = /);
     expect(screen).toContain(`\n${prompt}next\n`);
     expect(screen).toContain(`\n${prompt}print corner.y\n$1 = `);
-    expect((await gdb.output()).text).not.toMatch(/driven|cursor/);
+    expect((await gdb.output()).text).not.toMatch(/driven|<\|>/);
     if (!init) return;
     expect(screen.slice(screen.indexOf(`${prompt}next`))).toContain('registers');
     const { output } = await gdb.command('vmmap');
@@ -341,4 +341,25 @@ test("the person's own log goes on beside captured output", async ({ box }) => {
   await gdb.command('set logging enabled on');
   expect((await gdb.command('print 2')).output).toBe('$2 = 2\n');
   expect((await gdb.command('shell cat mine.txt')).output).toBe('$2 = 2\n');
+});
+
+test('editing keys work while a script steps without pause', async ({ box }) => {
+  const gdb = await pausedAt(box, 'step-loop.c', 'BREAK');
+  await gdb.command('delete');
+  await gdb.type('print 12345678');
+  await screenShows(gdb, /print 12345678$/);
+  const edit = async () => {
+    for (let erased = 0; erased < 6; erased++) await gdb.keys({ keys: ['BSpace'] });
+    await gdb.keys({ keys: ['Enter'] });
+  };
+  let typing = true;
+  const person = eventAfter(gdb, 'command', edit, ({ entry }) => entry.author.kind === 'terminal');
+  const script = async () => {
+    while (typing) await gdb.next();
+  };
+  const [{ entry }] = await Promise.all([person.finally(() => (typing = false)), script()]);
+  expect(entry.command).toBe('print 12');
+  // The person's own commands still get the terminal in line mode.
+  await personTypes(gdb, 'shell stty -a');
+  await screenShows(gdb, / icanon .* echo /);
 });

@@ -34,8 +34,8 @@ _HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
 # vi's command mode ignores `{` and takes `i` to start inserting; every other mode inserts them.
 # The first `{` may go to a prefix key, such as Escape, that the person has just pressed.
 _INSERT = "{{i"
-_CURSOR = "<cursor>"
-_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<cursor>(.*))?#", re.DOTALL)
+_CURSOR = "<|>"
+_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<\|>(.*))?#", re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -69,10 +69,13 @@ class _StandIn:
         self.unsent = b""
         # The real descriptors, by the number that they were taken from.
         self.taken: dict[int, int] = {}
+        # The real terminal has stayed in readline's mode, and this one has the mode for commands.
+        self.has_line_mode = False
 
     def take_over(self, keys: str, silently: bool) -> None:
         with log.ignoring(termios.error, OSError):
-            termios.tcsetattr(self.terminal, termios.TCSANOW, termios.tcgetattr(0))
+            if not self.has_line_mode:
+                termios.tcsetattr(self.terminal, termios.TCSANOW, termios.tcgetattr(0))
             size = fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))
             fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, size)
         for number, substitute in [(0, self.terminal), (1, self.nowhere)][: 1 + silently]:
@@ -80,15 +83,17 @@ class _StandIn:
             os.dup2(substitute, number)
         self.unsent = keys.encode()
 
-    def give_back(self) -> None:
-        """The real terminal gets the mode in which readline left the stand-in."""
+    def give_back(self, keeping_mode: bool = False) -> None:
+        """Unless it keeps its own, the real terminal gets the mode that readline left here."""
         termios.tcflush(self.terminal, termios.TCIFLUSH)
         for number, real in self.taken.items():
             os.dup2(real, number)
             os.close(real)
         self.taken.clear()
-        with log.ignoring(termios.error):
-            termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
+        self.has_line_mode = keeping_mode
+        if not keeping_mode:
+            with log.ignoring(termios.error):
+                termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
 
 
 class Keyboard:
@@ -107,7 +112,7 @@ class Keyboard:
 
     def type_command(self, label: str, in_tui: bool) -> None:
         """Only at the top-level prompt. `label` shows in the TUI, whose echo cannot be hidden."""
-        line = f"server {DRIVEN_COMMAND} {label}"
+        line = f"server {DRIVEN_COMMAND} {label}" if in_tui else f"server {DRIVEN_COMMAND}"
         # After Ctrl-Z and `fg`, the terminal is in line mode although readline holds a line.
         if not (pane.is_reading_keys() or pane.uses_readline()):
             # Without readline, a half-typed line is still in the real terminal.
@@ -119,9 +124,12 @@ class Keyboard:
         self._stand_in.take_over(keys + "\n", silently=not in_tui)
         self.feed()
 
-    def command_began(self, argument: str) -> Line:
-        """Gives the terminal back, and returns the line that the command displaced."""
-        self._stand_in.give_back()
+    def command_began(self, argument: str, holds_keys: bool) -> Line:
+        """Gives the terminal back, and returns the line that the command displaced.
+
+        With `holds_keys` it stays out of line mode, in which the kernel would swallow a Backspace.
+        """
+        self._stand_in.give_back(keeping_mode=holds_keys)
         self._owed = Line.from_argument(argument)
         return self._owed
 
@@ -134,7 +142,7 @@ class Keyboard:
         """Starts to type the person's line back; `feed` sends it once readline is listening."""
         if self.is_typing():
             self._stand_in.give_back()
-        if self._owed != Line():
+        if self._owed != Line() or self._stand_in.has_line_mode:
             self._stand_in.take_over(self._owed.keys(), silently=False)
             self._owed = Line()
 

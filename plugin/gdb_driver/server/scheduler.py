@@ -183,7 +183,8 @@ class Scheduler:
         if not self.typed or self.active:
             gdb.write("gdb-driver types this command to run its clients' requests.\n")
         elif keyboard.is_typing():
-            console.begin(keyboard.command_began(argument), self._in_tui)
+            is_brief = bool(_burst_of(self.typed)) and not self._in_tui
+            console.begin(keyboard.command_began(argument, holds_keys=is_brief), self._in_tui)
             # Only beneath another `gdb.execute` does one also wait for a `continue` that it meets
             # among a breakpoint's commands.
             with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
