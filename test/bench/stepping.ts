@@ -48,12 +48,19 @@ export async function step(box: Sandbox): Promise<Row[]> {
     return result.ms;
   };
   const apart = async (stepper: Stepper) => (await timeSteps(stepper, 100, APART_MS)).ms;
-  const { ours, floor, oursApart, miApart, ...peers } = await interleave<string>({
+  // Where the system puts the processes moves a turn by a third, so close rivals get more turns.
+  const close = await interleave(
+    {
+      ours: contender('ours', () => driver(box), 300),
+      mi: contender('mi', () => machineInterface(box, registers.ours!), 300),
+      floor: contender('floor', () => barePython(box), 300),
+      oursApart: async () => apart(await driver(box)),
+      miApart: async () => apart(await machineInterface(box, registers.ours!)),
+    },
+    ROUNDS * 4 + 1,
+  );
+  const { ours, ...peers } = await interleave<string>({
     ours: contender('ours', () => driver(box), 300),
-    floor: contender('floor', () => barePython(box), 300),
-    'gdb/MI': contender('gdb/MI', () => machineInterface(box, registers.ours!), 300),
-    oursApart: async () => apart(await driver(box)),
-    miApart: async () => apart(await machineInterface(box, registers.ours!)),
     'cdt-gdb-adapter': contender('cdt-gdb-adapter', () => cdtAdapter(box), 60),
     'send-keys and capture-pane': contender(
       'send-keys and capture-pane',
@@ -62,19 +69,20 @@ export async function step(box: Sandbox): Promise<Row[]> {
     ),
     ...(hasDap() && { "gdb's DAP": contender("gdb's DAP", () => gdbAdapter(box), 100) }),
   });
+  const work = `Step, with stack, locals and ${registers.ours} registers`;
   const rows = Object.entries(peers).map(([name, theirs]) => ({
-    work: `Step, with stack, locals and ${registers.ours} registers`,
+    work,
     ours: ours!,
     peer: `${name}, ${registers[name]} registers`,
     theirs,
     unit: 'ms',
-    atMost: name === 'gdb/MI' ? 1.3 : undefined,
   }));
-  const mi = { peer: 'gdb/MI', theirs: peers['gdb/MI']!, unit: 'ms' };
+  const mi = { peer: 'gdb/MI', theirs: close.mi, unit: 'ms' };
   return [
+    { ...mi, work, ours: close.ours, peer: `gdb/MI, ${registers.mi} registers`, atMost: 1.3 },
     ...rows,
-    { ...mi, work: `The same, ${APART_MS} ms apart`, ours: oursApart!, theirs: miApart! },
-    { ...mi, work: 'Its floor: one bare Python command that steps and reads', ours: floor! },
+    { ...mi, work: `The same, ${APART_MS} ms apart`, ours: close.oursApart, theirs: close.miApart },
+    { ...mi, work: 'Its floor: one bare Python command that steps and reads', ours: close.floor },
   ];
 }
 
