@@ -2,28 +2,34 @@
 
 from __future__ import annotations
 
-import contextlib
-from typing import Any, Iterator
+from typing import Any
 
 import gdb
 
 NO_EFFECTS = {"may-call-functions": False, "may-write-memory": False, "input-radix": 10}
 
 
-@contextlib.contextmanager
-def temporary(wanted: dict[str, Any]) -> Iterator[None]:
+class temporary:
     """Values are as `gdb.parameter` gives them, where None is `unlimited` or `auto`."""
-    previous: list[tuple[str, Any]] = []
-    try:
-        for name, value in wanted.items():
-            current = gdb.parameter(name)
-            if current != value:
-                previous.append((name, current))
-                _assign(name, value)
-        yield
-    finally:
-        for name, value in reversed(previous):
-            _assign(name, value)
+
+    def __init__(self, wanted: dict[str, Any]) -> None:
+        self._wanted = wanted
+        self._previous: list[tuple[str, Any]] = []
+
+    def __enter__(self) -> None:
+        try:
+            for name, value in self._wanted.items():
+                current = gdb.parameter(name)
+                if current != value:
+                    self._previous.append((name, current))
+                    _assign(name, value)
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        while self._previous:
+            _assign(*self._previous.pop())
 
 
 def _assign(name: str, value: Any) -> None:

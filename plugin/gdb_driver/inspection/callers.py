@@ -34,13 +34,13 @@ class Callers:
         """For any command but a step, since it may change how frames are found or named."""
         self._known = None
 
-    def top_of_stack(self) -> tuple[list[Frame], bool]:
+    def top_of_stack(self, selected: Frame | None) -> tuple[list[Frame], bool]:
         """The newest frames, and whether more follow."""
         newest = gdb.newest_frame()
         first = scope.older(newest)
         if not (first and _is_comparable(newest, first)):
             return frames.page_from(newest, _FRAMES)
-        top = frames.describe(newest, is_annotated=False)
+        top = selected if selected and selected["level"] == 0 else frames.describe(newest)
         with log.ignoring(gdb.error):
             known = self._known
             if known and known.first == first and known.pc == first.pc() and _is_intact(known):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-
 import gdb
 
 from ..base.errors import DriverError
@@ -15,6 +13,8 @@ from .node import AGGREGATES, bounds
 # gdb's own bookkeeping, which means nothing to a user.
 _INTERNAL_GROUPS = ("save", "restore")
 _WORDS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_PTR)
+# Each step reads a whole group, whose names and sizes are the architecture's.
+_layouts: dict[tuple[gdb.Architecture, str], list[tuple[str, gdb.RegisterDescriptor, int]]] = {}
 
 
 @read("registers")
@@ -33,8 +33,22 @@ def registers(group: str, frame: int | None = None, thread: int | None = None) -
 
 
 def of_group(frame: gdb.Frame, group: str) -> list[Register]:
-    descriptors = _descriptors(frame.architecture(), group)
-    return [describe(frame, name, register) for name, register in descriptors]
+    key, read_register = (frame.architecture(), group), frame.read_register
+    if key not in _layouts:
+        _layouts[key] = [
+            (each.name, each, _word_mask(read_register(each).type))
+            for each in frame.architecture().registers(group)
+        ]
+    try:
+        return [
+            {"name": name, "value": hex(int(read_register(register)) & mask)}
+            if mask
+            else describe(frame, name, register)
+            for name, register, mask in _layouts[key]
+        ]
+    except gdb.error:
+        # One is not saved in this frame.
+        return [describe(frame, name, register) for name, register, _ in _layouts[key]]
 
 
 def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor) -> Register:
@@ -45,18 +59,15 @@ def describe(frame: gdb.Frame, name: str, register: str | gdb.RegisterDescriptor
         return {"name": name, "value": "<not saved>" if value.is_optimized_out else "<unavailable>"}
 
 
-@functools.lru_cache(maxsize=None)
-def _descriptors(
-    architecture: gdb.Architecture, group: str
-) -> list[tuple[str, gdb.RegisterDescriptor]]:
-    return [(register.name, register) for register in architecture.registers(group)]
+def _word_mask(declared: gdb.Type) -> int:
+    """Zero for a register that is more than a plain word."""
+    is_word = declared.code in _WORDS and declared.sizeof <= 8
+    return (1 << 8 * declared.sizeof) - 1 if is_word else 0
 
 
 def _in_hex(value: gdb.Value) -> str:
     declared = value.type
     code = declared.code
-    if code in _WORDS and (size := declared.sizeof) <= 8:
-        return hex(int(value) & ((1 << 8 * size) - 1))
     if code == gdb.TYPE_CODE_FLT:
         value.fetch_lazy()
         return value.format_string()

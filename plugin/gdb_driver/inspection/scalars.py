@@ -12,9 +12,8 @@ from .strings import Text
 
 _RADIX_FORMATS = {"hex": "#x", "binary": "#b", "octal": "o"}
 _SYMBOL = pattern(r" <.*>")
+_TRUTHS = {0: "false", 1: "true"}
 _KINDS: dict[int, ValueKind] = {
-    gdb.TYPE_CODE_FLT: "float",
-    gdb.TYPE_CODE_BOOL: "bool",
     gdb.TYPE_CODE_ENUM: "enum",
     gdb.TYPE_CODE_FUNC: "function",
     gdb.TYPE_CODE_METHOD: "function",
@@ -34,26 +33,33 @@ def integer(value: gdb.Value) -> int:
 def show(value: gdb.Value, plain: gdb.Type, style: Style) -> tuple[ValueKind, Text]:
     """The kind and the text of any value that is not an array or a struct."""
     code = plain.code
-    if code == gdb.TYPE_CODE_INT or code == gdb.TYPE_CODE_CHAR:
-        kind = "char" if plain.sizeof <= 4 and strings.is_character(value.type) else "integer"
-        chosen = style.format or ("char" if kind == "char" else "decimal")
-        return kind, Text(_number(integer(value), plain.sizeof, chosen))
+    if code in printers.BUILT_IN:
+        kind, text = number(value, plain, style)
+        return kind, Text(text)
     if code == gdb.TYPE_CODE_PTR:
         return _pointer(value, plain.target(), style)
     kind = _KINDS.get(code, "other")
-    if style.format and kind in ("bool", "enum"):
-        return kind, Text(_number(integer(value), plain.sizeof, style.format))
-    if kind == "bool":
-        number = integer(value)
-        return kind, Text({0: "false", 1: "true"}.get(number, str(number)))
-    if kind == "float":
-        value.fetch_lazy()
-        return kind, Text(value.format_string(raw=True))
+    if style.format and kind == "enum":
+        return kind, Text(_formatted(integer(value), plain.sizeof, style.format))
     with printers.neutral_printing():
         return kind, Text(value.format_string(raw=True, symbols=True))
 
 
-def _number(number: int, size: int, chosen: str) -> str:
+def number(value: gdb.Value, plain: gdb.Type, style: Style) -> tuple[ValueKind, str]:
+    """For the types of `printers.BUILT_IN`."""
+    code, chosen = plain.code, style.format
+    if code == gdb.TYPE_CODE_FLT:
+        value.fetch_lazy()
+        return "float", value.format_string(raw=True)
+    whole, size = integer(value), plain.sizeof
+    if code == gdb.TYPE_CODE_BOOL:
+        return "bool", _formatted(whole, size, chosen) if chosen else _TRUTHS.get(whole, str(whole))
+    if size <= 4 and strings.is_character(value.type):
+        return "char", _formatted(whole, size, chosen or "char")
+    return "integer", _formatted(whole, size, chosen) if chosen else str(whole)
+
+
+def _formatted(number: int, size: int, chosen: str) -> str:
     if chosen == "decimal":
         return str(number)
     bits = number & ((1 << 8 * size) - 1)
@@ -73,7 +79,7 @@ def _number(number: int, size: int, chosen: str) -> str:
 def _pointer(value: gdb.Value, target: gdb.Type, style: Style) -> tuple[ValueKind, Text]:
     address = int(value)
     if style.format and style.format != "char":
-        return "pointer", Text(_number(address, value.type.sizeof, style.format))
+        return "pointer", Text(_formatted(address, value.type.sizeof, style.format))
     if address and strings.is_character(target):
         text = strings.at(address, target.sizeof, style.limit)
         return "string", Text(f"{address:#x} {text.shown}", text.truncated, text.error)

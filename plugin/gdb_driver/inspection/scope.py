@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import contextmanager
-from typing import Iterator
+from typing import ContextManager, Iterator
 
 import gdb
 
@@ -35,19 +35,20 @@ def older(frame: gdb.Frame) -> gdb.Frame | None:
         return None
 
 
-@contextmanager
-def selected(frame: int | None = None, thread: int | None = None) -> Iterator[None]:
+def selected(frame: int | None = None, thread: int | None = None) -> ContextManager[None]:
     """Selects a frame level and a global thread number, each by default the person's."""
-    with settings.temporary(_NEUTRAL):
-        if frame is None and thread is None:
-            yield
-            return
-        with preserved():
-            if thread is not None:
-                _switch(thread)
-            if frame is not None:
-                _frame_at(frame).select()
-            yield
+    is_persons = frame is None and thread is None
+    return settings.temporary(_NEUTRAL) if is_persons else _borrowed(frame, thread)
+
+
+@contextmanager
+def _borrowed(frame: int | None, thread: int | None) -> Iterator[None]:
+    with settings.temporary(_NEUTRAL), preserved():
+        if thread is not None:
+            _switch(thread)
+        if frame is not None:
+            _frame_at(frame).select()
+        yield
 
 
 @contextmanager

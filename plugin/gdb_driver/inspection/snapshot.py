@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gdb
 
-from ..protocol import Snapshot
+from ..protocol import Frame, Snapshot
 from . import registers, scope, variables
 from .callers import callers
 from .node import Style
@@ -12,9 +12,10 @@ from .node import Style
 _VARIABLES = 500
 
 
-def take() -> Snapshot:
+def take(selected: Frame | None = None) -> Snapshot:
+    """`selected` is the selected frame, if it has just been described."""
     with scope.selected():
-        top, more = callers.top_of_stack()
+        top, more = callers.top_of_stack(selected)
         return {
             "frames": top,
             "moreFrames": more,

@@ -20,12 +20,10 @@ def describe(name: str, value: gdb.Value, expression: str | None = None) -> Valu
 
 def describe_node(node: Node, style: Style) -> Value:
     """Never fails: what cannot be read becomes an `error` on this value alone."""
-    value = node.value
-    if value.type.code in printers.BUILT_IN and not (node.failure or value.is_optimized_out):
-        try:
-            return _describe_number(node, style)
-        except UNREADABLE:
-            pass  # The long way says why.
+    if not node.failure and (
+        number := describe_number(node.name, node.value, node.expression, style)
+    ):
+        return number
     real = _real(node)
     shown = summary.failure(node.failure) if node.failure else summary.of(real, style)
     result: Value = {
@@ -51,22 +49,32 @@ def describe_node(node: Node, style: Style) -> Value:
     return result
 
 
-def _describe_number(node: Node, style: Style) -> Value:
-    """Most of what a step shows. It has no printer, no children and no other class."""
-    value, declared = node.value, node.value.type
-    kind, text = scalars.show(value, declared, style)
-    result: Value = {
-        "name": node.name,
-        "type": str(declared),
-        "value": text.shown,
-        "hasChildren": False,
-        "kind": kind,
-    }
-    if node.expression:
-        result["expression"] = node.expression
-    if (address := address_of(value)) is not None:
-        result["address"] = hex(address)
-    return result
+def describe_number(
+    name: str, value: gdb.Value, expression: str | None, style: Style
+) -> Value | None:
+    """A short cut for most of what a step shows: no printer, no children and no other class."""
+    declared = value.type
+    if declared.code not in printers.BUILT_IN:
+        return None
+    try:
+        if value.is_optimized_out:
+            return None
+        address = value.address
+        kind, text = scalars.number(value, declared, style)
+        result: Value = {
+            "name": name,
+            "type": str(declared),
+            "value": text,
+            "hasChildren": False,
+            "kind": kind,
+        }
+        if expression:
+            result["expression"] = expression
+        if address is not None:
+            result["address"] = hex(int(address))
+        return result
+    except UNREADABLE:
+        return None  # The long way says why.
 
 
 def is_object(value: gdb.Value) -> bool:

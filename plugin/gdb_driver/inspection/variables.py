@@ -89,11 +89,11 @@ def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) 
     name = symbol.name
     try:
         value = symbol.value(frame)
-        by_name = not hidden and naming.is_identifier(name)
-        node = Node(name, value, name if by_name else naming.verified(value))
+        expression = name if not hidden and naming.is_identifier(name) else naming.verified(value)
     except UNREADABLE as error:
-        node = Node.failed(name, error)
-    return values.describe_node(node, style)
+        return values.describe_node(Node.failed(name, error), style)
+    number = values.describe_number(name, value, expression, style)
+    return number or values.describe_node(Node(name, value, expression), style)
 
 
 def is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:

@@ -108,8 +108,11 @@ class Mark:
             is_in_heap = 0 <= control_block - process.heap_start < size
             heap = control_block + _CONTROL_BLOCK if is_in_heap else process.heap_start
             extents += [(process.data_start, data_size), (heap, size)]
-        known = {at: page for part in earlier.parts for at, page in part} if earlier else {}
-        self.parts = [list(_pages(process, *extent, known)) for extent in extents]
+        shared = earlier.parts if earlier else []
+        self.parts = [
+            _pages(process, *extent, dict(shared[index]) if index < len(shared) else {})
+            for index, extent in enumerate(extents)
+        ]
 
     def trim(self) -> None:
         self.parts = [part[: SMALL // PAGE] for part in self.parts]
@@ -146,12 +149,14 @@ def _compared(process: Process, pages: list[tuple[int, bytes]]) -> Iterator[Diff
 
 def _pages(
     process: Process, start: int, size: int, known: dict[int, bytes]
-) -> Iterator[tuple[int, bytes]]:
+) -> list[tuple[int, bytes]]:
     start &= -4
     data = process.memory.read(start, size & -4)
-    offset = 0
+    pages, offset = [], 0
     while offset < len(data):
         address = start + offset
-        page = data[offset : offset + PAGE - address % PAGE]
-        yield address, known[address] if known.get(address) == page else page
-        offset += len(page)
+        end = offset + PAGE - address % PAGE
+        page, old = data[offset:end], known.get(address)
+        pages.append((address, old if old == page else page))
+        offset = end
+    return pages

@@ -88,6 +88,8 @@ class Stops:
         self._changed: set[ChangedEventWhat] = set()
         self._warnings: list[str] = []
         self._snapshot: Snapshot | None = None
+        # The selected frame, for as long as a snapshot would stay true.
+        self._frame: Frame | None = None
 
     def on_resume(self, _: Any) -> None:
         if self.calls:
@@ -205,7 +207,7 @@ class Stops:
         """Announces what has changed, if nothing runs. Returns the stop, if there is a new one."""
         if debuggee.is_running():
             return None
-        self._snapshot = None
+        self.forget_snapshot()
         if self.is_at_error or (self.resumed and self.has_new_error()):
             self.is_at_error, self._notes = False, Stop(target="paused", reason="error")
             _select_own_frame()
@@ -245,11 +247,11 @@ class Stops:
             gef.draw_context(event)
 
     def forget_snapshot(self) -> None:
-        self._snapshot = None
+        self._snapshot = self._frame = None
 
     def _take_snapshot(self) -> Snapshot:
         """One serves both the `stopped` event and the reply."""
-        self._snapshot = self._snapshot or snapshot.take()
+        self._snapshot = self._snapshot or snapshot.take(self._frame)
         return self._snapshot
 
     def _announce_stop(self, position: Stop | None) -> Stop:
@@ -314,7 +316,7 @@ class Stops:
         self._pid = debuggee.local_pid()
         position = Stop(target="paused", thread=thread.global_num)
         with log.ignoring(gdb.error):
-            position["frame"] = frames.describe(gdb.selected_frame())
+            position["frame"] = self._frame = frames.describe(gdb.selected_frame())
         return position
 
 
