@@ -2,7 +2,7 @@
 // Each list is lowest first: a part imports only from the rows above its own.
 
 const CORE = [
-  ['output/', '(catalog|connection|question|sourceLines)[.]ts'],
+  ['output/', '(alarms|catalog|connection|question|sourceLines)[.]ts'],
   ['hosts/'],
   ['client[.]ts'],
   ['session/'],

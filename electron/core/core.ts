@@ -164,9 +164,9 @@ export class Core implements Client, Services {
     if (ownsTimeout) params.timeout = seconds;
     return session.request(method, params, options, {
       afterMs: ((Number(seconds) || 0) + (ownsTimeout ? GRACE_S : 0)) * 1000,
-      cause: async () => {
+      cause: () => {
         const message = `The debugger did not answer ${method} within ${seconds} s.`;
-        return new DriverError('timeout', message, remedy('unstick_debugger'));
+        return Promise.resolve(new DriverError('timeout', message, remedy('unstick_debugger')));
       },
     });
   }
