@@ -44,6 +44,12 @@ class Archive(Case):
         self.late.write_text("VALUE = 22")
         self.assertEqual(self.start(), 22)
 
+    def test_an_edit_shows_though_it_keeps_the_time_and_the_size(self):
+        for value in (1, 2):
+            self.late.write_text(f"VALUE = {value}")
+            os.utime(self.late, (1, 1))
+            self.assertEqual(self.start(), value)
+
     def test_a_late_import_needs_no_package(self):
         self.assertEqual(self.start("import shutil; shutil.rmtree(package.__path__[0])"), 1)
         self.assertFalse(self.package.exists())

@@ -16,7 +16,8 @@ from typing import Dict, Iterator, Tuple
 
 from . import xdg
 
-# By module: its source's path within the package, time and size.
+# By module: its source's path within the package, time of change and size. That time is the
+# inode's, since a store such as Nix's gives every file of every version one time of modification.
 _Sources = Dict[str, Tuple[str, int, int]]
 
 
@@ -45,7 +46,7 @@ def install(package: str, folder: str) -> None:
     code = _read(path, sources)
     if code is None:
         code = {name: _compiled(folder + file) for name, (file, _, _) in sources.items()}
-        _write(path, marshal.dumps((sources, code)))
+        _write(path, marshal.dumps((sys.version, sources, code)))
     sys.meta_path.insert(0, _Importer(folder, sources, code))  # pyright: ignore[reportArgumentType]
 
 
@@ -55,22 +56,24 @@ def _sources(package: str, folder: str, within: str) -> Iterator[tuple[str, tupl
         if file.endswith(".py") and entry.name[:-3].isidentifier():
             name = package if entry.name == "__init__.py" else f"{package}.{entry.name[:-3]}"
             status = entry.stat()
-            yield name, (file, status.st_mtime_ns, status.st_size)
+            yield name, (file, status.st_ctime_ns, status.st_size)
         elif entry.is_dir() and entry.name != "__pycache__":
             yield from _sources(f"{package}.{entry.name}", folder, file)
 
 
 def _path(package: str, folder: str) -> str:
-    is_ours = os.access(folder, os.W_OK) and not sys.dont_write_bytecode
-    home = os.path.join(folder, "__pycache__") if is_ours else xdg.cache_dir()
+    home = os.path.join(folder, "__pycache__")
+    is_writable = os.access(home if os.path.isdir(home) else folder, os.W_OK)
+    if sys.dont_write_bytecode or sys.pycache_prefix or not is_writable:
+        home = xdg.cache_dir()
     return os.path.join(home, f"{package}.{sys.implementation.cache_tag}.archive")
 
 
 def _read(path: str, sources: _Sources) -> dict[str, bytes] | None:
     """None if it is missing, damaged or out of date."""
     with contextlib.suppress(OSError, EOFError, ValueError, TypeError), open(path, "rb") as file:
-        compiled_from, code = marshal.loads(file.read())
-        return code if compiled_from == sources else None
+        version, compiled_from, code = marshal.loads(file.read())
+        return code if (version, compiled_from) == (sys.version, sources) else None
 
 
 def _compiled(path: str) -> bytes:
