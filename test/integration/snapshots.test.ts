@@ -1,6 +1,6 @@
 // A step's snapshot reuses the last one's callers. It must always agree with a fresh backtrace.
 import type { SessionClient } from '../../electron/entries/library';
-import { expect, pausedAt, personTypes, screenShows, test } from '../harness';
+import { at, expect, pausedAt, personTypes, screenShows, test } from '../harness';
 
 async function stepped(gdb: SessionClient): Promise<string> {
   const { frames } = (await gdb.step({ snapshot: true })).snapshot!;
@@ -30,4 +30,17 @@ test('its callers follow a setting, whoever changes it, and a new name', async (
   await stepped(other);
   await gdb.nameFunction({ location: 'left', name: 'renamed' });
   expect(await stepped(other)).toBe('inner middle outer renamed main');
+});
+
+test('its callers follow an overwritten frame pointer', async ({ box }) => {
+  const gdb = await pausedAt(box, 'savedFramePointer.c', 'FIRST');
+  expect(await stepped(gdb)).toBe('inner middle outer main');
+  expect(await stepped(gdb)).toBe('inner middle outer');
+});
+
+test("its callers follow a setting that a breakpoint's commands change", async ({ box }) => {
+  const gdb = await pausedAt(box, 'callers.c', 'FIRST');
+  await gdb.command(`break ${at('callers.c', 'THIRD')}\ncommands\nset backtrace past-main on\nend`);
+  expect(await stepped(gdb)).toMatch(/main$/);
+  expect(await stepped(gdb)).toMatch(/_start$/);
 });

@@ -5,7 +5,7 @@ static void inner(void) {
   void **far = (void **)__builtin_frame_address(2) + 1, *saved = *far;
   count++; /* FIRST */
   count++;
-  count++;
+  count++; /* THIRD */
   count++;
   *far = (char *)inner + 8;
   *far = saved;
