@@ -12,9 +12,11 @@ from .base import log, paths
 from .base.errors import DriverError
 from .gdbapi import filenames, safe_exit
 from .gdbapi.gef import gef
+from .inspection.callers import callers
 from .inspection.refs import refs
 from .methods import prompt_commands, restoring
 from .prompt import pane
+from .prompt.keyboard import keyboard
 from .rerun.journey import recorder
 from .server.listener import Server
 from .server.scheduler import scheduler
@@ -75,6 +77,10 @@ def _connect_events() -> None:
                 return
         else:
             stops.on_stop(event)
+            if isinstance(event, gdb.BreakpointEvent):
+                # Its commands may do anything.
+                callers.forget()
+                keyboard.release_keys()
         if not scheduler.active:
             scheduler.wake()
 
@@ -106,6 +112,7 @@ def _connect_events() -> None:
 
 
 def _finish(session_id: str, sock: str, spawned: bool) -> None:
+    keyboard.release_keys()
     registry_file.stop_mending()
     paths.remove(sock)
     breakpoint_news.flush()

@@ -25,7 +25,7 @@ describe.each(SETUPS)('under $name', ({ init }) => {
     const screen = await screenShows(gdb, /\$1 = /);
     expect(screen).toContain(`\n${prompt}next\n`);
     expect(screen).toContain(`\n${prompt}print corner.y\n$1 = `);
-    expect((await gdb.output()).text).not.toMatch(/driven|<\|>/);
+    expect((await gdb.output()).text).not.toMatch(/driven|cursor/);
     if (!init) return;
     expect(screen.slice(screen.indexOf(`${prompt}next`))).toContain('registers');
     const { output } = await gdb.command('vmmap');
@@ -362,4 +362,17 @@ test('editing keys work while a script steps without pause', async ({ box }) => 
   // The person's own commands still get the terminal in line mode.
   await personTypes(gdb, 'shell stty -a');
   await screenShows(gdb, / icanon .* echo /);
+});
+
+test.for([
+  ['a hook', 'define hook-stop', ['a', 'b']],
+  ["a breakpoint's commands", 'break +1\ncommands', ['a', 'x', 'BSpace', 'b']],
+] as const)('%s can read a line during a driven step', async ([, opening, keys], { box }) => {
+  const gdb = await pausedAt(box, 'step-loop.c', 'BREAK');
+  await gdb.command(`${opening}\nshell printf 'name? '; read name; echo "got [$name]"\nend`);
+  const step = gdb.next();
+  await screenShows(gdb, /^name\?$/m);
+  await gdb.keys({ keys: [...keys, 'Enter'] });
+  expect(await step).toMatchObject({ target: 'paused' });
+  await screenShows(gdb, /got \[ab\]/);
 });

@@ -34,8 +34,10 @@ _HOME, _END, _LEFT = "\x1b[H", "\x1b[F", "\x1b[D"
 # vi's command mode ignores `{` and takes `i` to start inserting; every other mode inserts them.
 # The first `{` may go to a prefix key, such as Escape, that the person has just pressed.
 _INSERT = "{{i"
-_CURSOR = "<|>"
-_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<\|>(.*))?#", re.DOTALL)
+_CURSOR = "<cursor>"
+_SAVED = pattern(r"[^#]*#(.*?)(?:(\{?\{i)?<cursor>(.*))?#", re.DOTALL)
+# In line mode the kernel acts on these itself, and so keeps them from readline.
+_EDITING_KEYS = (termios.VERASE, termios.VWERASE, termios.VKILL, termios.VREPRINT)
 
 
 class Line(NamedTuple):
@@ -69,12 +71,12 @@ class _StandIn:
         self.unsent = b""
         # The real descriptors, by the number that they were taken from.
         self.taken: dict[int, int] = {}
-        # The real terminal has stayed in readline's mode, and this one has the mode for commands.
-        self.has_line_mode = False
+        # The real terminal lacks its editing keys, and only this one has the whole mode.
+        self.holds_keys = False
 
     def take_over(self, keys: str, silently: bool) -> None:
         with log.ignoring(termios.error, OSError):
-            if not self.has_line_mode:
+            if not self.holds_keys:
                 termios.tcsetattr(self.terminal, termios.TCSANOW, termios.tcgetattr(0))
             size = fcntl.ioctl(0, termios.TIOCGWINSZ, bytes(8))
             fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, size)
@@ -83,17 +85,19 @@ class _StandIn:
             os.dup2(substitute, number)
         self.unsent = keys.encode()
 
-    def give_back(self, keeping_mode: bool = False) -> None:
-        """Unless it keeps its own, the real terminal gets the mode that readline left here."""
+    def give_back(self, holds_keys: bool = False) -> None:
+        """The real terminal gets the mode in which readline left the stand-in."""
         termios.tcflush(self.terminal, termios.TCIFLUSH)
         for number, real in self.taken.items():
             os.dup2(real, number)
             os.close(real)
         self.taken.clear()
-        self.has_line_mode = keeping_mode
-        if not keeping_mode:
-            with log.ignoring(termios.error):
-                termios.tcsetattr(0, termios.TCSANOW, termios.tcgetattr(self.terminal))
+        self.holds_keys = holds_keys
+        with log.ignoring(termios.error):
+            mode = termios.tcgetattr(self.terminal)
+            for key in _EDITING_KEYS if holds_keys else ():
+                mode[-1][key] = b"\0"
+            termios.tcsetattr(0, termios.TCSANOW, mode)
 
 
 class Keyboard:
@@ -127,11 +131,16 @@ class Keyboard:
     def command_began(self, argument: str, holds_keys: bool) -> Line:
         """Gives the terminal back, and returns the line that the command displaced.
 
-        With `holds_keys` it stays out of line mode, in which the kernel would swallow a Backspace.
+        With `holds_keys` a Backspace that is pressed meanwhile waits for the prompt.
         """
-        self._stand_in.give_back(keeping_mode=holds_keys)
+        self._stand_in.give_back(holds_keys)
         self._owed = Line.from_argument(argument)
         return self._owed
+
+    def release_keys(self) -> None:
+        """For when something other than the prompt may read the terminal next."""
+        if self._stand_in.holds_keys and not self.is_typing():
+            self._stand_in.give_back()
 
     def command_ended(self) -> None:
         """Ends `server`, which lasts until gdb reads a line and would let Ctrl-D quit unasked."""
@@ -142,7 +151,7 @@ class Keyboard:
         """Starts to type the person's line back; `feed` sends it once readline is listening."""
         if self.is_typing():
             self._stand_in.give_back()
-        if self._owed != Line() or self._stand_in.has_line_mode:
+        if self._owed != Line() or self._stand_in.holds_keys:
             self._stand_in.take_over(self._owed.keys(), silently=False)
             self._owed = Line()
 
