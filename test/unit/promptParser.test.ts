@@ -85,3 +85,32 @@ test('an unmarked prompt counts only at the start of the last line', () => {
   };
   expect(['a\r\n0:000> ', '0:000> a\r\n', 'a 0:000> '].map(mayBe)).toEqual([true, false, false]);
 });
+
+test('a status line is no part of a half-typed line', () => {
+  const parser = new PromptParser(/^\(lldb\) /m);
+  const status = '\x1b7\x1b[36;1f\x1b[7morders | Parsing symbol table\x1b[0m\x1b8';
+  Array.from(parser.push(Buffer.from(`${status}(lldb) \x1b[1G(lldb) p${status}`), 0));
+  expect(parser.mayBeAtPrompt).toBe(true);
+  parser.assumePrompt();
+  expect(parser.halfTyped).toBe('p');
+});
+
+test('a line that both the terminal and the editor echo is entered once', () => {
+  const redrawn = `\x1b[1G\x1b[2m${PROMPT}\x1b[0m`;
+  const stream = [
+    `${PROMPT}${redrawn}first\r\n`,
+    `${PROMPT}early\r\n${redrawn}early\r\nanswer\r\n`,
+    // With colours turned off, nothing is redrawn.
+    `${PROMPT}silent\r\n${PROMPT}`,
+  ].join('');
+  fc.assert(
+    fc.property(cuts, (sizes) => {
+      expect(parse(Buffer.from(stream), sizes).turns).toMatchObject([
+        { output: '', typed: 'first' },
+        { output: '', typed: 'early' },
+        { output: 'answer\r\n', typed: 'silent' },
+        { output: '' },
+      ]);
+    }),
+  );
+});

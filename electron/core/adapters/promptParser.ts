@@ -3,6 +3,11 @@ import { plainText } from '../output/plainText';
 const NEWLINE = 0x0a;
 /** How much of an unfinished line is kept back, because a prompt may be on it. */
 const MAX_HELD = 16_384;
+/** lldb draws each prompt a second time, in colour, once it has turned the terminal's echo off. */
+const REDRAW = '\x1b[1G';
+/** Drawn with the cursor saved and restored, as a status line is, so not on the cursor's line. */
+// eslint-disable-next-line no-control-regex
+const ELSEWHERE = /\x1b7[^]*?(\x1b8|$)/g;
 
 export type Token =
   | { kind: 'output'; bytes: Buffer }
@@ -22,6 +27,9 @@ export class PromptParser {
   private held: Buffer = Buffer.alloc(0);
   /** The offset of the first held byte. */
   private offset = 0;
+  private redraws = false;
+  /** The line was entered before its prompt was redrawn, so the editor may echo it again. */
+  private mayEchoAgain = false;
 
   constructor(private readonly unmarked: RegExp) {}
 
@@ -65,11 +73,19 @@ export class PromptParser {
     this.atPrompt = false;
     const typed = end === 0 ? undefined : this.afterPrompt(lineText(bytes))?.trim();
     this.marked = this.nextMark;
+    this.mayEchoAgain = this.redraws && !bytes.includes(REDRAW);
+    this.redraws ||= bytes.includes(REDRAW);
     return { kind: 'entered', typed, bytes, offset: this.offset };
   }
 
   private nextOutput(): Token | undefined {
     const prompt = this.marked ? this.held.indexOf(this.marked) : -1;
+    if (this.mayEchoAgain && prompt > 0 && isRedraw(this.held.subarray(0, prompt))) {
+      const end = this.held.indexOf(NEWLINE) + 1;
+      if (end === 0) return undefined;
+      this.take(end);
+      return this.nextOutput();
+    }
     if (prompt === 0) return this.assumePrompt();
     const certain = Math.max(this.held.lastIndexOf(NEWLINE) + 1, this.held.length - MAX_HELD);
     const length = prompt > 0 ? prompt : certain;
@@ -86,12 +102,20 @@ export class PromptParser {
     const taken = this.held.subarray(0, length);
     this.held = this.held.subarray(length);
     this.offset += length;
+    this.mayEchoAgain = false;
     return taken;
   }
 }
 
+function isRedraw(beforePrompt: Buffer): boolean {
+  return beforePrompt.indexOf(REDRAW) === 0 && plainText(beforePrompt) === '';
+}
+
 /** readline wraps a long line with a space and a return, and libedit wipes one with "erase below". */
 export function lineText(bytes: Buffer): string {
-  const raw = bytes.toString().replace(/\r*\n$/, '');
+  const raw = bytes
+    .toString()
+    .replace(/\r*\n$/, '')
+    .replace(ELSEWHERE, '');
   return plainText(raw.replace(/ \r(?=[ -~])/g, '').replaceAll('\x1b[J', '\x1b[K'));
 }
