@@ -1,4 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
 import {
   describe,
   eventAfter,
@@ -236,7 +238,11 @@ test('a resize during a driven run shows nothing of ours, and reaches gdb', asyn
 
 test('a step undoes a Ctrl-S, rather than hang', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const path = `/proc/${(await gdb.status()).debuggerPid}/fd/1`;
+  const terminal = openSync(path, constants.O_WRONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  onTestFinished(() => closeSync(terminal));
   await gdb.type('\x13print 1');
+  await vi.waitFor(() => expect(() => writeSync(terminal, '\0')).toThrow('EAGAIN'), 30_000);
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
 });
 

@@ -86,6 +86,9 @@ class Supervisor:
     def _check_waiting(self, request: Request, serving: Request | None, now: float) -> None:
         blocked = request.handler.blocked
         overdue = request.deadline is not None and now >= request.deadline
+        if request.needs_prompt and session.state != "running" and now - request.arrived > TICK_S:
+            # A Ctrl-S may have come since the request did.
+            pane.resume_output()
         if request.steps:
             request.aborted = request.aborted or ("timeout" if overdue else None)
         if session.state == "waiting" and now - request.arrived > STATE_PATIENCE_S:
