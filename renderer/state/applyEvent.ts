@@ -41,7 +41,9 @@ function withStop({ timeline, acting }: SessionView, stop: Stop): PastStop[] {
 /** Fills in the stops from before this window was listening. */
 export function applyJournal({ timeline }: SessionView, entries: JournalEntry[]): Change {
   const stops = new Map(timeline.map((entry) => [entry.id, entry]));
-  for (const { stop, time, command, author } of entries) {
+  // The stops of a debugger that died have the same numbers as its successor's.
+  const revival = entries.findLastIndex(({ revived }) => revived);
+  for (const { stop, time, command, author } of entries.slice(revival + 1)) {
     if (!stop?.stopId || stop.target === 'running' || stop.target === 'none') continue;
     stops.set(stop.stopId, {
       id: stop.stopId,

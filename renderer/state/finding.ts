@@ -13,17 +13,18 @@ const asked = new WeakMap<Session, { stop: unknown; answer: Promise<Finding | nu
 
 function troubledStop({ stop, target, past, methods }: SessionView) {
   const isTrouble = target === 'exited' || (target === 'paused' && TROUBLE.includes(stop?.reason));
-  return isTrouble && !past && methods?.has('examine') ? stop?.stopId : undefined;
+  return isTrouble && !past && methods?.has('examine') ? stop : undefined;
 }
 
 /** Why the program failed, if it has. */
 export function useFinding(): { finding?: Finding; stopId?: number } {
   const session = useSession();
-  const stopId = useSessionView(troubledStop);
+  // A new object for the same stop comes with a new connection, on which a failed read may work.
+  const stop = useSessionView(troubledStop);
+  const stopId = stop?.stopId;
   const [found, setFound] = useState<{ stopId: number; finding: Finding | null }>();
   useEffect(() => {
     if (!stopId) return;
-    const { stop } = session.view;
     if (asked.get(session)?.stop !== stop) {
       const answer = session.read('diagnose', {}).then(({ finding }) => finding);
       asked.set(session, { stop, answer });
@@ -34,6 +35,6 @@ export function useFinding(): { finding?: Finding; stopId?: number } {
       (error) => transport.logSwallowed('diagnose', error),
     );
     return () => void (isWanted = false);
-  }, [session, stopId]);
+  }, [session, stop, stopId]);
   return { stopId, finding: (found?.stopId === stopId && found?.finding) || undefined };
 }

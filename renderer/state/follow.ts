@@ -23,8 +23,20 @@ async function readStatus(session: Session): Promise<void> {
     recording = false,
     lastOutput,
     debuggerExit,
+    debuggerPid,
   } = await session.call('status', {});
-  session.update({ connection, programPid, version, recording, lastOutput, debuggerExit });
+  // A revived debugger numbers its stops from one again.
+  if (debuggerPid !== (session.view.debuggerPid ?? debuggerPid))
+    session.update({ timeline: [], past: undefined });
+  session.update({
+    connection,
+    programPid,
+    version,
+    recording,
+    lastOutput,
+    debuggerExit,
+    debuggerPid,
+  });
 }
 
 async function readPeople(session: Session): Promise<void> {
@@ -68,11 +80,10 @@ async function readJournal(session: Session): Promise<void> {
 }
 
 async function readEverything(session: Session): Promise<void> {
-  const { methods } = await session.read('methods', {});
+  const [{ methods }] = await Promise.all([session.read('methods', {}), readStatus(session)]);
   session.update({ methods: new Set(methods.map(({ name }) => name)) });
   await Promise.all([
     readStop(session, session.supports('journal') ? readJournal(session) : Promise.resolve()),
-    readStatus(session),
     loadWatches(session),
     loadDataViews(session),
     session.supports('info') && readPeople(session),
@@ -80,7 +91,9 @@ async function readEverything(session: Session): Promise<void> {
   ]);
 }
 
+/** Any event may have been missed before this, and any read may have failed with the link. */
 export function onSubscribed(session: Session): void {
+  session.update({ symbolsRevision: session.view.symbolsRevision + 1 });
   readEverything(session).catch(reportUnlessGone);
 }
 
@@ -99,9 +112,6 @@ export function onInfo(session: Session, info: SessionInfo): void {
       clients: [],
     });
     readStatus(session).catch(reportUnlessGone);
-  } else if (wasGone) {
-    // A revived debugger numbers its stops from one again.
-    session.update({ timeline: [], past: undefined });
   }
 }
 

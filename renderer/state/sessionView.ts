@@ -88,6 +88,7 @@ export interface SessionView {
   breakpoints: Breakpoint[];
   connection?: DebuggerStatus['connection'];
   programPid?: number;
+  debuggerPid?: number;
   version?: string;
   recording: boolean;
   /** This window has the program being run again, to look into its past. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../harness/programs';
+import { compile, ROOT } from '../harness/programs';
 import { Sandbox } from '../harness/sandbox';
 import { startSshd } from '../harness/sshd';
 import { expect, program, terminal, test, typeLine } from './fixtures';
-import { runCommand } from './workbench';
+import { rows, runCommand, showPanel } from './workbench';
 
 const SOURCE = `struct pair { char tag; long value; };
 int main(void) {
@@ -113,6 +113,40 @@ test("another machine's session outlives a cut link, and the window finds it aga
     await page.keyboard.press('F10');
     await expect(line).toContainText('LOCAL');
     expect((await far.core.call('list', {})).sessions).toHaveLength(1);
+  } finally {
+    await app.close();
+    link.close();
+    await far.dispose();
+  }
+});
+
+test('what changed while the link was cut shows once it is back', async ({ app, box }) => {
+  const far = new Sandbox();
+  const link = await startSshd(box, far);
+  try {
+    const build = (text: string) => compile(far.write('main.c', text), join(far.dir, 'app'));
+    const gdb = await far.spawn({ program: build(SOURCE) });
+    await gdb.break({ location: 'main' });
+    await gdb.run();
+    await gdb.next();
+    const page = await app.open('--ssh', 'lab', '--session', gdb.id);
+    const line = page.locator('[data-panel="source"] .cm-activeLine');
+    await showPanel(page, 'Timeline');
+    await expect(rows(page, 'timeline')).toHaveCount(2);
+    await expect(line).toContainText('return p.value');
+
+    link.cut();
+    await expect(page.getByRole('alert').filter({ hasText: 'to lab is lost' })).toBeVisible();
+    build(SOURCE.replace('{1, 2}', '{3, 4}'));
+    const session = gdb.id;
+    const { debuggerPid } = await gdb.info();
+    const endless = gdb.command({ text: `shell kill -KILL ${debuggerPid}` });
+    await expect(endless).rejects.toMatchObject({ code: 'failed' });
+    expect(await far.core.call('restart', { session })).toMatchObject({ revived: true });
+    await far.core.call('run', { session });
+    link.mend();
+    await expect(line).toContainText('{3, 4}');
+    await expect(rows(page, 'timeline')).toHaveCount(1);
   } finally {
     await app.close();
     link.close();
