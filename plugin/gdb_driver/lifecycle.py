@@ -17,7 +17,7 @@ from .inspection.refs import refs
 from .methods import prompt_commands, restoring
 from .prompt import pane
 from .prompt.keyboard import keyboard
-from .rerun.journey import recorder
+from .rerun.recorder import recorder
 from .server.listener import Server
 from .server.scheduler import scheduler
 from .session.journal import journal

@@ -11,7 +11,7 @@ from typing import Iterator
 import gdb
 
 from ..gdbapi import listings, settings
-from ..rerun.journey import recorder
+from ..rerun.recorder import recorder
 from ..tracking.breakpoint_table import breakpoint_table
 from ..wire.request import Request
 from .memory import SCRUBBING

@@ -20,7 +20,7 @@ from ..native import ptrace
 from ..native.process import Process
 from ..native.ptrace import PAGE
 from ..protocol import Origin
-from ..rerun.journey import recorder
+from ..rerun.recorder import recorder
 from ..wire.request import Request
 from .function_code import Stretch
 from .stepper import Ended, check_alive

@@ -16,7 +16,7 @@ from ..gdbapi import debuggee, listings, settings, version
 from ..prompt.console import console, integer_argument, quoted
 from ..prompt.console_output import ConsoleOutput
 from ..protocol import ChangedEvent, Done, Stop
-from ..rerun.journey import recorder
+from ..rerun.recorder import recorder
 from ..session.registry_file import registry_file
 from ..tracking.observer import observer
 from ..tracking.program_terminal import program_terminal

@@ -22,7 +22,7 @@ from ..native.trampoline import BREAKPOINT, Place, Probe, Trampoline, Unsafe, co
 from ..prompt.console import console
 from ..tracking.stops import stops
 from .code import Code
-from .journey import recorder
+from .recorder import recorder
 
 # A child would inherit the jumps, and after an exec there would be nothing to take out.
 _LEAVING = ("_Fork", "fork", "execve", "dlclose")

@@ -22,9 +22,10 @@ from ..wire.request import Request
 from . import source, subject, takeover, writes
 from .conditions import Condition
 from .engine import Engine
-from .journey import MAX_POINTS, Journey, recorder
+from .journey import MAX_POINTS, Journey
 from .lines import Arrival, Lines
 from .points import Point
+from .recorder import recorder
 from .run import Run
 from .search import Search, arrivals
 from .takeover import announce, inline_depth

@@ -21,8 +21,8 @@ from ..tracking.observer import observer
 from ..tracking.stops import stops
 from . import source
 from .engine import Engine
-from .journey import recorder
 from .points import Point
+from .recorder import recorder
 from .run import Run
 
 _SPIN = b"\xeb\xfe"  # A jump to itself.
