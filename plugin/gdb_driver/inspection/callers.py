@@ -43,7 +43,9 @@ class Callers:
         first = scope.older(newest)
         if not (first and _is_comparable(newest, first)):
             return frames.page_from(newest, _FRAMES)
-        top = selected if selected and selected["level"] == 0 else frames.describe(newest)
+        top = selected
+        if not top or top["level"]:
+            top = frames.describe(newest, is_annotated=False)
         with log.ignoring(gdb.error):
             known = self._known
             if known and known.first == first and _is_intact(known, first):

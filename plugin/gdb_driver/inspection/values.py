@@ -20,9 +20,7 @@ def describe(name: str, value: gdb.Value, expression: str | None = None) -> Valu
 
 def describe_node(node: Node, style: Style) -> Value:
     """Never fails: what cannot be read becomes an `error` on this value alone."""
-    if not node.failure and (
-        number := describe_number(node.name, node.value, node.expression, style)
-    ):
+    if not node.failure and (number := _describe_number(node, style)):
         return number
     real = _real(node)
     shown = summary.failure(node.failure) if node.failure else summary.of(real, style)
@@ -49,10 +47,9 @@ def describe_node(node: Node, style: Style) -> Value:
     return result
 
 
-def describe_number(
-    name: str, value: gdb.Value, expression: str | None, style: Style
-) -> Value | None:
+def _describe_number(node: Node, style: Style) -> Value | None:
     """A short cut for most of what a step shows: no printer, no children and no other class."""
+    value = node.value
     declared = value.type
     if declared.code not in printers.BUILT_IN:
         return None
@@ -62,14 +59,14 @@ def describe_number(
         address = value.address
         kind, text = scalars.number(value, declared, style)
         result: Value = {
-            "name": name,
+            "name": node.name,
             "type": str(declared),
             "value": text,
             "hasChildren": False,
             "kind": kind,
         }
-        if expression:
-            result["expression"] = expression
+        if node.expression:
+            result["expression"] = node.expression
         if address is not None:
             result["address"] = hex(int(address))
         return result

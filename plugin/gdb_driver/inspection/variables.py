@@ -92,8 +92,7 @@ def _describe(frame: gdb.Frame, symbol: gdb.Symbol, hidden: bool, style: Style) 
         expression = name if not hidden and naming.is_identifier(name) else naming.verified(value)
     except UNREADABLE as error:
         return values.describe_node(Node.failed(name, error), style)
-    number = values.describe_number(name, value, expression, style)
-    return number or values.describe_node(Node(name, value, expression), style)
+    return values.describe_node(Node(name, value, expression), style)
 
 
 def is_declared_ahead(symbol: gdb.Symbol, frame: gdb.Frame) -> bool:
