@@ -236,6 +236,13 @@ test('a resize during a driven run shows nothing of ours, and reaches gdb', asyn
   expect((await gdb.output()).text).not.toContain('driven');
 });
 
+test('a Ctrl-S in the middle of a driven command does not hang it', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const text = 'python import termios; termios.tcflow(1, termios.TCOOFF)\necho went on';
+  expect((await gdb.command(text)).output).toContain('went on');
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
 test('a step undoes a Ctrl-S, rather than hang', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   const path = `/proc/${(await gdb.status()).debuggerPid}/fd/1`;

@@ -58,8 +58,6 @@ class Scheduler:
 
     def submit(self, request: Request) -> None:
         request.insists = request.handler.blocked is Blocked.INSIST
-        if request.needs_prompt and session.state != "running":
-            pane.resume_output()
         with self.lock:
             self.queue.append(request)
             self._arrival.notify()

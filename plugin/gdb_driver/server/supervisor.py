@@ -41,6 +41,9 @@ class Supervisor:
             serving = scheduler.active or scheduler.typed
             waiting = [request for request in scheduler.queue if request is not serving]
         now = time.monotonic()
+        requests = [serving, *waiting] if serving else waiting
+        if session.state != "running" and any(each.needs_prompt for each in requests):
+            pane.resume_output()
         if serving:
             self._check_serving(serving, now)
         if waiting:
@@ -52,7 +55,7 @@ class Supervisor:
         ):
             scheduler.wake()
         return min(
-            (_next_check(request, now) for request in [serving, *waiting] if request),
+            (_next_check(request, now) for request in requests),
             default=None,
             key=_soonest,
         )
@@ -86,9 +89,6 @@ class Supervisor:
     def _check_waiting(self, request: Request, serving: Request | None, now: float) -> None:
         blocked = request.handler.blocked
         overdue = request.deadline is not None and now >= request.deadline
-        if request.needs_prompt and session.state != "running" and now - request.arrived > TICK_S:
-            # A Ctrl-S may have come since the request did.
-            pane.resume_output()
         if request.steps:
             request.aborted = request.aborted or ("timeout" if overdue else None)
         if session.state == "waiting" and now - request.arrived > STATE_PATIENCE_S:
