@@ -13,6 +13,7 @@ from ..gdbapi.gef import gef
 from ..prompt.console import console, integer_argument, quoted
 from ..protocol import RecordResult, SkipResult, Stop
 from ..rerun import handlers
+from ..rerun.recorder import recorder
 from ..session.registry_file import registry_file
 from ..symbols import linespecs, own_code
 from ..tracking.breakpoint_table import breakpoint_table
@@ -76,7 +77,8 @@ def _define_step(verb: str) -> None:
         if _goes_back_by_rerun(reverse, rerun):
             return handlers.reverse(request, verb, count, snapshot)
         command = f"reverse-{verb}" if reverse else verb
-        return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
+        with recorder.noting_after(request):
+            return resume(f"{command} {integer_argument(count)}" if count else command, snapshot)
 
 
 def _step_decompiled(verb: str, count: int, backwards: bool, snapshot: bool) -> Stop:

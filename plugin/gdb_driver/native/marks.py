@@ -117,6 +117,13 @@ class Mark:
     def trim(self) -> None:
         self.parts = [part[: SMALL // PAGE] for part in self.parts]
 
+    def leave_out(self, address: int, size: int) -> None:
+        start, end = address & -4, (address + size + 3) & -4
+        for part in self.parts:
+            below = [(at, page[: start - at]) for at, page in part if at < start]
+            above = [(max(at, end), page[max(end - at, 0) :]) for at, page in part]
+            part[:] = below + [each for each in above if each[1]]
+
     def thread_differences(self, process: Process, tid: int, scratch: bool) -> Iterator[Difference]:
         """`scratch` includes the registers that a call may change, which show how locks went."""
         registers = ptrace.before_call(ptrace.registers(tid))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import signal
 import time
-from typing import Any, Iterator
+from typing import Any, Iterator, Tuple
 
 import gdb
 
@@ -29,6 +29,14 @@ _MARK_BYTES_PER_SECOND = 20 << 20
 C_LIBRARY = pattern(r"/(libc[.-]|ld-musl)[^/]*$")
 # gdb keeps these from the program.
 _NOT_DELIVERED = ("SIGINT", "SIGTRAP", "SIGSTOP", "0")
+
+# A thread's id and registers.
+Stopped = Tuple[int, ptrace.ThreadState]
+
+
+def stopped_thread() -> Stopped:
+    tid = gdb.selected_thread().ptid[1]
+    return tid, ptrace.state(tid)
 
 
 class Journey:
@@ -58,17 +66,17 @@ class Journey:
             self._edits, self._resumed_at = None, time.monotonic()
             self._hit_counts = {each.number: each.hit_count for each in gdb.breakpoints()}
 
-    def on_stop(self, event: Any) -> None:
+    def on_stop(self, event: Any, thread: Stopped | None = None) -> None:
+        """`thread` is how it stopped, if that was a moment ago."""
         began, self._resumed_at = self._resumed_at, None
         if began is None or self.lost:
             return
         self.lost = self._obstacle()
         if self.lost:
             return
-        tid, seconds = gdb.selected_thread().ptid[1], time.monotonic() - began
+        (tid, state), seconds = thread or stopped_thread(), time.monotonic() - began
         size = min(max(int(seconds * _MARK_BYTES_PER_SECOND), marks.SMALL), marks.LARGE)
         alone = len(gdb.selected_inferior().threads()) == 1
-        state = ptrace.state(tid)
         mark = marks.Mark(self.process, state, alone, size, self.points[-1].mark)
         point = Point(mark, self.process.pid)
         point.seconds, point.writes = seconds, self._writes()

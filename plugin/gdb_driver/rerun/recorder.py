@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, NamedTuple
 
 import gdb
 
@@ -20,7 +20,15 @@ from ..protocol import Stop
 from ..session.registry_file import registry_file
 from ..tracking.interrupts import forwarding
 from ..tracking.stops import stops
-from .journey import C_LIBRARY, Journey
+from ..wire.request import Request
+from .journey import C_LIBRARY, Journey, Stopped, stopped_thread
+
+
+class _Unnoted(NamedTuple):
+    event: gdb.StopEvent
+    # A hook can change registers unseen, so they are taken at once.
+    thread: Stopped
+    announced: list[Stop]
 
 
 class Recorder:
@@ -29,6 +37,9 @@ class Recorder:
         self._pins_next = False
         self._known_pid = 0
         self._muted = False
+        self._notes_later = False
+        self._unnoted: _Unnoted | None = None
+        self._after_reply = self._guarded(self._catch_up)
 
     def connect(self) -> None:
         """Before the other handlers, which announce what these must have noted."""
@@ -36,7 +47,7 @@ class Recorder:
             return
         events = gdb.events
         events.cont.connect(self._guarded(lambda _: self._on_resume()))
-        events.stop.connect(self._guarded(self.on_stop))
+        events.stop.connect(self._guarded(self._on_stop_event))
         events.exited.connect(self._guarded(self._on_exit))
         events.new_objfile.connect(self._guarded(self._on_load))
         events.memory_changed.connect(self._guarded(self._on_write))
@@ -83,6 +94,15 @@ class Recorder:
             self._live.on_stop(event)
 
     @contextlib.contextmanager
+    def noting_after(self, request: Request) -> Iterator[None]:
+        """Around a step, whose stop is noted after the reply, or else before gdb's next event."""
+        self._notes_later, request.after_reply = True, lambda: self._after_reply(None)
+        try:
+            yield
+        finally:
+            self._notes_later = False
+
+    @contextlib.contextmanager
     def pinning(self) -> Iterator[None]:
         """A program that starts meanwhile is pinned, whatever the session's settings."""
         self._pins_next = True
@@ -105,6 +125,8 @@ class Recorder:
         def guarded(event: Any) -> None:
             try:
                 if not self._muted:
+                    if self._unnoted:
+                        self._catch_up(event)
                     handler(event)
             except (OSError, ValueError, gdb.error) as error:
                 log.swallowed(error)
@@ -139,6 +161,24 @@ class Recorder:
         self.journey = Journey(process, wants_pins and _pin(process))
         self.journey.listen_for_input()
 
+    def _on_stop_event(self, event: gdb.StopEvent) -> None:
+        is_step = self._notes_later and type(event) is gdb.StopEvent
+        if is_step and self._live and not self._live.lost:
+            self._unnoted = _Unnoted(event, stopped_thread(), [])
+        else:
+            self.on_stop(event)
+
+    def _catch_up(self, cause: Any) -> None:
+        unnoted, self._unnoted = self._unnoted, None
+        if not (unnoted and self._live):
+            return
+        self._live.on_stop(unnoted.event, unnoted.thread)
+        for stop in unnoted.announced:
+            self._on_announce(stop)
+        if isinstance(cause, gdb.MemoryChangedEvent) and not self._live.lost:
+            # gdb tells of a hook's assignment only afterwards.
+            self._live.points[-1].mark.leave_out(int(cause.address), int(cause.length))
+
     def _on_exit(self, event: gdb.ExitedEvent) -> None:
         if self._live and event.inferior.num not in stops.forked:
             self._live.end()
@@ -161,7 +201,9 @@ class Recorder:
             self._live.collect_edits()
 
     def _on_announce(self, stop: Stop) -> None:
-        if self._live and not self._live.lost and stop["target"] == "paused":
+        if self._unnoted:
+            self._unnoted.announced.append(stop)
+        elif self._live and not self._live.lost and stop["target"] == "paused":
             self._live.points[-1].stops.append(stop)
 
 

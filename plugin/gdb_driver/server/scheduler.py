@@ -233,6 +233,8 @@ class Scheduler:
                 self.queue.insert(0, request)
         else:
             outcome.deliver(request)
+        if request.after_reply:
+            request.after_reply()
 
     @interrupts.shielded
     def before_prompt(self) -> None:

@@ -6,7 +6,7 @@ import functools
 import re
 import threading
 import time
-from typing import Any, Mapping
+from typing import Any, Callable, Mapping
 
 from ..base import log
 from ..base.errors import DriverError, Json
@@ -53,6 +53,8 @@ class Request:
         self.aborted: str | None = None
         self.interruptible = False
         self.answered = False
+        # What its handler has left to do at the prompt, once the client has its answer.
+        self.after_reply: Callable[[], None] | None = None
         if client:
             with _answering:
                 client.unanswered += 1

@@ -140,3 +140,17 @@ test('records through the C library with the settings that its warning gives', a
   await gdb.next({ reverse: true });
   expect(await valueOf(gdb, 'config.limit')).toBe('20');
 });
+
+test.for([
+  ['assigns', 'set var total = total + 100', '403'],
+  ['calls a function', 'call stray(&total)', '0'],
+  ['sets a register', 'set $r10 = $r10 + 1', '3'],
+  ['steps on', 'stepi', '3'],
+] as const)('rewinds over steps after which a hook %s', async ([, command, total], { box }) => {
+  const gdb = await past(box, ['hot', '5']);
+  await gdb.runTo(place('HOT'));
+  await gdb.command(`define hookpost-next\n${command}\nend`);
+  for (let step = 0; step < 5; step++) await gdb.next();
+  await gdb.rewind();
+  expect([await valueOf(gdb, 'i'), await valueOf(gdb, 'total')]).toEqual(['1', total]);
+});
