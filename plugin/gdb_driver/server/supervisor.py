@@ -42,7 +42,10 @@ class Supervisor:
             waiting = [request for request in scheduler.queue if request is not serving]
         now = time.monotonic()
         requests = [serving, *waiting] if serving else waiting
-        if session.state != "running" and any(each.needs_prompt for each in requests):
+        if session.state != "running" and any(
+            each.needs_prompt and now - each.arrived >= TICK_S for each in requests
+        ):
+            # A Ctrl-S may be what holds it up.
             pane.resume_output()
         if serving:
             self._check_serving(serving, now)

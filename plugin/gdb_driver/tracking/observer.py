@@ -168,9 +168,11 @@ class Observer:
 
     def _rest(self) -> None:
         self._note_facts()
-        if not debuggee.is_running():
+        if debuggee.is_running():
+            session.enter("running")
+        else:
             self._software_watchpoints.follow(bool(self.facts.recording))
-        session.enter("running" if debuggee.is_running() else "idle")
+            session.enter("idle")
 
     def _note_facts(self) -> None:
         known = self.facts
@@ -179,13 +181,8 @@ class Observer:
             debuggee.program(),
             debuggee.connection(),
         )
-        recording = not debuggee.is_running() and gdb.current_recording() is not None
-        self.facts = Facts(
-            pid=pid or None,
-            program=program,
-            connection=connection,
-            recording=bool(known.recording) if debuggee.is_running() else recording,
-        )
+        recording = known.recording if debuggee.is_running() else gdb.current_recording()
+        self.facts = Facts(pid or None, program, connection, bool(recording))
         if self.facts == known:
             return
         if known.recording not in (None, self.facts.recording):
