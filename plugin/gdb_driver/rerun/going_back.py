@@ -65,12 +65,17 @@ def rewind(request: Request, count: int, stop_id: int | None, snapshot: bool) ->
     for caveat in caveats(point):
         stops.warn(caveat)
     with Engine.open(journey, request) as engine:
-        functions = [each.function for each in source.scopes(point.mark.pc)]
-        function = (then.get("frame") or {}).get("function")
-        depth = functions.index(function) if function in functions else len(functions) - 1
-        arrive(engine, point, notes, depth)
-
+        arrive(engine, point, notes, _depth_of(then, point.mark.pc))
     return announce(snapshot)
+
+
+def _depth_of(stop: Stop, pc: int) -> int:
+    """The name alone will not do: a function can be inlined into itself, or into an overload."""
+    scopes, frame = source.scopes(pc), stop.get("frame") or {}
+
+    named = [at for at, each in enumerate(scopes) if each.function == frame.get("function")]
+    on_line = [at for at in named if scopes[at].line == frame.get("line")]
+    return next(iter(on_line or named), len(scopes) - 1)
 
 
 def reverse(request: Request, verb: str, count: int, snapshot: bool) -> Stop:

@@ -1,5 +1,13 @@
 import { readFileSync } from 'node:fs';
-import { eventAfter, expect, personTypes, screenShows, test, valueOf } from '../../harness';
+import {
+  eventAfter,
+  expect,
+  personTypes,
+  program,
+  screenShows,
+  test,
+  valueOf,
+} from '../../harness';
 import { history, line, past, place } from './programs';
 
 const back = { reverse: true, rerun: true };
@@ -153,4 +161,25 @@ test.for([
   for (let step = 0; step < 5; step++) await gdb.next();
   await gdb.rewind();
   expect([await valueOf(gdb, 'i'), await valueOf(gdb, 'total')]).toEqual(['1', total]);
+});
+
+test('rewinds to each stop in a function that is inlined into its namesake', async ({ box }) => {
+  const source = box.write(
+    'twice.cpp',
+    `__attribute__((always_inline)) inline long twice(long value) {
+       long result = value;
+       result += value;
+       return result;
+     }
+     int twice(int value) {
+       return twice(long{value});
+     }
+     int main() { return twice(4); }`,
+  );
+  const gdb = await box.spawn(program(source));
+  const stops = [await gdb.runTo('twice.cpp:7')];
+  for (let step = 0; step < 4; step++) stops.push(await gdb.step());
+  expect(stops.filter(({ frame }) => frame?.inlined).length).toBeGreaterThan(1);
+  for (const { stopId, frame } of stops.reverse().slice(1))
+    expect((await gdb.rewind({ stopId })).frame).toEqual(frame);
 });
