@@ -1,10 +1,10 @@
 // A step's snapshot reuses the last one's callers. It must always agree with a fresh backtrace.
 import type { SessionClient } from '../../electron/entries/library';
-import { at, expect, pausedAt, personTypes, screenShows, test } from '../harness';
+import { at, expect, pausedAt, personTypes, program, screenShows, test } from '../harness';
 
 async function stepped(gdb: SessionClient): Promise<string> {
-  const { frames } = (await gdb.step({ snapshot: true })).snapshot!;
-  expect(frames).toEqual((await gdb.backtrace()).frames);
+  const { frames, moreFrames } = (await gdb.step({ snapshot: true })).snapshot!;
+  expect({ frames, more: moreFrames }).toEqual(await gdb.backtrace({ count: 20 }));
   return frames.map((frame) => frame.function).join(' ');
 }
 
@@ -43,4 +43,13 @@ test("its callers follow a setting that a breakpoint's commands change", async (
   await gdb.command(`break ${at('callers.c', 'THIRD')}\ncommands\nset backtrace past-main on\nend`);
   expect(await stepped(gdb)).toMatch(/main$/);
   expect(await stepped(gdb)).toMatch(/_start$/);
+});
+
+test('its callers follow inlined and tail calls, as the stack shrinks to fit', async ({ box }) => {
+  const gdb = await box.spawn(program('deepCallers.c', ['-O2']));
+  await gdb.runTo('hand_on');
+  const stacks = [];
+  for (let step = 0; step < 70; step++) stacks.push(await stepped(gdb));
+  expect(stacks).toContainEqual(expect.stringMatching(/^add leaf hand_on( descend){17}$/));
+  expect(stacks).toContainEqual(expect.stringMatching(/^add leaf hand_on( descend){16} main$/));
 });
