@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 import signal
 import time
-from typing import Any, Iterator, Tuple
+from typing import Any, Iterator, NamedTuple
 
 import gdb
 
@@ -30,13 +30,15 @@ C_LIBRARY = pattern(r"/(libc[.-]|ld-musl)[^/]*$")
 # gdb keeps these from the program.
 _NOT_DELIVERED = ("SIGINT", "SIGTRAP", "SIGSTOP", "0")
 
-# A thread's id and registers.
-Stopped = Tuple[int, ptrace.ThreadState]
 
+class Glance(NamedTuple):
+    """What must be taken of a stop at once, since a hook can change it unseen."""
 
-def stopped_thread() -> Stopped:
-    tid = gdb.selected_thread().ptid[1]
-    return tid, ptrace.state(tid)
+    event: Any
+    tid: int
+    state: ptrace.ThreadState
+    alone: bool
+    seconds: float
 
 
 class Journey:
@@ -66,17 +68,20 @@ class Journey:
             self._edits, self._resumed_at = None, time.monotonic()
             self._hit_counts = {each.number: each.hit_count for each in gdb.breakpoints()}
 
-    def on_stop(self, event: Any, thread: Stopped | None = None) -> None:
-        """`thread` is how it stopped, if that was a moment ago."""
+    def glance_at(self, event: Any) -> Glance | None:
+        """None for a stop that is no point of the run."""
         began, self._resumed_at = self._resumed_at, None
         if began is None or self.lost:
-            return
+            return None
         self.lost = self._obstacle()
         if self.lost:
-            return
-        (tid, state), seconds = thread or stopped_thread(), time.monotonic() - began
+            return None
+        tid, alone = gdb.selected_thread().ptid[1], len(gdb.selected_inferior().threads()) == 1
+        return Glance(event, tid, ptrace.state(tid), alone, time.monotonic() - began)
+
+    def note(self, glance: Glance) -> None:
+        event, tid, state, alone, seconds = glance
         size = min(max(int(seconds * _MARK_BYTES_PER_SECOND), marks.SMALL), marks.LARGE)
-        alone = len(gdb.selected_inferior().threads()) == 1
         mark = marks.Mark(self.process, state, alone, size, self.points[-1].mark)
         point = Point(mark, self.process.pid)
         point.seconds, point.writes = seconds, self._writes()

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from typing import Any, Callable, Iterator, NamedTuple
+from typing import Any, Callable, Iterator
 
 import gdb
 
@@ -21,14 +21,7 @@ from ..session.registry_file import registry_file
 from ..tracking.interrupts import forwarding
 from ..tracking.stops import stops
 from ..wire.request import Request
-from .journey import C_LIBRARY, Journey, Stopped, stopped_thread
-
-
-class _Unnoted(NamedTuple):
-    event: gdb.StopEvent
-    # A hook can change registers unseen, so they are taken at once.
-    thread: Stopped
-    announced: list[Stop]
+from .journey import C_LIBRARY, Glance, Journey
 
 
 class Recorder:
@@ -38,7 +31,8 @@ class Recorder:
         self._known_pid = 0
         self._muted = False
         self._notes_later = False
-        self._unnoted: _Unnoted | None = None
+        # A stop that has yet to be noted, and what was announced of it.
+        self._unnoted: tuple[Glance, list[Stop]] | None = None
         self._after_reply = self._guarded(self._catch_up)
 
     def connect(self) -> None:
@@ -47,7 +41,7 @@ class Recorder:
             return
         events = gdb.events
         events.cont.connect(self._guarded(lambda _: self._on_resume()))
-        events.stop.connect(self._guarded(self._on_stop_event))
+        events.stop.connect(self._guarded(self.on_stop))
         events.exited.connect(self._guarded(self._on_exit))
         events.new_objfile.connect(self._guarded(self._on_load))
         events.memory_changed.connect(self._guarded(self._on_write))
@@ -90,8 +84,11 @@ class Recorder:
         return self.journey
 
     def on_stop(self, event: Any) -> None:
-        if self._live:
-            self._live.on_stop(event)
+        if self._live and (glance := self._live.glance_at(event)):
+            if self._notes_later and type(event) is gdb.StopEvent:
+                self._unnoted = glance, []
+            else:
+                self._live.note(glance)
 
     @contextlib.contextmanager
     def noting_after(self, request: Request) -> Iterator[None]:
@@ -161,23 +158,16 @@ class Recorder:
         self.journey = Journey(process, wants_pins and _pin(process))
         self.journey.listen_for_input()
 
-    def _on_stop_event(self, event: gdb.StopEvent) -> None:
-        is_step = self._notes_later and type(event) is gdb.StopEvent
-        if is_step and self._live and not self._live.lost:
-            self._unnoted = _Unnoted(event, stopped_thread(), [])
-        else:
-            self.on_stop(event)
-
     def _catch_up(self, cause: Any) -> None:
         unnoted, self._unnoted = self._unnoted, None
-        if not (unnoted and self._live):
-            return
-        self._live.on_stop(unnoted.event, unnoted.thread)
-        for stop in unnoted.announced:
-            self._on_announce(stop)
-        if isinstance(cause, gdb.MemoryChangedEvent) and not self._live.lost:
-            # gdb tells of a hook's assignment only afterwards.
-            self._live.points[-1].mark.leave_out(int(cause.address), int(cause.length))
+        if unnoted and self._live:
+            glance, announced = unnoted
+            self._live.note(glance)
+            point = self._live.points[-1]
+            point.stops += announced
+            if isinstance(cause, gdb.MemoryChangedEvent):
+                # gdb tells of a hook's assignment only afterwards.
+                point.mark.leave_out(int(cause.address), int(cause.length))
 
     def _on_exit(self, event: gdb.ExitedEvent) -> None:
         if self._live and event.inferior.num not in stops.forked:
@@ -201,10 +191,9 @@ class Recorder:
             self._live.collect_edits()
 
     def _on_announce(self, stop: Stop) -> None:
-        if self._unnoted:
-            self._unnoted.announced.append(stop)
-        elif self._live and not self._live.lost and stop["target"] == "paused":
-            self._live.points[-1].stops.append(stop)
+        if self._live and not self._live.lost and stop["target"] == "paused":
+            announced = self._unnoted[1] if self._unnoted else self._live.points[-1].stops
+            announced.append(stop)
 
 
 def _pin(process: Process) -> bool:

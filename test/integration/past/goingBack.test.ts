@@ -163,6 +163,17 @@ test.for([
   expect([await valueOf(gdb, 'i'), await valueOf(gdb, 'total')]).toEqual(['1', total]);
 });
 
+test('goes back over a step after which a hook selects another process', async ({ box }) => {
+  const gdb = await past(box, ['hot', '5']);
+  await gdb.runTo(place('HOT'));
+  await gdb.command('add-inferior');
+  await gdb.command('define hookpost-next\ninferior 2\nend');
+  await gdb.next();
+  await gdb.command('inferior 1');
+  await gdb.step();
+  expect((await gdb.step(back)).frame?.line).toBe(line('FLAG'));
+});
+
 test('rewinds to each stop in a function that is inlined into its namesake', async ({ box }) => {
   const source = box.write(
     'twice.cpp',
