@@ -35,6 +35,13 @@ def older(frame: gdb.Frame) -> gdb.Frame | None:
         return None
 
 
+def inline_depth(frame: gdb.Frame | None) -> int:
+    depth = 0
+    while frame and frame.type() == gdb.INLINE_FRAME:
+        depth, frame = depth + 1, older(frame)
+    return depth
+
+
 def selected(frame: int | None = None, thread: int | None = None) -> ContextManager[None]:
     """Selects a frame level and a global thread number, each by default the person's."""
     is_persons = frame is None and thread is None

@@ -9,6 +9,7 @@ import gdb
 from ..base import log
 from ..base.errors import DriverError
 from ..inspection import scope
+from ..inspection.scope import inline_depth
 from ..native import ptrace
 from ..native.tracee import Thread
 from ..protocol import Stop, WatchedValue
@@ -24,11 +25,11 @@ from .conditions import Condition
 from .engine import Engine
 from .journey import MAX_POINTS, Journey
 from .lines import Arrival, Lines
-from .points import Point
+from .points import Pause, Point
 from .recorder import recorder
 from .run import Run
 from .search import Search, arrivals
-from .takeover import announce, inline_depth
+from .takeover import announce
 
 _KEPT_FROM_STOP = ("target", "reason", "breakpoints", "signal", "faultAddress", "watch")
 _WRITE_WATCHPOINTS = (gdb.BP_WATCHPOINT, gdb.BP_HARDWARE_WATCHPOINT)
@@ -46,7 +47,7 @@ def at_present() -> Journey:
 
 
 def caveats(point: Point) -> list[str]:
-    if not any(stop.get("reason") == "interrupt" for stop in point.stops):
+    if not any(stop.get("reason") == "interrupt" for stop, _ in point.pauses):
         return []
     return [
         "That pause was an interrupt, so the nearest position that can be named stands for it: "
@@ -60,22 +61,16 @@ def caveats(point: Point) -> list[str]:
 
 def rewind(request: Request, count: int, stop_id: int | None, snapshot: bool) -> Stop:
     journey = recorder.require()
-    point, then = _earlier_stop(journey, count, stop_id)
+    point, (then, depth) = _earlier_stop(journey, count, stop_id)
     notes = cast(Stop, {name: value for name, value in then.items() if name in _KEPT_FROM_STOP})
     for caveat in caveats(point):
         stops.warn(caveat)
     with Engine.open(journey, request) as engine:
-        arrive(engine, point, notes, _depth_of(then, point.mark.pc))
+        arrive(engine, point, notes, depth)
+    # An error's stop selects the program's own frame.
+    for _ in range((then.get("frame") or {}).get("level", 0)):
+        (scope.older(gdb.selected_frame()) or gdb.selected_frame()).select()
     return announce(snapshot)
-
-
-def _depth_of(stop: Stop, pc: int) -> int:
-    """The name alone will not do: a function can be inlined into itself, or into an overload."""
-    scopes, frame = source.scopes(pc), stop.get("frame") or {}
-
-    named = [at for at, each in enumerate(scopes) if each.function == frame.get("function")]
-    on_line = [at for at in named if scopes[at].line == frame.get("line")]
-    return next(iter(on_line or named), len(scopes) - 1)
 
 
 def reverse(request: Request, verb: str, count: int, snapshot: bool) -> Stop:
@@ -119,19 +114,19 @@ def _present_depth() -> int:
     return inline_depth(frame if frame.pc() == gdb.newest_frame().pc() else gdb.newest_frame())
 
 
-def _earlier_stop(journey: Journey, count: int, stop_id: int | None) -> tuple[Point, Stop]:
-    stopped = [(point, stop) for point in journey.points for stop in point.stops[:1]]
+def _earlier_stop(journey: Journey, count: int, stop_id: int | None) -> tuple[Point, Pause]:
+    stopped = [(point, pause) for point in journey.points for pause in point.pauses[:1]]
     if stop_id is not None:
         for point in journey.points:
-            for stop in point.stops:
-                if stop.get("stopId") == stop_id:
-                    return point, stop
+            for pause in point.pauses:
+                if pause.stop.get("stopId") == stop_id:
+                    return point, pause
         raise DriverError(
             "not_found",
             f"Stop {stop_id} is not in this run's past.",
             f"It may be of another run, undone by going back, or over {MAX_POINTS} stops ago.",
         )
-    is_at_last = not (journey.has_ended or journey.lost) and journey.points[-1].stops
+    is_at_last = not (journey.has_ended or journey.lost) and journey.points[-1].pauses
     earlier = stopped[:-1] if is_at_last else stopped
     if count > len(earlier):
         raise DriverError(

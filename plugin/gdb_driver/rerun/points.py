@@ -23,6 +23,13 @@ class Edit(NamedTuple):
     heap_end: int | None = None
 
 
+class Pause(NamedTuple):
+    """One address can be several stops, each a number of inlined functions deep."""
+
+    stop: Stop
+    depth: int
+
+
 class Point:
     """The first moment after the point before at which the program's state is as in `mark`."""
 
@@ -41,7 +48,7 @@ class Point:
         self.writes: int | None = None
         self.edits: list[Edit] = []
         # What was announced here. A passing stop has none, nor has a point of the search's own.
-        self.stops: list[Stop] = []
+        self.pauses: list[Pause] = []
         self.is_internal = False
         # Calls that are known not to have run since the point before.
         self.waiting: set[CallId] = set()

@@ -14,6 +14,7 @@ import gdb
 from ..base import log
 from ..base.errors import DriverError
 from ..gdbapi import debuggee, filenames
+from ..inspection.scope import inline_depth
 from ..native import ptrace
 from ..native.process import Process
 from ..protocol import Stop
@@ -22,6 +23,7 @@ from ..tracking.interrupts import forwarding
 from ..tracking.stops import stops
 from ..wire.request import Request
 from .journey import C_LIBRARY, Glance, Journey
+from .points import Pause
 
 
 class Recorder:
@@ -32,7 +34,7 @@ class Recorder:
         self._muted = False
         self._notes_later = False
         # A stop that has yet to be noted, and what was announced of it.
-        self._unnoted: tuple[Glance, list[Stop]] | None = None
+        self._unnoted: tuple[Glance, list[Pause]] | None = None
         self._after_reply = self._guarded(self._catch_up)
 
     def connect(self) -> None:
@@ -164,7 +166,7 @@ class Recorder:
             glance, announced = unnoted
             self._live.note(glance)
             point = self._live.points[-1]
-            point.stops += announced
+            point.pauses += announced
             if isinstance(cause, gdb.MemoryChangedEvent):
                 # gdb tells of a hook's assignment only afterwards.
                 point.mark.leave_out(int(cause.address), int(cause.length))
@@ -192,8 +194,8 @@ class Recorder:
 
     def _on_announce(self, stop: Stop) -> None:
         if self._live and not self._live.lost and stop["target"] == "paused":
-            announced = self._unnoted[1] if self._unnoted else self._live.points[-1].stops
-            announced.append(stop)
+            announced = self._unnoted[1] if self._unnoted else self._live.points[-1].pauses
+            announced.append(Pause(stop, inline_depth(gdb.newest_frame())))
 
 
 def _pin(process: Process) -> bool:

@@ -9,8 +9,9 @@ import signal
 import gdb
 
 from ..base import log, threads
-from ..gdbapi import debuggee, settings
-from ..inspection import scope
+from ..base.patterns import pattern
+from ..gdbapi import debuggee, listings, settings
+from ..inspection.scope import inline_depth
 from ..native import files, ptrace
 from ..native.ptrace import RIP
 from ..prompt.console import console
@@ -26,6 +27,7 @@ from .recorder import recorder
 from .run import Run
 
 _SPIN = b"\xeb\xfe"  # A jump to itself.
+_ENABLED_RULE = pattern(r"(?m)^(\d+) +y ")
 _QUIET = {
     "confirm": False,
     "pagination": False,
@@ -76,15 +78,14 @@ def take_over(engine: Engine, run: Run, notes: Stop, depth: int) -> None:
             threads_now = gdb.selected_inferior().threads()
             next(each for each in threads_now if each.ptid[1] == run.thread.tid).switch()
             if inline_depth(gdb.newest_frame()) > depth:
-                _step_in_place()
+                _stop_in_place()
         finally:
             for address, code in reversed(parked):
                 tracee.memory.write(address, code)
         engine.release_run()
         tracee.close()
         gdb.execute("maint flush dcache\nmaint flush register-cache", to_string=True)
-        for _ in range(depth - inline_depth(gdb.newest_frame())):
-            gdb.execute("step", to_string=True)
+        _enter_inlined(depth - inline_depth(gdb.newest_frame()))
         if run.thread.signal:
             gdb.execute(f"queue-signal {signal.Signals(run.thread.signal).name}", to_string=True)
         engine.journey.go_on_from(
@@ -102,17 +103,31 @@ def announce(snapshot: bool) -> Stop:
     return stops.current(snapshot)
 
 
-def inline_depth(frame: gdb.Frame | None) -> int:
-    depth = 0
-    while frame and frame.type() == gdb.INLINE_FRAME:
-        depth, frame = depth + 1, scope.older(frame)
-    return depth
+def _stop_in_place() -> None:
+    """gdb stands before an inlined call, rather than in it, only after a stop of its own.
+
+    Neither `stepi` nor a visible breakpoint will do.
+    """
+    here = gdb.Breakpoint(f"*{gdb.newest_frame().pc():#x}", internal=True)
+    try:
+        here.thread = gdb.selected_thread().global_num
+        with breakpoint_table.disabled():
+            gdb.execute("continue", to_string=True)
+    finally:
+        here.delete()
 
 
-def _step_in_place() -> None:
-    """Only after a stop of its own does gdb stand before an inlined call, rather than in it."""
-    with breakpoint_table.disabled():
-        gdb.execute("stepi", to_string=True)
+def _enter_inlined(count: int) -> None:
+    """These steps take no instruction, unless a rule of `skip` makes one pass over its function."""
+    rules = " ".join(_ENABLED_RULE.findall(listings.of("info skip"))) if count > 0 else ""
+    if rules:
+        gdb.execute(f"skip disable {rules}")
+    try:
+        for _ in range(count):
+            gdb.execute("step", to_string=True)
+    finally:
+        if rules:
+            gdb.execute(f"skip enable {rules}")
 
 
 def _give_real_files(run: Run) -> None:

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
+  compile,
   eventAfter,
   expect,
   personTypes,
-  program,
   screenShows,
   test,
   valueOf,
@@ -174,23 +175,43 @@ test('goes back over a step after which a hook selects another process', async (
   expect((await gdb.step(back)).frame?.line).toBe(line('FLAG'));
 });
 
-test('rewinds to each stop in a function that is inlined into its namesake', async ({ box }) => {
-  const source = box.write(
-    'twice.cpp',
-    `__attribute__((always_inline)) inline long twice(long value) {
-       long result = value;
-       result += value;
-       return result;
-     }
-     int twice(int value) {
-       return twice(long{value});
-     }
-     int main() { return twice(4); }`,
-  );
-  const gdb = await box.spawn(program(source));
-  const stops = [await gdb.runTo('twice.cpp:7')];
-  for (let step = 0; step < 4; step++) stops.push(await gdb.step());
-  expect(stops.filter(({ frame }) => frame?.inlined).length).toBeGreaterThan(1);
-  for (const { stopId, frame } of stops.reverse().slice(1))
+const RECURSIVE = `volatile int total;
+static inline int walk(int n) {
+  if (n <= 0) return 0;
+  total += n;
+  int below = walk(n - 1);
+  total ^= below;
+  return below + total;
+}
+int main(int argc, char **) { return walk(argc + 6); }`;
+
+const NESTED = `volatile int total;
+template <int N> struct Level {
+  __attribute__((always_inline)) static inline void go(int x) {
+    if constexpr (N % 2 == 0) total += x;
+    if constexpr (N > 0) Level<N - 1>::go(x + 1);
+    total ^= x;
+  }
+};
+int main(int argc, char **) {
+  Level<4>::go(argc);
+  return 0;
+}`;
+
+test.for([
+  ['into itself', RECURSIVE, 20],
+  ['at the start of a line', NESTED, 12],
+] as const)('rewinds to each stop in a function inlined %s', async ([, text, steps], { box }) => {
+  const gdb = await box.spawn(compile(box.write('main.cpp', text), join(box.dir, 'main'), ['-O2']));
+  await gdb.runTo('main');
+  const stops = [];
+  for (let step = 0; step < steps; step++) stops.push(await gdb.step({ snapshot: true }));
+  expect(stops.filter(({ snapshot }) => snapshot!.frames.length > 3)).not.toEqual([]);
+  // Getting back into a function must not depend on `step` entering it.
+  await gdb.skip({ function: 'walk|Level' });
+  for (const { stopId, frame, snapshot } of stops.reverse().slice(1)) {
     expect((await gdb.rewind({ stopId })).frame).toEqual(frame);
+    expect((await gdb.backtrace()).frames).toEqual(snapshot!.frames);
+  }
+  expect((await gdb.command('info skip')).output).toMatch(/^1 +y /m);
 });
