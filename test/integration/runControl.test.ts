@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import {
   at,
+  compile,
   eventAfter,
   expect,
   lineOf,
@@ -303,12 +305,47 @@ test('a run can be driven after the selected thread has exited', async ({ box })
   expect((await gdb.memoryMap()).regions.map(({ path }) => path)).toContain('[stack]');
 });
 
+test('going on from a crash among threads ends in the exit, with its signal', async ({ box }) => {
+  const source = box.write(
+    'crash.c',
+    `#include <pthread.h>
+     #include <unistd.h>
+     void *idle(void *unused) { pause(); return unused; }
+     int main(void) {
+       pthread_t thread;
+       for (int i = 0; i < 20; i++) pthread_create(&thread, 0, idle, 0);
+       return *(volatile int *)0;
+     }`,
+  );
+  const gdb = await box.spawn(compile(source, join(box.dir, 'crash'), ['-pthread']));
+  await gdb.command('dprintf main,"listed by a command"');
+  const exit = { target: 'exited', signal: 'SIGSEGV' };
+  for (const verb of ['continue', 'next'] as const) {
+    expect(await gdb.run()).toMatchObject({ target: 'paused', signal: 'SIGSEGV' });
+    expect(await gdb[verb]()).toMatchObject(exit);
+  }
+  await gdb.run();
+  // Whether gdb itself fails this command is a race.
+  await Promise.allSettled([gdb.command('continue')]);
+  expect(await gdb.wait()).toMatchObject(exit);
+  expect((await gdb.output()).text).not.toContain('Python');
+});
+
 test('a fault in the plugin fails a request, and does not hang it', async ({ box }) => {
   const gdb = await pausedAt(box, 'tour.c', 'FIRST');
   await personTypes(gdb, 'python real, gdb.selected_thread = gdb.selected_thread, None');
   await screenShows(gdb, 'not callable');
   await expect(gdb.locals()).rejects.toMatchObject({ code: 'internal' });
   await personTypes(gdb, 'python gdb.selected_thread = real; print(6 * 7, "again")');
+  await screenShows(gdb, '42 again');
+  expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
+});
+
+test('a fault after an action has run fails it too', async ({ box }) => {
+  const gdb = await pausedAt(box, 'tour.c', 'FIRST');
+  const breaking = 'python real, gdb.current_recording = gdb.current_recording, None';
+  await expect(gdb.command(breaking)).rejects.toMatchObject({ code: 'internal' });
+  await personTypes(gdb, 'python gdb.current_recording = real; print(6 * 7, "again")');
   await screenShows(gdb, '42 again');
   expect((await gdb.next()).frame?.line).toBe(line('SECOND'));
 });

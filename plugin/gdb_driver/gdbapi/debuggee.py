@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import Literal
 
 import gdb
@@ -14,6 +15,10 @@ handed_over: set[int] = set()
 # The tool that starts this session's program, if gdb itself does not.
 stub: Literal["valgrind", "qemu"] | None = None
 emulator_pid: int | None = None
+# Since when each process has been dying that gdb still takes for paused.
+_dying: dict[int, float] = {}
+# Long enough for most core dumps. In rare cases gdb never hears of the end.
+_DYING_S = 10.0
 
 
 def selected_thread() -> gdb.InferiorThread | None:
@@ -24,7 +29,23 @@ def selected_thread() -> gdb.InferiorThread | None:
         return None
 
 
+def note_dying() -> None:
+    if pid := local_pid():
+        _dying.setdefault(pid, time.monotonic())
+
+
+def note_heard_from() -> None:
+    _dying.clear()
+
+
+def is_dying() -> bool:
+    since = _dying.get(gdb.selected_inferior().pid) if _dying else None
+    return since is not None and time.monotonic() - since < _DYING_S
+
+
 def is_running() -> bool:
+    if is_dying():
+        return True
     thread = selected_thread()
     if thread and thread.is_valid() and not thread.is_exited():
         return thread.is_running()

@@ -34,7 +34,12 @@ def resume(command: str, snapshot: bool = False) -> Stop:
         require_history()
     # An interrupt that came just as the program stopped by itself is still on its way to it.
     late_interrupt = stops.sent_signal
-    console.run(command)
+    try:
+        console.run(command)
+    except gdb.error as error:
+        if stops.exit_follows(error):
+            return stops.still_running()
+        raise
     if late_interrupt and stops.last_signal() == late_interrupt and debuggee.is_paused():
         console.execute(command)
     observer.settle_action()

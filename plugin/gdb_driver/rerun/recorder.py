@@ -195,7 +195,8 @@ class Recorder:
     def _on_announce(self, stop: Stop) -> None:
         if self._live and not self._live.lost and stop["target"] == "paused":
             announced = self._unnoted[1] if self._unnoted else self._live.points[-1].pauses
-            announced.append(Pause(stop, inline_depth(gdb.newest_frame())))
+            depth = inline_depth(gdb.newest_frame()) if "frame" in stop else 0
+            announced.append(Pause(stop, depth))
 
 
 def _pin(process: Process) -> bool:

@@ -101,7 +101,7 @@ class Scheduler:
                     self.wake()
                 return
             self._give_up_typing()
-        if session.state in ("starting", "ended"):
+        if session.state in ("starting", "ended") or debuggee.is_dying():
             return
         at_prompt = observer.look_around(serving=self.active is not None)
         if not self.queue:
@@ -185,9 +185,11 @@ class Scheduler:
             console.begin(keyboard.command_began(argument, holds_keys=is_brief), self._in_tui)
             # Only beneath another `gdb.execute` does one also wait for a `continue` that it meets
             # among a breakpoint's commands.
-            with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
-                gdb.execute(DRIVEN_COMMAND)
-            keyboard.command_ended()
+            try:
+                with contextlib.nullcontext() if self._in_tui else threads.resizes_held():
+                    gdb.execute(DRIVEN_COMMAND)
+            finally:
+                keyboard.command_ended()
         elif _burst_of(self.typed):
             self._serve_burst(self.typed)
         else:
@@ -220,8 +222,12 @@ class Scheduler:
         outcome = self._run(request)
         self.typed = None
         # A handler that failed has not announced its stop, as when a call meets a breakpoint.
-        with journal.serving(request.author):
-            observer.end_action(outcome.error)
+        try:
+            with journal.serving(request.author):
+                observer.end_action(outcome.error)
+        except Exception as error:
+            # Or the request would never be answered.
+            outcome = Outcome(error=from_bug(request, error))
         console.end()
         self._served_at = time.monotonic()
         if request.suspended:

@@ -60,7 +60,11 @@ def shielded(function: Callable[..., None]) -> Callable[..., None]:
 
     def held(*arguments: Any) -> None:
         with threads.masked(signal.SIG_BLOCK):
-            function(*arguments)
+            try:
+                function(*arguments)
+            except gdb.error as error:
+                if not stops.exit_follows(error):
+                    raise
 
     return functools.wraps(function)(forwarding(held))
 

@@ -128,6 +128,8 @@ class Observer:
             self._action_stop, self._settled_at = stop, _whereabouts()
 
     def end_action(self, error: DriverError | None) -> None:
+        if debuggee.is_dying() or (error and stops.exit_follows(error)):
+            return
         if error or stops.has_news() or not self._settled_at or self._settled_at != _whereabouts():
             self.settle_action()
         else:

@@ -122,6 +122,7 @@ class Stops:
         self.sent_signal = name
 
     def on_stop(self, event: Any) -> None:
+        debuggee.note_heard_from()
         self._stop_event = event
         self.thread_in_view.note_stop(event)
         notes = self._notes = Stop(target="paused")
@@ -169,6 +170,7 @@ class Stops:
             self.forked.add(event.inferior.num)
 
     def on_exit(self, event: Any) -> None:
+        debuggee.note_heard_from()
         self.sent_signal = None
         code = getattr(event, "exit_code", None)
         # A paused process was killed or detached, unless in non-stop mode another thread ended it.
@@ -178,6 +180,15 @@ class Stops:
             else None
         )
         self.note_change("values")
+
+    def exit_follows(self, error: Exception) -> bool:
+        """One thread can end the process while gdb is resuming the others.
+
+        Until gdb hears of that, each of its commands does its work and then fails so.
+        """
+        if self.resumed and "No such process" in str(error):
+            debuggee.note_dying()
+        return debuggee.is_dying()
 
     def on_call(self, event: Any) -> None:
         began = isinstance(event, gdb.InferiorCallPreEvent)
