@@ -54,7 +54,7 @@ def _borrowed(frame: int | None, thread: int | None) -> Iterator[None]:
         if thread is not None:
             _switch(thread)
         if frame is not None:
-            _frame_at(frame).select()
+            frame_at(frame).select()
         yield
 
 
@@ -95,7 +95,7 @@ def _switch(number: int) -> None:
     raise DriverError("not_found", f"There is no thread {number}.", remedy="list_threads")
 
 
-def _frame_at(level: int) -> gdb.Frame:
+def frame_at(level: int) -> gdb.Frame:
     frame = current_frame()
     if frame is None:
         raise DriverError("not_running", "The program has no stack.", remedy="start_program")

@@ -9,7 +9,6 @@ import gdb
 from ..base import log
 from ..base.errors import DriverError
 from ..inspection import scope
-from ..inspection.scope import inline_depth
 from ..native import ptrace
 from ..native.tracee import Thread
 from ..protocol import Stop, WatchedValue
@@ -68,8 +67,8 @@ def rewind(request: Request, count: int, stop_id: int | None, snapshot: bool) ->
     with Engine.open(journey, request) as engine:
         arrive(engine, point, notes, depth)
     # An error's stop selects the program's own frame.
-    for _ in range((then.get("frame") or {}).get("level", 0)):
-        (scope.older(gdb.selected_frame()) or gdb.selected_frame()).select()
+    if level := (then.get("frame") or {}).get("level"):
+        scope.frame_at(gdb.selected_frame().level() + level).select()
     return announce(snapshot)
 
 
@@ -104,14 +103,16 @@ def arrive(engine: Engine, point: Point, notes: Stop, depth: int | None = None) 
     takeover.take_over(engine, run, notes, innermost if depth is None else min(depth, innermost))
     frame = gdb.newest_frame()
     while frame and frame.level() < writes.STACK_FRAMES:
-        if is_own_frame(frame) if depth is None else inline_depth(frame) <= depth:
+        if is_own_frame(frame) if depth is None else scope.inline_depth(frame) <= depth:
             return frame.select()
         frame = scope.older(frame)
 
 
 def _present_depth() -> int:
     frame = gdb.selected_frame()
-    return inline_depth(frame if frame.pc() == gdb.newest_frame().pc() else gdb.newest_frame())
+    return scope.inline_depth(
+        frame if frame.pc() == gdb.newest_frame().pc() else gdb.newest_frame()
+    )
 
 
 def _earlier_stop(journey: Journey, count: int, stop_id: int | None) -> tuple[Point, Pause]:
@@ -145,7 +146,9 @@ def _out_of_selected_frame(lines: Lines, here: Arrival) -> Arrival | None:
         level, frame = level + (frame.type() not in real), frame.newer()
     if selected.type() == gdb.INLINE_FRAME:
         start = lines.call_of(here.point, level - 1) if level else here.point
-        return start and lines.previous(Arrival(start, inline_depth(selected) - 1), into=False)
+        return start and lines.previous(
+            Arrival(start, scope.inline_depth(selected) - 1), into=False
+        )
     call = lines.call_of(here.point, level)
     return call and Arrival(call, len(source.scopes(call.mark.pc)) - 1)
 

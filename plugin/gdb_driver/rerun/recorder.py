@@ -35,7 +35,6 @@ class Recorder:
         self._notes_later = False
         # A stop that has yet to be noted, and what was announced of it.
         self._unnoted: tuple[Glance, list[Pause]] | None = None
-        self._after_reply = self._guarded(self._catch_up)
 
     def connect(self) -> None:
         """Before the other handlers, which announce what these must have noted."""
@@ -95,7 +94,7 @@ class Recorder:
     @contextlib.contextmanager
     def noting_after(self, request: Request) -> Iterator[None]:
         """Around a step, whose stop is noted after the reply, or else before gdb's next event."""
-        self._notes_later, request.after_reply = True, lambda: self._after_reply(None)
+        self._notes_later, request.after_reply = True, self._after_reply
         try:
             yield
         finally:
@@ -124,8 +123,7 @@ class Recorder:
         def guarded(event: Any) -> None:
             try:
                 if not self._muted:
-                    if self._unnoted:
-                        self._catch_up(event)
+                    self._catch_up(event)
                     handler(event)
             except (OSError, ValueError, gdb.error) as error:
                 log.swallowed(error)
@@ -159,6 +157,10 @@ class Recorder:
             return
         self.journey = Journey(process, wants_pins and _pin(process))
         self.journey.listen_for_input()
+
+    def _after_reply(self) -> None:
+        """The guard catches up, and there is nothing else to do."""
+        self._guarded(lambda _: None)(None)
 
     def _catch_up(self, cause: Any) -> None:
         unnoted, self._unnoted = self._unnoted, None

@@ -215,3 +215,12 @@ test.for([
   }
   expect((await gdb.command('info skip')).output).toMatch(/^1 +y /m);
 });
+
+test('rewinds to a stop in a library with the same caller selected', async ({ box }) => {
+  const gdb = await past(box, ['overrun']);
+  await gdb.runTo('done');
+  const { stop } = await gdb.why({ expression: 'config.limit', go: true });
+  expect(stop!.frame).toMatchObject({ level: 1, line: line('OVERRUN') });
+  await gdb.runTo('done');
+  expect((await gdb.rewind({ stopId: stop!.stopId })).frame).toEqual(stop!.frame);
+});
