@@ -16,6 +16,7 @@ const TELLING = [
   'systems',
   'person',
   'runControl',
+  'consoleCommands',
   'targets',
   'past/why',
   'terminals/adapters',
@@ -58,7 +59,13 @@ export const LANES: Record<string, Lane> = {
 export const EXTRA_LANES: Record<string, Lane> = {
   quick: {
     tools: NEWEST,
-    tests: ['everyMethod', 'runControl', 'terminals/adapters', 'terminals/mirrors'],
+    tests: [
+      'everyMethod',
+      'runControl',
+      'consoleCommands',
+      'terminals/adapters',
+      'terminals/mirrors',
+    ],
     installs: 'git URL',
   },
   path: { tools: [], tests: TELLING },
