@@ -74,10 +74,17 @@ KEEP void unset(void) {
   if (*block == 7) puts("seven");  // AT unset
   free(block);
 }
-KEEP void *bump(void *unused) { shared++; return unused; } // AT race
+// ThreadSanitizer can miss accesses that coincide. A relaxed flag parts them, and is no barrier.
+int bumped;
+KEEP void *bump(void *unused) {
+  *(volatile int *)&shared = 1; // AT race
+  __atomic_store_n(&bumped, 1, __ATOMIC_RELAXED);
+  return unused;
+}
 KEEP void race(void) {
   pthread_t other;
   pthread_create(&other, NULL, bump, NULL);
+  while (!__atomic_load_n(&bumped, __ATOMIC_RELAXED)) {}
   while (!*(volatile int *)&shared) {} // OTHER race
   pthread_join(other, NULL);
 }
